@@ -1,0 +1,147 @@
+//! The opaque world around the effects, as the preview and the baker need it.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::{Bounds, Color, Texture, Wrap};
+
+/// Triangles and lights, in world space.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Level {
+    /// The triangles, grouped by material.
+    pub meshes: Vec<LevelMesh>,
+    /// The lights.
+    pub lights: Vec<Light>,
+}
+
+/// Triangles of one material, counter-clockwise from their front.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LevelMesh {
+    /// The vertices.
+    pub vertices: Vec<LevelVertex>,
+    /// Three indices into `vertices` a triangle.
+    pub indices: Vec<u32>,
+    /// How they look.
+    pub material: LevelMaterial,
+}
+
+/// One vertex of a level.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct LevelVertex {
+    /// In metres.
+    pub position: Vec3,
+    /// Of unit length, or zero for flat shading.
+    pub normal: Vec3,
+    /// For the base colour's texture.
+    pub uv: Vec2,
+    /// Multiplies the base colour.
+    pub color: [f32; 4],
+}
+
+/// The part of a glTF material that the preview draws.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LevelMaterial {
+    /// Linear base colour.
+    pub color: Color,
+    /// Multiplies `color`.
+    pub texture: Option<Texture>,
+    /// What the texture shows outside 0..1, in U and V.
+    pub wrap: [Wrap; 2],
+    /// The light that it gives off.
+    pub emissive: Vec3,
+    /// Shows its base colour whatever the light.
+    pub unlit: bool,
+    /// What it lets through.
+    pub opacity: Opacity,
+}
+
+impl Default for LevelMaterial {
+    fn default() -> Self {
+        Self {
+            color: Color::WHITE,
+            texture: None,
+            wrap: [Wrap::Repeat; 2],
+            emissive: Vec3::ZERO,
+            unlit: false,
+            opacity: Opacity::Solid,
+        }
+    }
+}
+
+/// What a level's surface lets through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Opacity {
+    /// Nothing.
+    Solid,
+    /// Everything where its alpha is below this cutoff.
+    Masked(f32),
+    /// Everything: blended or transmissive glass.
+    Glass,
+}
+
+/// A light of `KHR_lights_punctual`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    /// Its kind.
+    pub kind: LightKind,
+    /// Where it stands.
+    pub position: Vec3,
+    /// The unit direction in which its light travels.
+    pub direction: Vec3,
+    /// Its linear colour.
+    pub color: Vec3,
+    /// Lux for a sun, else candela.
+    pub intensity: f32,
+    /// How far it reaches, in metres.
+    pub range: Option<f32>,
+}
+
+/// The kind of a [`Light`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LightKind {
+    /// Parallel light from afar.
+    Sun,
+    /// Light to every side.
+    Point,
+    /// A cone, with the angles from its axis at which it starts to fade and ends, in radians.
+    Spot([f32; 2]),
+}
+
+impl LevelMesh {
+    /// Each triangle's vertices.
+    pub fn triangles(&self) -> impl Iterator<Item = [&LevelVertex; 3]> {
+        self.indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|index| &self.vertices[index as usize]))
+    }
+}
+
+impl Level {
+    /// The meshes that are not glass.
+    pub fn opaque_meshes(&self) -> impl Iterator<Item = &LevelMesh> {
+        self.meshes.iter().filter(|mesh| mesh.material.opacity != Opacity::Glass)
+    }
+
+    /// The corners of every triangle that is not glass.
+    pub fn opaque_triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.opaque_meshes().flat_map(LevelMesh::triangles).map(|corners| corners.map(|vertex| vertex.position))
+    }
+
+    /// The box around all that is not glass.
+    pub fn bounds(&self) -> Option<Bounds> {
+        Bounds::around(self.opaque_meshes().flat_map(|mesh| &mesh.vertices).map(|vertex| vertex.position))
+    }
+
+    /// The brightest sun.
+    pub fn sun(&self) -> Option<&Light> {
+        self.lights
+            .iter()
+            .filter(|light| light.kind == LightKind::Sun)
+            .max_by(|a, b| a.intensity.total_cmp(&b.intensity))
+    }
+}
+
+impl LevelVertex {
+    /// A white vertex.
+    pub fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
+        Self { position, normal, uv, color: Vec4::ONE.to_array() }
+    }
+}

@@ -1,0 +1,39 @@
+fn shade_vertex(view: ViewUniform, part: PartUniform, instance: Instance, contacts: Contacts, vertex: Vertex) -> Varyings {
+    let shaft = part.look;
+    let pose = pose_vertex(view, part.card, instance, vertex, vec3(0.0), 0.0);
+    let fade = distance_fade(part.card, pose.eye_distance);
+    let retreat = saturate(1.0 - fade * shaft.per_onset) * vertex.color.a * shaft.contraction;
+    var out = project(view, part.card, contacts, pose, -vertex.normal * retreat);
+    out.uv = vec4(vertex.uv, layer_uv(shaft.dust, vertex.uv, instance.phase, vec2(2.0, 1.0)));
+
+    // Light runs along a volume's spine, and down any other mesh.
+    let from_source = select(1.0 - pose.along, pose.along, VOLUME);
+    let head_on = saturate(dot(select(-pose.axis, pose.axis, VOLUME), pose.to_eye));
+    let glare = 1.0 + shaft.glare * head_on * head_on * head_on * head_on;
+    let tint = shaft.color * mix(vec3(1.0), shaft.end_tint, from_source) * instance.tint.rgb;
+    let light = vertex.color.rgb * tint * (fade * pose.shown * glare * instance.tint.a);
+    out.color = vec4(light_through_fog(light, out.fog_kept), 0.0);
+    return out;
+}
+
+fn shade_fragment(
+    view: ViewUniform,
+    part: PartUniform,
+    in: Varyings,
+    scene_z: f32,
+    base: texture_2d<f32>,
+    base_sampler: sampler,
+    detail: texture_2d<f32>,
+    detail_sampler: sampler,
+    ramp: texture_2d<f32>,
+    ramp_sampler: sampler,
+) -> vec4<f32> {
+    var light = in.color.rgb;
+    if BASE {
+        light *= textureSample(base, base_sampler, in.uv.xy).rgb;
+    }
+    if DETAIL {
+        light *= part.look.dust_floor + part.look.dust_gain * textureSample(detail, detail_sampler, in.uv.zw).rgb;
+    }
+    return emit(view, part.card, in, scene_z, light);
+}

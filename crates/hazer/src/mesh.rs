@@ -1,0 +1,177 @@
+//! The triangles that an effect is drawn on.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::params::ANY;
+use crate::shader::Vertex;
+use crate::{Bounds, Invalid, limits, unique_id};
+
+/// A mesh as plain arrays. An empty array means that the attribute is absent.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MeshData {
+    /// Positions in metres.
+    pub positions: Vec<Vec3>,
+    /// The directions that vertices contract or grow along, used at their own length.
+    pub normals: Vec<Vec3>,
+    /// Texture coordinates, origin at the top left.
+    pub uvs: Vec<Vec2>,
+    /// Vertex colours; white when absent. They carry data, and are never colour-converted.
+    pub colors: Vec<Vec4>,
+    /// Whether the source of `colors` had no alpha, so that it was filled with 1.
+    pub alpha_missing: bool,
+    /// The point that each vertex turns about when its material faces the camera; the origin
+    /// when absent.
+    pub pivots: Vec<Vec3>,
+    /// Each vertex's part in a mesh that stands for a volume; all [`Role::Card`] when absent.
+    pub roles: Vec<Role>,
+    /// Three vertex indices a triangle.
+    pub indices: Vec<u32>,
+    /// The volume that the mesh stands for, if it does.
+    pub volume: Option<Volume>,
+}
+
+/// How a vertex responds to the camera.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// Turns as its material's `facing` says. In a volume, it shows from the side.
+    #[default]
+    Card,
+    /// Never turns, and always shows.
+    Fixed,
+    /// Never turns, and takes over from the card when a volume is seen end-on or from inside.
+    Cap,
+    /// As a cap, but on a tube around the volume, so it also fades toward its silhouette.
+    Shell,
+}
+
+impl Role {
+    /// Every role, in the order of its number in the shader and in files.
+    pub const ALL: [Self; 4] = [Self::Card, Self::Fixed, Self::Cap, Self::Shell];
+}
+
+/// A tapering tube in object space. Its card turns about the line from `start` to `end`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Volume {
+    /// The source: a plume's foot or a beam's lamp.
+    pub start: Vec3,
+    /// The far end.
+    pub end: Vec3,
+    /// The radius at the start and at the end.
+    pub radii: [f32; 2],
+    /// For a tube that is not round: the half-axes of its section, for a card of half-width 1.
+    pub section: Option<[Vec3; 2]>,
+}
+
+/// A checked mesh that effects share. Clones are cheap, and take no more GPU memory.
+#[derive(Clone, Debug)]
+pub struct Mesh(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    id: u64,
+    data: MeshData,
+    bounds: Bounds,
+}
+
+impl Mesh {
+    /// Checks that the arrays fit each other and the [`limits`], and that every number is finite.
+    pub fn new(data: MeshData) -> Result<Self, Invalid> {
+        let count = data.positions.len();
+        Invalid::unless_within("vertex count", [count as f64], &(3.0..=limits::MESH_VERTICES as f64))?;
+        let triangles = (data.indices.len() / 3) as f64;
+        Invalid::unless_within("triangle count", [triangles], &(1.0..=limits::MESH_TRIANGLES as f64))?;
+        if !data.indices.len().is_multiple_of(3) {
+            return Err(Invalid::new("indices", "must come in threes"));
+        }
+        Invalid::unless_within("indices", data.indices.iter().copied(), &(0.0..=(count - 1) as f64))?;
+
+        let volume = data.volume.iter().flat_map(|volume| {
+            let [a, b] = volume.section.unwrap_or_default();
+            [volume.start, volume.end, a, b, Vec2::from(volume.radii).extend(0.0)]
+        });
+        Invalid::unless_within("volume", volume.flat_map(|v| v.to_array()), &ANY)?;
+        for (key, length, numbers) in [
+            ("positions", count, bytemuck::cast_slice(&data.positions)),
+            ("normals", data.normals.len(), bytemuck::cast_slice(&data.normals)),
+            ("uvs", data.uvs.len(), bytemuck::cast_slice(&data.uvs)),
+            ("colors", data.colors.len(), bytemuck::cast_slice(&data.colors)),
+            ("pivots", data.pivots.len(), bytemuck::cast_slice(&data.pivots)),
+            ("roles", data.roles.len(), &[] as &[f32]),
+        ] {
+            if length != 0 && length != count {
+                let problem = format!("must be empty or have {count} entries, but has {length}");
+                return Err(Invalid::new(key, problem));
+            }
+            Invalid::unless_within(key, numbers.iter().copied(), &ANY)?;
+        }
+        let bounds = Bounds::around(data.positions.iter().copied()).expect("the count was checked");
+        Ok(Self(Arc::new(Shared { id: unique_id(), data, bounds })))
+    }
+
+    /// The arrays.
+    pub fn data(&self) -> &MeshData {
+        &self.0.data
+    }
+
+    /// The box around the vertices before they move.
+    pub fn bounds(&self) -> Bounds {
+        self.0.bounds
+    }
+
+    /// Equal for meshes that a host can upload once.
+    pub fn id(&self) -> u64 {
+        self.0.id
+    }
+
+    /// The vertices as the shader reads them, with absent attributes filled in.
+    pub fn vertices(&self) -> Vec<Vertex> {
+        let data = self.data();
+        let mut surfaces = vec![Vec3::ZERO; data.positions.len()];
+        for triangle in data.indices.as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|index| data.positions[index as usize]);
+            let area = (b - a).cross(c - a);
+            for &index in triangle {
+                // Cards are two-sided, so opposite windings must not cancel.
+                let sum = &mut surfaces[index as usize];
+                *sum += if sum.dot(area) < 0.0 { -area } else { area };
+            }
+        }
+        let with_surface =
+            |(index, surface): (usize, Vec3)| Vertex { surface: surface.normalize_or(Vec3::Z), ..self.vertex(index) };
+        surfaces.into_iter().enumerate().map(with_surface).collect()
+    }
+
+    /// One vertex, without its surface normal.
+    pub(crate) fn vertex(&self, index: usize) -> Vertex {
+        let data = self.data();
+        Vertex {
+            position: data.positions[index],
+            normal: data.normals.get(index).copied().unwrap_or_default(),
+            uv: data.uvs.get(index).copied().unwrap_or_default(),
+            color: data.colors.get(index).map_or([1.0; 4], Vec4::to_array),
+            pivot: data.pivots.get(index).copied().unwrap_or_default(),
+            role: data.roles.get(index).copied().unwrap_or_default() as u32,
+            surface: Vec3::Z,
+        }
+    }
+
+    /// The line that gradients, wind and `facing = "axis"` follow: the volume's, or up the mesh.
+    pub(crate) fn spine(&self) -> Volume {
+        let Bounds { min, max } = self.bounds();
+        let upright = Volume {
+            start: Vec3::Y * min.y,
+            end: Vec3::Y * if max.y - min.y > 1e-3 { max.y } else { min.y + 1.0 },
+            radii: [0.0; 2],
+            section: None,
+        };
+        self.data().volume.filter(|volume| volume.start.distance(volume.end) > 1e-4).unwrap_or(upright)
+    }
+}
+
+impl PartialEq for Mesh {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}

@@ -1,0 +1,144 @@
+//! Parameters, declared once with their default, unit, range and meaning.
+//!
+//! Validation, file reading and writing and the reference pages all walk these declarations
+//! through [`Params::visit`], so none of them lists a key.
+
+mod declare;
+mod validate;
+
+use std::ops::RangeInclusive;
+
+use glam::{DVec2, Vec2, Vec3};
+
+pub(crate) use declare::{choice, params, variants};
+pub use validate::{Invalid, validate};
+
+use crate::{Color, Ramp, Texture, limits};
+
+/// Every number that Hazer accepts.
+pub const ANY: RangeInclusive<f64> = -limits::MAGNITUDE..=limits::MAGNITUDE;
+pub(crate) const NOT_NEGATIVE: RangeInclusive<f64> = 0.0..=limits::MAGNITUDE;
+pub(crate) const FRACTION: RangeInclusive<f64> = 0.0..=1.0;
+
+/// The declaration of one parameter.
+#[derive(Debug)]
+pub struct Param {
+    /// Its key in files and its field in Rust.
+    pub name: &'static str,
+    /// Its meaning. The first sentence stands alone.
+    pub doc: &'static str,
+    /// Its unit; empty for a plain number. A vector of factors, `×`, may be given as one number.
+    pub unit: &'static str,
+    /// The values allowed for each of its numbers.
+    pub range: RangeInclusive<f64>,
+}
+
+/// A parameter's value, borrowed for reading or writing.
+pub enum Slot<'a> {
+    /// A number.
+    Number(&'a mut f32),
+    /// A number that may be absent.
+    Optional(&'a mut Option<f32>),
+    /// A number that meets the clock, and so needs 64 bits.
+    Precise(&'a mut f64),
+    /// Two numbers that meet the clock.
+    PrecisePair(&'a mut [f64; 2]),
+    /// A whole number.
+    Count(&'a mut u32),
+    /// Two or three numbers.
+    Vector(&'a mut [f32]),
+    /// A colour.
+    Color(&'a mut Color),
+    /// On or off.
+    Flag(&'a mut bool),
+    /// One of a few names.
+    Choice(&'a mut dyn Choice),
+    /// An image, or white.
+    Texture(&'a mut Option<Texture>),
+    /// A colour ramp.
+    Ramp(&'a mut Ramp),
+    /// Further parameters, in a table under this key.
+    Group(&'a mut dyn Params),
+    /// Further parameters, whose keys stand beside their parent's.
+    Flat(&'a mut dyn Params),
+}
+
+/// A struct of declared parameters.
+pub trait Params {
+    /// Shows each parameter to `visitor`, in declaration order.
+    fn visit(&mut self, visitor: &mut dyn FnMut(&'static Param, Slot<'_>));
+
+    /// Checks the rules that tie several parameters together. [`validate`] calls it.
+    fn check_together(&self) -> Result<(), Invalid> {
+        Ok(())
+    }
+}
+
+/// An enum whose every variant holds its own [`Params`], chosen in files by one key.
+pub trait Variants: Sized {
+    /// The key that names the variant.
+    const TAG: &'static str;
+    /// Each variant's name and meaning.
+    const ALL: &'static [(&'static str, &'static str)];
+    /// The variant of that name, with its defaults.
+    fn named(name: &str) -> Option<Self>;
+    /// This variant's name.
+    fn name(&self) -> &'static str;
+    /// This variant's parameters.
+    fn params(&mut self) -> &mut dyn Params;
+}
+
+/// A value that is one of a few names.
+pub trait Choice {
+    /// The names allowed.
+    fn names(&self) -> &'static [&'static str];
+    /// The current name, unless the value is optional and absent.
+    fn chosen(&self) -> Option<&'static str>;
+    /// Takes the value of `names()[index]`.
+    fn choose(&mut self, index: usize);
+}
+
+impl<T: Choice + Default> Choice for Option<T> {
+    fn names(&self) -> &'static [&'static str] {
+        T::default().names()
+    }
+    fn chosen(&self) -> Option<&'static str> {
+        self.as_ref()?.chosen()
+    }
+    fn choose(&mut self, index: usize) {
+        self.get_or_insert_default().choose(index);
+    }
+}
+
+/// A type that a parameter can have.
+pub(crate) trait Field {
+    fn slot(&mut self) -> Slot<'_>;
+}
+
+macro_rules! fields {
+    ($($type:ty => |$value:ident| $slot:expr;)*) => {$(
+        impl Field for $type {
+            fn slot(&mut self) -> Slot<'_> {
+                let $value = self;
+                $slot
+            }
+        }
+    )*};
+}
+
+fields! {
+    f32 => |value| Slot::Number(value);
+    Option<f32> => |value| Slot::Optional(value);
+    f64 => |value| Slot::Precise(value);
+    DVec2 => |value| Slot::PrecisePair(value.as_mut());
+    u32 => |value| Slot::Count(value);
+    Vec2 => |value| Slot::Vector(AsMut::<[f32; 2]>::as_mut(value));
+    Vec3 => |value| Slot::Vector(AsMut::<[f32; 3]>::as_mut(value));
+    Color => |value| Slot::Color(value);
+    bool => |value| Slot::Flag(value);
+    Option<Texture> => |value| Slot::Texture(value);
+    Ramp => |value| Slot::Ramp(value);
+    crate::Layer => |value| Slot::Group(value);
+    crate::Common => |value| Slot::Flat(value);
+    Option<crate::ColorSpace> => |value| Slot::Choice(value);
+}

@@ -1,0 +1,88 @@
+//! Open flames.
+
+use glam::Vec3;
+
+use super::lamps::lamp;
+use super::vapor::{rising, wisps};
+use super::{Ingredient, ingredient, layer, swaying, texture};
+use crate::{Color, Common, Glow, Ramp, Smoke, patterns, shapes};
+
+/// `pace` is 1 for a fire a metre wide. Small flames flutter faster.
+fn flames(pace: f64, common: Common) -> Smoke {
+    let tongues = |seed| patterns::Flame { seed, ..Default::default() };
+    Smoke {
+        base: swaying(layer(tongues(3), [0.8, 0.8], [0.03, 0.85 * pace]), 0.03, 0.5 * pace),
+        detail: layer(tongues(4), [1.1, 1.1], [-0.05, 1.6 * pace]),
+        color: Color::rgba(1.0, 1.0, 1.0, 0.8),
+        intensity: 1.25,
+        erosion: 0.22,
+        softness: 0.13,
+        ramp: Ramp::new([
+            (0.0, Color::rgb(0.35, 0.015, 0.0)),
+            (0.1, Color::rgb(0.8, 0.09, 0.004)),
+            (0.25, Color::rgb(1.0, 0.28, 0.02)),
+            (0.42, Color::rgb(1.0, 0.6, 0.12)),
+            (0.62, Color::rgb(1.0, 0.92, 0.6)),
+        ]),
+        warp: 0.12,
+        additive: 0.25,
+        wind: 0.08,
+        common,
+        ..Smoke::default()
+    }
+}
+
+fn firelight(on: f64, intensity: f32, common: Common) -> Glow {
+    Glow {
+        texture: texture(patterns::Halo { core: 0.0, halo: 1.0, size: 64 }),
+        color: Color::rgb(1.0, 0.3, 0.05),
+        intensity,
+        on,
+        noise: 0.25,
+        ..lamp(common)
+    }
+}
+
+pub(super) fn campfire() -> Vec<Ingredient> {
+    let smoke = Smoke {
+        base: layer(wisps(5), [1.0, 0.8], [0.01, 0.2]),
+        detail: layer(wisps(6), [1.3, 1.1], [-0.02, 0.37]),
+        color: Color::rgba(0.26, 0.25, 0.25, 0.6),
+        erosion: 0.2,
+        softness: 0.6,
+        warp: 0.1,
+        wind: 0.2,
+        common: Common { contact_fade: 0.3, ..rising(1.0) },
+        ..Smoke::default()
+    };
+    let column = shapes::Plume {
+        height: 3.2,
+        foot_width: 0.5,
+        top_width: 1.6,
+        foot_color: Color::rgb(1.0, 0.4, 0.15),
+        color_height: 0.9,
+        fade_in: 0.4,
+        ..Default::default()
+    };
+    vec![
+        ingredient("smoke", smoke, column),
+        ingredient("flames", flames(1.0, Common { contact_fade: 0.06, ..rising(0.4) }), shapes::Flame::default()),
+        ingredient(
+            "glow",
+            firelight(0.57, 0.3, Common { fade_near: 1.2, contact_fade: 0.4, ..Common::default() }),
+            shapes::Lamp { size: 2.2, center: Vec3::Y * 0.4 },
+        ),
+    ]
+}
+
+pub(super) fn torch() -> Vec<Ingredient> {
+    let flame = shapes::Flame { height: 0.6, width: 0.26, taper: 0.6, tongue_size: 1.5 };
+    vec![
+        ingredient("flame", flames(1.4, rising(0.15)), flame),
+        ingredient(
+            "glow",
+            firelight(0.55, 0.3, Common { fade_near: 0.5, toward_camera: 0.25, ..Common::default() }),
+            shapes::Lamp { size: 0.9, center: Vec3::Y * 0.15 },
+        ),
+    ]
+}

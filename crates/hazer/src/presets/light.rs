@@ -1,0 +1,71 @@
+//! Lit air.
+
+use super::lamps::lamp;
+use super::vapor::wisps;
+use super::{Ingredient, ingredient, layer, swaying, texture};
+use crate::{Blend, Color, Common, Facing, Glow, Shaft, Wrap, patterns, shapes};
+
+fn lit_air(fade_near: f32, contraction: f32, common: Common) -> Shaft {
+    Shaft {
+        contraction,
+        contraction_onset: 0.04,
+        blend: Blend::Soft,
+        common: Common { fade_near, contact_fade: 0.5, dither: true, desync: true, ..common },
+        ..Shaft::default()
+    }
+}
+
+fn about_axis() -> Common {
+    Common { facing: Facing::Axis, ..Common::default() }
+}
+
+pub(super) fn fog_sheet() -> Vec<Ingredient> {
+    let haze = patterns::Dust { seed: 11, haze: 0.9, motes: 0.0, size: 128 };
+    let fog = Shaft {
+        texture: texture(wisps(9)),
+        wrap: Wrap::Repeat,
+        intensity: 0.22,
+        color: Color::rgb(0.75, 0.86, 1.0),
+        dust: swaying(layer(haze, [1.0, 1.0], [0.015, 0.006]), 0.02, 0.07),
+        ..lit_air(6.0, 3.0, Common { edge_fade: 60.0, ..Common::default() })
+    };
+    vec![ingredient("fog", fog, shapes::FogSheet::default())]
+}
+
+pub(super) fn window_shaft() -> Vec<Ingredient> {
+    let sun = Shaft {
+        texture: texture(patterns::Rays { seed: 1, contrast: 0.5, peak: 0.06, ..Default::default() }),
+        intensity: 0.4,
+        color: Color::rgb(1.0, 0.86, 0.62),
+        end_tint: Color::rgb(1.0, 0.85, 0.7),
+        dust: layer(patterns::Dust::default(), [1.0, 3.0], [0.017, -0.011]),
+        glare: 1.0,
+        ..lit_air(2.5, 1.4, about_axis())
+    };
+    vec![ingredient("sunlight", sun, shapes::WindowShaft::default())]
+}
+
+pub(super) fn spotlight() -> Vec<Ingredient> {
+    let white = Color::rgb(0.85, 0.92, 1.0);
+    let beam = Shaft {
+        texture: texture(patterns::Rays { seed: 2, contrast: 0.2, softness: 0.5, peak: 0.01, ..Default::default() }),
+        intensity: 0.55,
+        color: white,
+        dust: layer(patterns::Dust { motes: 0.0, size: 128, ..Default::default() }, [0.7, 1.5], [0.02, 0.013]),
+        glare: 1.0,
+        ..lit_air(2.0, 2.6, about_axis())
+    };
+    let lens = Glow {
+        texture: texture(patterns::Star::default()),
+        color: white,
+        intensity: 2.0,
+        bias: 1.0,
+        on: 0.0,
+        beam_angle: Some(80.0),
+        ..lamp(Common { fade_near: 0.8, toward_camera: 0.4, ..Common::default() })
+    };
+    vec![
+        ingredient("beam", beam, shapes::Cone::default()),
+        ingredient("lens", lens, shapes::Lamp { size: 2.0, ..Default::default() }),
+    ]
+}

@@ -1,0 +1,120 @@
+//! Fog: a sheet to walk through, and a patch on the ground.
+
+use fastrand::Rng;
+use glam::{Vec2, Vec3};
+
+use super::LENGTHS;
+use super::builder::{Builder, Corner, around, steps};
+use crate::curve::smoothstep;
+use crate::params::params;
+use crate::{MeshData, Role};
+
+/// The near fade is per vertex, so cells must be small beside it, in metres.
+const CELL: f32 = 0.8;
+
+/// Even steps along `length` metres of fog.
+fn cells(length: f32) -> impl Iterator<Item = f32> + Clone {
+    steps(((length / CELL).ceil() as u32).next_multiple_of(2).clamp(6, 64))
+}
+
+/// 1 in the middle of 0..1, and 0 at both ends.
+fn bell(share: f32, softness: f32) -> f32 {
+    smoothstep(0.0, softness, 1.0 - (2.0 * share - 1.0).abs())
+}
+
+params! {
+    /// A wall of fog. It stands on the origin and runs along X.
+    pub struct FogSheet {
+        /// Its length along X.
+        width: f32 = 10.0, "m", LENGTHS;
+        /// The height of its last trace. A `contraction` of this folds it to the floor.
+        height: f32 = 3.0, "m", LENGTHS;
+        /// How deep it looks from its end and from above. 0 leaves one flat sheet.
+        thickness: f32 = 3.0, "m", 0.0..=10_000.0;
+        /// The length that one tile of a texture covers. Tiles are half as high.
+        tile: f32 = 9.0, "m", LENGTHS;
+    }
+}
+
+impl FogSheet {
+    pub(super) fn build(&self) -> MeshData {
+        let corner = |position: Vec3, flat: Vec2, light: f32| Corner {
+            position,
+            normal: Vec3::Y,
+            uv: flat * Vec2::new(1.0, -2.0) / self.tile,
+            color: Vec3::splat(light).extend(position.y / self.height),
+            pivot: Vec3::ZERO,
+        };
+        let mut builder = Builder::default();
+        let mut wall = |direction: Vec3, length: f32, softness: f32| {
+            builder.grid(Role::Fixed, cells(length), [0.0, 0.05, 0.12, 0.22, 0.36, 0.52, 0.68, 0.84, 1.0], |x, y| {
+                let flat = Vec2::new((x - 0.5) * length, y * self.height);
+                let light = bell(x, softness) * smoothstep(0.0, 0.16, y) * smoothstep(1.0, 0.05, y);
+                corner(direction * flat.x + Vec3::Y * flat.y, flat, light.powf(1.5))
+            });
+        };
+        wall(Vec3::X, self.width, 0.7);
+        if self.thickness > 0.0 {
+            wall(Vec3::Z, self.thickness, 1.0);
+            builder.grid(Role::Fixed, cells(self.width), cells(self.thickness), |x, z| {
+                let flat = Vec2::new((x - 0.5) * self.width, (z - 0.5) * self.thickness);
+                let light = 0.7 * (bell(x, 0.7) * bell(z, 1.0)).powf(1.5);
+                corner(Vec3::new(flat.x, 0.25 * self.height, flat.y), flat * Vec2::new(1.0, 0.6), light)
+            });
+        }
+        builder.data
+    }
+}
+
+params! {
+    /// A round patch of low fog: a blanket, and upright banks that give it height from the side.
+    pub struct GroundFog {
+        /// The patch's radius.
+        radius: f32 = 6.0, "m", LENGTHS;
+        /// The height of the banks.
+        height: f32 = 1.1, "m", LENGTHS;
+        /// How many banks there are. Each costs a layer where it is seen.
+        banks: u32 = 7, "", 0.0..=256.0;
+        /// The length that one tile of a texture covers.
+        tile: f32 = 8.0, "m", LENGTHS;
+        /// Picks the banks' places.
+        seed: u32 = 0, "", 0.0..=u32::MAX as f64;
+    }
+}
+
+impl GroundFog {
+    pub(super) fn build(&self) -> MeshData {
+        let mut builder = Builder::default();
+        builder.grid(Role::Fixed, steps(20), cells(self.radius), |turn, ring| {
+            let flat = around(turn) * ring * self.radius;
+            Corner {
+                position: Vec3::new(flat.x, self.height * (0.4 - 0.15 * ring * ring), flat.y),
+                normal: Vec3::Y,
+                uv: flat / self.tile,
+                color: Vec3::ONE.extend(smoothstep(1.0, 0.3, ring)),
+                pivot: Vec3::ZERO,
+            }
+        });
+        let mut rng = Rng::with_seed(self.seed.into());
+        for bank in 0..self.banks {
+            // A sunflower's spiral spreads any number of them evenly.
+            let out = ((bank as f32 + 0.5) / self.banks as f32).sqrt();
+            let place = around(bank as f32 * 0.382 + 0.1 * rng.f32()) * out * 0.6 * self.radius;
+            let pivot = Vec3::new(place.x, 0.0, place.y);
+            let size = Vec2::new(self.radius * (1.15 - 0.35 * out), self.height * (0.75 + 0.25 * rng.f32()));
+            let shift = Vec2::new(rng.f32(), rng.f32());
+            builder.grid(Role::Card, steps(6), [0.0, 0.12, 0.28, 0.6, 1.0], |x, y| {
+                let flat = Vec2::new(x - 0.5, y) * size;
+                let alpha = 0.8 * bell(x, 0.9) * smoothstep(0.0, 0.3, y) * smoothstep(1.0, 0.15, y);
+                Corner {
+                    position: pivot + flat.extend(0.0),
+                    normal: Vec3::Z,
+                    uv: shift + flat * Vec2::new(1.0, -2.2) / self.tile,
+                    color: Vec3::ONE.extend(alpha),
+                    pivot,
+                }
+            });
+        }
+        builder.data
+    }
+}

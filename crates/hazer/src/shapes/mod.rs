@@ -1,0 +1,62 @@
+//! Generated meshes, with the vertex colours, normals and UVs that their effects read.
+
+mod beam;
+mod builder;
+mod column;
+mod fog;
+mod lamp;
+
+use std::ops::RangeInclusive;
+
+pub use beam::{Cone, WindowShaft};
+pub use column::{Flame, Plume};
+pub use fog::{FogSheet, GroundFog};
+pub use lamp::{Lamp, LampString};
+
+use crate::params::{Variants, validate, variants};
+use crate::{Invalid, Mesh};
+
+/// The lengths that a shape may have, in metres.
+const LENGTHS: RangeInclusive<f64> = 0.001..=10_000.0;
+
+variants! {
+    /// A recipe for a mesh.
+    pub enum Shape by "shape" {
+        /// A column of smoke that flares and bends as it rises from the origin. For `smoke` with
+        /// `facing = "axis"`.
+        Plume(Plume) = "plume",
+        /// A flame that stands on the origin. For `smoke` with `facing = "axis"` and a `ramp`.
+        Flame(Flame) = "flame",
+        /// Sunlight from a window that lies in the XY plane, into the room at +Z. For `shaft` with
+        /// `facing = "axis"`.
+        WindowShaft(WindowShaft) = "window-shaft",
+        /// A spotlight's cone, from the origin down −Y. For `shaft` with `facing = "axis"`.
+        Cone(Cone) = "cone",
+        /// A wall of fog that stands on the origin, across X. For `shaft`.
+        FogSheet(FogSheet) = "fog-sheet",
+        /// A round patch of low fog. For `smoke` with `facing = "upright"`.
+        GroundFog(GroundFog) = "ground-fog",
+        /// One lamp's card. For `glow` with `facing = "camera"`.
+        Lamp(Lamp) = "lamp",
+        /// Lamps on a sagging line along X, with vertex blue rising for `stagger`. For `glow` with
+        /// `facing = "camera"`.
+        LampString(LampString) = "lamp-string",
+    }
+}
+
+impl Shape {
+    /// Checks the parameters and builds the mesh.
+    pub fn mesh(&self) -> Result<Mesh, Invalid> {
+        validate(self.clone().params())?;
+        Mesh::new(match self {
+            Self::Plume(shape) => shape.build(),
+            Self::Flame(shape) => shape.build(),
+            Self::WindowShaft(shape) => shape.build(),
+            Self::Cone(shape) => shape.build(),
+            Self::FogSheet(shape) => shape.build(),
+            Self::GroundFog(shape) => shape.build(),
+            Self::Lamp(shape) => shape.build(),
+            Self::LampString(shape) => shape.build(),
+        })
+    }
+}

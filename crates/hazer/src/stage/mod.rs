@@ -1,0 +1,324 @@
+//! The effects and objects that a game is showing, and their time.
+
+mod draw_list;
+mod part;
+mod reach;
+
+use std::collections::HashMap;
+
+pub use draw_list::{Draw, DrawList};
+use glam::{Vec3, Vec4};
+pub use part::{PartResources, StagedPart, TextureUse};
+pub(crate) use reach::Reach;
+use slotmap::{DenseSlotMap, SlotMap};
+
+use crate::material::Conditions;
+use crate::params::{ANY, Variants, validate};
+use crate::{Bounds, ColorSpace, Effect, Invalid, Material, Part, Placement, Preset, limits};
+
+/// A change of wind is 63% complete after this many seconds, so that plumes bend and do not snap.
+const WIND_LAG_SECONDS: f64 = 0.8;
+
+slotmap::new_key_type! {
+    /// An [`Effect`] on a [`Stage`].
+    pub struct EffectId;
+    /// One placed copy of an effect on a [`Stage`].
+    pub struct ObjectId;
+    /// One part of an effect, as hosts see it.
+    pub struct PartId;
+}
+
+/// Why a [`Stage`] refused a change. It is then as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StageError {
+    /// A parameter is out of range, or a material does not fit its mesh or the stage.
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    /// The id is stale.
+    #[error("no such effect, part or object on this stage; it may have been removed")]
+    NotFound,
+    /// The stage holds [`limits::OBJECTS`].
+    #[error("a stage holds at most {} objects, each part counted", limits::OBJECTS)]
+    Full,
+}
+
+#[derive(Debug)]
+struct StagedEffect {
+    parts: Vec<PartId>,
+    copies: usize,
+}
+
+#[derive(Debug)]
+struct Object {
+    effect: EffectId,
+    placement: Placement,
+    /// Counts spawns. It breaks ties in the draw order, and seeds the phase.
+    sequence: u32,
+}
+
+impl Object {
+    /// In 0..1.
+    #[inline]
+    fn phase(&self, part: &StagedPart) -> f32 {
+        match self.placement.phase {
+            Some(phase) if (0.0..1.0).contains(&phase) => phase,
+            Some(phase) => phase.rem_euclid(1.0),
+            // Steps of the golden ratio keep any run of copies far apart.
+            None if part.material.common().desync => {
+                (self.sequence.wrapping_mul(0x9E37_79B9) >> 8) as f32 / (1 << 24) as f32
+            }
+            None => 0.0,
+        }
+    }
+
+    #[inline]
+    fn tint(&self) -> Vec4 {
+        self.placement.tint.0 * Vec3::ONE.extend(self.placement.intensity)
+    }
+}
+
+/// Everything that is to be drawn. It holds no GPU state: a host mirrors it.
+///
+/// ```
+/// use hazer::{Placement, Preset, Stage};
+///
+/// let mut stage = Stage::default();
+/// let fire = stage.spawn_preset(Preset::Campfire, Placement::at([0.0, 0.0, -4.0]))?;
+/// stage.set_time(1.5);
+/// assert!(stage.brightness(fire).unwrap() > 0.0);
+/// # Ok::<(), hazer::StageError>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct Stage {
+    color_space: ColorSpace,
+    seconds: f64,
+    conditions: Conditions,
+    wind_goal: Vec3,
+    effects: SlotMap<EffectId, StagedEffect>,
+    parts: SlotMap<PartId, StagedPart>,
+    objects: DenseSlotMap<ObjectId, Object>,
+    presets: HashMap<Preset, EffectId>,
+    spawns: u32,
+    part_copies: usize,
+}
+
+impl Stage {
+    /// An empty stage. A linear one, the default, needs an sRGB or float target; a gamma one
+    /// needs a target that converts nothing.
+    pub fn new(color_space: ColorSpace) -> Self {
+        Self { color_space, ..Self::default() }
+    }
+
+    /// Makes an effect ready to [`spawn`](Self::spawn). All its copies draw together.
+    pub fn add_effect(&mut self, effect: Effect) -> Result<EffectId, StageError> {
+        let parts = self.checked(effect)?;
+        let parts = parts.into_iter().map(|part| self.stage_part(part, None)).collect();
+        Ok(self.effects.insert(StagedEffect { parts, copies: 0 }))
+    }
+
+    /// Swaps an effect's materials and meshes under its objects. Motion carries on.
+    pub fn replace_effect(&mut self, id: EffectId, effect: Effect) -> Result<(), StageError> {
+        let parts = self.checked(effect)?;
+        let old = self.effects.get_mut(id).ok_or(StageError::NotFound)?;
+        let part_copies = self.part_copies - old.copies * old.parts.len() + old.copies * parts.len();
+        if part_copies > limits::OBJECTS {
+            return Err(StageError::Full);
+        }
+        self.part_copies = part_copies;
+        let mut old_parts = std::mem::take(&mut old.parts).into_iter();
+        self.effects[id].parts = parts.into_iter().map(|part| self.stage_part(part, old_parts.next())).collect();
+        for unused in old_parts {
+            self.parts.remove(unused);
+        }
+        Ok(())
+    }
+
+    /// Removes an effect and all its objects. Returns whether it was there.
+    pub fn remove_effect(&mut self, id: EffectId) -> bool {
+        let Some(effect) = self.effects.remove(id) else { return false };
+        if effect.copies > 0 {
+            self.objects.retain(|_, object| object.effect != id);
+            self.part_copies -= effect.copies * effect.parts.len();
+        }
+        self.presets.retain(|_, effect| *effect != id);
+        for part in effect.parts {
+            self.parts.remove(part);
+        }
+        true
+    }
+
+    /// The material of an effect's part, counted from 0.
+    pub fn material(&self, effect: EffectId, part: usize) -> Option<&Material> {
+        Some(&self.parts[*self.effects.get(effect)?.parts.get(part)?].material)
+    }
+
+    /// Retunes an effect's part. If a speed changes, motion carries on from where it is.
+    pub fn set_material(
+        &mut self,
+        effect: EffectId,
+        part: usize,
+        material: impl Into<Material>,
+    ) -> Result<(), StageError> {
+        let id = *self.effects.get(effect).and_then(|effect| effect.parts.get(part)).ok_or(StageError::NotFound)?;
+        let mut part = Part { material: material.into(), mesh: self.parts[id].resources().mesh.clone() };
+        self.check(&mut part)?;
+        self.stage_part(part, Some(id));
+        Ok(())
+    }
+
+    /// The effect of a preset, which is added on first use.
+    pub fn preset(&mut self, preset: Preset) -> EffectId {
+        if let Some(&id) = self.presets.get(&preset) {
+            return id;
+        }
+        let id = self.add_effect(preset.effect()).expect("presets are valid");
+        self.presets.insert(preset, id);
+        id
+    }
+
+    /// Places a copy of a preset.
+    pub fn spawn_preset(&mut self, preset: Preset, placement: Placement) -> Result<ObjectId, StageError> {
+        let effect = self.preset(preset);
+        self.spawn(effect, placement)
+    }
+
+    /// Places a copy of an effect.
+    pub fn spawn(&mut self, effect: EffectId, placement: Placement) -> Result<ObjectId, StageError> {
+        placement.validate()?;
+        let staged = self.effects.get_mut(effect).ok_or(StageError::NotFound)?;
+        if self.part_copies + staged.parts.len() > limits::OBJECTS {
+            return Err(StageError::Full);
+        }
+        staged.copies += 1;
+        self.part_copies += staged.parts.len();
+        let sequence = self.spawns;
+        self.spawns = sequence.wrapping_add(1);
+        Ok(self.objects.insert(Object { effect, placement, sequence }))
+    }
+
+    /// Removes an object. Returns whether it was there.
+    pub fn despawn(&mut self, id: ObjectId) -> bool {
+        let Some(object) = self.objects.remove(id) else { return false };
+        let effect = &mut self.effects[object.effect];
+        effect.copies -= 1;
+        self.part_copies -= effect.parts.len();
+        true
+    }
+
+    /// An object's place and own values.
+    pub fn placement(&self, id: ObjectId) -> Option<&Placement> {
+        Some(&self.objects.get(id)?.placement)
+    }
+
+    /// Moves an object, or changes its own values.
+    pub fn set_placement(&mut self, id: ObjectId, placement: Placement) -> Result<(), StageError> {
+        placement.validate()?;
+        self.objects.get_mut(id).ok_or(StageError::NotFound)?.placement = placement;
+        Ok(())
+    }
+
+    /// The world box that holds an object from every view, grown, contracted or bent.
+    pub fn bounds(&self, id: ObjectId) -> Option<Bounds> {
+        let object = self.objects.get(id)?;
+        self.parts_of(object).map(|(_, part)| part.bounds(&object.placement)).reduce(Bounds::union)
+    }
+
+    /// The box around an object's vertices at rest, to frame it by.
+    pub fn rest_bounds(&self, id: ObjectId) -> Option<Bounds> {
+        let object = self.objects.get(id)?;
+        let bounds = self.parts_of(object).map(|(_, part)| part.resources().mesh.bounds()).reduce(Bounds::union)?;
+        Some(bounds.transformed(&object.placement.transform))
+    }
+
+    /// The light of an object's first glow now, to drive a real light with: its `intensity` times
+    /// the object's, times the blink or flicker. `None` if it has no glow.
+    pub fn brightness(&self, id: ObjectId) -> Option<f32> {
+        let object = self.objects.get(id)?;
+        let light = self.parts_of(object).find_map(|(_, part)| part.brightness(object.phase(part)))?;
+        Some((light * object.tint().w).max(0.0))
+    }
+
+    /// Plays on to `seconds`. Call it every frame with a clock that never wraps.
+    /// A time that is not finite, or is past [`limits::SECONDS`], is ignored.
+    pub fn set_time(&mut self, seconds: f64) {
+        if seconds.abs() <= limits::SECONDS {
+            let remaining = (-(seconds - self.seconds).abs() / WIND_LAG_SECONDS).exp() as f32;
+            self.conditions.wind = self.wind_goal + (self.conditions.wind - self.wind_goal) * remaining;
+            self.seconds = seconds;
+            self.tick();
+        }
+    }
+
+    /// Jumps to `seconds`, as if every speed and the wind had always been as they are now.
+    pub fn seek(&mut self, seconds: f64) {
+        self.conditions.wind = self.wind_goal;
+        for part in self.parts.values_mut() {
+            part.reset_clocks(self.conditions);
+        }
+        self.set_time(seconds);
+    }
+
+    /// The time in seconds.
+    pub fn time(&self) -> f64 {
+        self.seconds
+    }
+
+    /// Sets the wind, in metres per second. Smoke takes about a second to follow.
+    pub fn set_wind(&mut self, wind: Vec3) -> Result<(), Invalid> {
+        Invalid::unless_within("wind", wind.to_array(), &ANY)?;
+        self.wind_goal = wind;
+        Ok(())
+    }
+
+    /// Slows every glow that needs it to three flashes a second (WCAG 2.3.1).
+    pub fn set_reduced_flashing(&mut self, reduced: bool) {
+        self.conditions.reduced_flashing = reduced;
+        self.tick();
+    }
+
+    /// What the stage's numbers mean.
+    pub fn color_space(&self) -> ColorSpace {
+        self.color_space
+    }
+
+    /// Every object.
+    pub fn objects(&self) -> impl ExactSizeIterator<Item = ObjectId> {
+        self.objects.keys()
+    }
+
+    /// For hosts: every part, to mirror on the GPU.
+    pub fn parts(&self) -> &SlotMap<PartId, StagedPart> {
+        &self.parts
+    }
+
+    #[inline]
+    fn parts_of(&self, object: &Object) -> impl Iterator<Item = (PartId, &StagedPart)> {
+        self.effects[object.effect].parts.iter().map(|&id| (id, &self.parts[id]))
+    }
+
+    fn tick(&mut self) {
+        for part in self.parts.values_mut() {
+            part.tick(self.seconds, self.conditions);
+        }
+    }
+
+    fn check(&self, part: &mut Part) -> Result<(), Invalid> {
+        validate(part.material.params())?;
+        part.material.check_color_space(self.color_space)?;
+        part.material.check_mesh(&part.mesh)
+    }
+
+    fn checked(&self, mut effect: Effect) -> Result<Vec<Part>, Invalid> {
+        effect.parts.iter_mut().try_for_each(|part| self.check(part))?;
+        Ok(effect.parts)
+    }
+
+    fn stage_part(&mut self, part: Part, replaces: Option<PartId>) -> PartId {
+        let previous = replaces.map(|id| &self.parts[id]);
+        let mut staged = StagedPart::new(part, self.color_space, self.conditions, previous);
+        staged.tick(self.seconds, self.conditions);
+        let Some(id) = replaces else { return self.parts.insert(staged) };
+        self.parts[id] = staged;
+        id
+    }
+}

@@ -1,0 +1,154 @@
+//! A part on a stage, with all that is worked out once for its copies.
+
+use glam::{Vec3A, Vec4};
+
+use super::reach::Reach;
+use crate::clock::{CLOCKS, Clock, Phase};
+use crate::material::{CardUniform, Conditions, DarkWindow, features_where, write_prefix};
+use crate::shader::{Features, PART_UNIFORM_SIZE, Variant};
+use crate::{Bounds, ColorSpace, Material, Mesh, Part, Placement, Texture, Wrap, unique_id};
+
+/// Light below this is lost even when ten layers of it pile up over black, in 8-bit sRGB.
+const INVISIBLE: f32 = 1e-5;
+
+/// A texture as a part reads it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TextureUse {
+    /// The image.
+    pub texture: Texture,
+    /// What it shows outside 0..1.
+    pub wrap: Wrap,
+    /// `Linear` decodes it from sRGB; `Gamma` reads it as stored.
+    pub space: ColorSpace,
+}
+
+/// What a host must hold on the GPU to draw a part.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PartResources {
+    /// The shader, before [`Variant::under`] fits it to a view.
+    pub variant: Variant,
+    /// The triangles.
+    pub mesh: Mesh,
+    /// The first texture, the second, and the ramp.
+    pub textures: [Option<TextureUse>; 3],
+}
+
+/// A part on a [`Stage`](super::Stage).
+#[derive(Debug)]
+pub struct StagedPart {
+    pub(super) material: Material,
+    resources: PartResources,
+    revision: u64,
+    reach: Reach,
+    /// The brightest output, with the mesh's brightest vertex.
+    peak: f32,
+    /// The least and the most vertex blue.
+    blues: [f32; 2],
+    clocks: [Clock; CLOCKS],
+    phases: [Phase; CLOCKS],
+    lean: f32,
+    dark: Option<DarkWindow>,
+    uniform: [u8; PART_UNIFORM_SIZE],
+}
+
+impl StagedPart {
+    /// What a host must hold on the GPU.
+    pub fn resources(&self) -> &PartResources {
+        &self.resources
+    }
+
+    /// Changes when [`resources`](Self::resources) does, and is never reused.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// WGSL's `PartUniform` at the stage's time.
+    pub fn uniform(&self) -> &[u8; PART_UNIFORM_SIZE] {
+        &self.uniform
+    }
+
+    /// Stages `part`. One that replaces `previous` carries on its motion and keeps what it can
+    /// of its resources. [`tick`](Self::tick) must follow.
+    pub(super) fn new(part: Part, stage: ColorSpace, conditions: Conditions, previous: Option<&Self>) -> Self {
+        let Part { material, mesh } = part;
+        let shading = material.shading();
+        let previous = previous.filter(|old| old.resources.variant.program == shading.program());
+        let resources = Self::resources_for(&material, mesh, stage, previous);
+        let colors = &resources.mesh.data().colors;
+        let range = |pick: fn(Vec4, Vec4) -> Vec4| colors.iter().copied().reduce(pick).unwrap_or(Vec4::ONE);
+        let (least, most) = (range(Vec4::min), range(Vec4::max));
+        let brightest = least.abs().max(most).max_element().max(1.0);
+        let mut uniform = [0; PART_UNIFORM_SIZE];
+        write_prefix(&mut uniform, &material.common().uniform(&resources.mesh));
+        Self {
+            revision: previous.filter(|old| old.resources == resources).map_or_else(unique_id, |old| old.revision),
+            reach: Reach::new(&material, &resources.mesh),
+            peak: shading.peak() * brightest * brightest,
+            blues: [least.z, most.z],
+            clocks: previous.map_or_else(|| shading.rates(conditions).map(Clock::new), |old| old.clocks),
+            phases: Default::default(),
+            lean: 0.0,
+            dark: None,
+            uniform,
+            resources,
+            material,
+        }
+    }
+
+    fn resources_for(material: &Material, mesh: Mesh, stage: ColorSpace, previous: Option<&Self>) -> PartResources {
+        let shading = material.shading();
+        let space = material.common().color_space.unwrap_or(stage);
+        let [base, detail] = shading
+            .textures()
+            .map(|used| used.map(|(texture, wrap)| TextureUse { texture: texture.clone(), wrap, space }));
+        let ramp = shading.ramp().map(|ramp| {
+            let unchanged = previous.filter(|old| old.material.shading().ramp() == Some(ramp));
+            let kept = unchanged.and_then(|old| old.resources.textures[2].clone()).filter(|old| old.space == space);
+            kept.unwrap_or_else(|| TextureUse { texture: Texture::new(ramp.image(space)), wrap: Wrap::Clamp, space })
+        });
+        let reads = features_where([
+            (Features::BASE, base.is_some()),
+            (Features::DETAIL, detail.is_some()),
+            (Features::RAMP, ramp.is_some()),
+        ]);
+        let features = reads | shading.features() | material.common().features(&mesh, stage);
+        let variant = Variant { program: shading.program(), features, blend: shading.blend() };
+        PartResources { variant, mesh, textures: [base, detail, ramp] }
+    }
+
+    /// Forgets every change of speed, so that the formulas hold as written.
+    pub(super) fn reset_clocks(&mut self, conditions: Conditions) {
+        self.clocks = self.material.shading().rates(conditions).map(Clock::new);
+    }
+
+    /// Brings the part to `seconds`. A speed that has changed applies from there on.
+    pub(super) fn tick(&mut self, seconds: f64, conditions: Conditions) {
+        let shading = self.material.shading();
+        for (clock, rate) in self.clocks.iter_mut().zip(shading.rates(conditions)) {
+            clock.set_rate(rate, seconds);
+        }
+        self.phases = self.clocks.map(|clock| clock.at(seconds));
+        self.lean = shading.lean(conditions).length();
+        self.dark = shading.dark_window(&self.phases, self.blues);
+        shading.write_uniform(&self.phases, conditions, &mut self.uniform[size_of::<CardUniform>()..]);
+    }
+
+    #[inline]
+    pub(super) fn bounds(&self, placement: &Placement) -> Bounds {
+        self.reach.in_world(&placement.transform, self.lean)
+    }
+
+    /// Whether a copy within `bounds` is faded out or switched off.
+    #[inline]
+    pub(super) fn is_invisible(&self, tint: Vec4, phase: f32, bounds: &Bounds, eye: Vec3A) -> bool {
+        let strength = tint.w.abs() * tint.truncate().abs().max_element().max(1.0);
+        let fade = self.material.common().distance_fade(bounds.distances_from(eye));
+        self.peak * strength * fade < INVISIBLE
+            || (tint.min_element() >= 0.0 && self.dark.is_some_and(|dark| dark.holds(phase)))
+    }
+
+    /// For a lamp: the light of the mesh's first vertex.
+    pub(super) fn brightness(&self, phase: f32) -> Option<f32> {
+        self.material.shading().brightness(&self.phases, phase, self.resources.mesh.vertex(0).color[2])
+    }
+}

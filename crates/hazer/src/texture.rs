@@ -1,0 +1,90 @@
+//! Textures: shared images, supplied or generated.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::{Arc, OnceLock};
+
+use crate::params::{Variants, choice, validate};
+use crate::{Image, Invalid, Pattern, unique_id};
+
+choice! {
+    /// What a texture shows outside 0..1.
+    pub enum Wrap {
+        /// It repeats.
+        Repeat = "repeat",
+        /// Its border continues.
+        Clamp = "clamp",
+        /// It repeats, every other copy flipped.
+        Mirror = "mirror",
+    }
+}
+
+/// An image that materials share. Clones are cheap, and take no more GPU memory.
+#[derive(Clone, Debug)]
+pub struct Texture(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    id: u64,
+    source: Source,
+    has_alpha: bool,
+}
+
+#[derive(Debug)]
+enum Source {
+    Supplied(Image),
+    /// Drawn on first use, so a second texture of the same pattern is never drawn.
+    Generated(Pattern, OnceLock<Image>),
+}
+
+impl Texture {
+    /// A texture of these pixels.
+    pub fn new(image: Image) -> Self {
+        let has_alpha = image.rgba().as_chunks::<4>().0.iter().any(|pixel| pixel[3] < 255);
+        Self(Arc::new(Shared { id: unique_id(), source: Source::Supplied(image), has_alpha }))
+    }
+
+    /// A generated texture. Equal patterns share one texture on the GPU.
+    pub fn generate(pattern: impl Into<Pattern>) -> Result<Self, Invalid> {
+        let mut pattern = pattern.into();
+        validate(pattern.params())?;
+        let mut hasher = DefaultHasher::new();
+        format!("{pattern:?}").hash(&mut hasher);
+        Ok(Self(Arc::new(Shared {
+            // The top bit keeps hashes apart from counted ids.
+            id: hasher.finish() | 1 << 63,
+            has_alpha: pattern.has_alpha(),
+            source: Source::Generated(pattern, OnceLock::new()),
+        })))
+    }
+
+    /// The pixels.
+    pub fn image(&self) -> &Image {
+        match &self.0.source {
+            Source::Supplied(image) => image,
+            Source::Generated(pattern, image) => image.get_or_init(|| pattern.draw()),
+        }
+    }
+
+    /// The pattern, if the texture is generated.
+    pub fn pattern(&self) -> Option<&Pattern> {
+        match &self.0.source {
+            Source::Supplied(_) => None,
+            Source::Generated(pattern, _) => Some(pattern),
+        }
+    }
+
+    /// Equal for textures that a host can upload once.
+    pub fn id(&self) -> u64 {
+        self.0.id
+    }
+
+    pub(crate) fn has_alpha(&self) -> bool {
+        self.0.has_alpha
+    }
+}
+
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}

@@ -1,0 +1,105 @@
+//! What effects need to know of a camera.
+
+use glam::{Mat4, Vec3, Vec3A, Vec4};
+
+use crate::params::{NOT_NEGATIVE, params};
+use crate::shader::ViewUniform;
+use crate::{Bounds, Color, Invalid};
+
+/// One camera, or one eye, in one frame.
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    /// The camera's inverse transform. The camera looks along its −Z.
+    pub view_from_world: Mat4,
+    /// The projection, to depths in 0..1: perspective or orthographic, standard or reversed.
+    pub clip_from_view: Mat4,
+    /// In a headset, the point between the eyes. Cards turn to it and fades measure from it, so
+    /// both eyes see the same vertices. Without it, the camera's own position.
+    pub head: Option<Vec3>,
+    /// The distance fog that the host draws its world with.
+    pub fog: Option<Fog>,
+    /// The view shows the objects that share a bit of this in their own `layers`.
+    pub layers: u64,
+}
+
+params! {
+    /// The host's distance fog. Use one of its falloffs; several multiply.
+    pub struct Fog {
+        /// The fog's colour. Its alpha is the most that the fog hides.
+        color: Color = Color::rgb(0.5, 0.5, 0.5), "", NOT_NEGATIVE;
+        /// Exponential fog leaves exp(−density·d).
+        density: f32 = 0.0, "1/m", NOT_NEGATIVE;
+        /// Squared exponential fog leaves exp(−(density·d)²).
+        density_squared: f32 = 0.0, "1/m", NOT_NEGATIVE;
+        /// Where linear fog starts.
+        start: f32 = 0.0, "m";
+        /// Where linear fog is complete.
+        end: Option<f32> = None, "m";
+        /// Atmospheric fog: the red, green and blue that it takes.
+        extinction: Vec3 = Vec3::ZERO, "1/m", NOT_NEGATIVE;
+        /// Atmospheric fog: the red, green and blue that it adds.
+        inscattering: Vec3 = Vec3::ZERO, "1/m", NOT_NEGATIVE;
+    }
+    check Fog::check_span;
+}
+
+impl Fog {
+    fn check_span(&self) -> Result<(), Invalid> {
+        if self.end.is_some_and(|end| end < self.start) {
+            return Err(Invalid::new("end", format!("must be at least `start` ({})", self.start)));
+        }
+        Ok(())
+    }
+}
+
+impl View {
+    /// A view of every layer, without fog.
+    pub fn new(view_from_world: Mat4, clip_from_view: Mat4) -> Self {
+        Self { view_from_world, clip_from_view, head: None, fog: None, layers: u64::MAX }
+    }
+
+    /// The view as shaders read it.
+    pub fn uniform(&self) -> ViewUniform {
+        let view_from_clip = self.clip_from_view.inverse();
+        let (per_z, constant) = (view_from_clip.z_axis, view_from_clip.w_axis);
+        let fog = self.fog.clone().unwrap_or_default();
+        ViewUniform {
+            clip_from_world: (self.clip_from_view * self.view_from_world).to_cols_array(),
+            depth_plane: (-self.view_from_world.row(2)).to_array(),
+            depth_decode: [-per_z.z, -constant.z, per_z.w, constant.w],
+            fog_color: fog.color.to_array(),
+            eye: self.head.unwrap_or_else(|| self.view_from_world.inverse().w_axis.truncate()),
+            orthographic: f32::from(self.clip_from_view.z_axis.w == 0.0),
+            fog_extinction: fog.extinction + fog.density,
+            fog_start: fog.start,
+            fog_inscattering: fog.inscattering + fog.density,
+            fog_slope: fog.end.map_or(0.0, |end| (end - fog.start).max(1e-6).recip()),
+            padding: Vec3::ZERO,
+            fog_squared: fog.density_squared,
+        }
+    }
+}
+
+/// The six planes of a view, laid out so that a box meets four at a time.
+pub(crate) struct Frustum {
+    /// Per group: the planes' X, Y, Z and offsets as columns.
+    groups: [Mat4; 2],
+}
+
+impl Frustum {
+    pub fn new(clip_from_world: Mat4) -> Self {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
+        let sides = Mat4::from_cols(w + x, w - x, w + y, w - y);
+        let ends = Mat4::from_cols(z, w - z, Vec4::W, Vec4::W);
+        Self { groups: [sides.transpose(), ends.transpose()] }
+    }
+
+    #[inline]
+    pub fn may_hold(&self, bounds: &Bounds) -> bool {
+        let (center, half_size): (Vec3A, Vec3A) = (bounds.center(), bounds.half_size());
+        self.groups.iter().all(|planes| {
+            let farthest_in = *planes * center.extend(1.0) + planes.abs() * half_size.extend(0.0);
+            farthest_in.cmpge(Vec4::ZERO).all()
+        })
+    }
+}
