@@ -1,0 +1,39 @@
+//! The two bind group layouts that `entry.wgsl` declares.
+
+use std::num::NonZeroU64;
+
+use hazer::shader::{PART_UNIFORM_SIZE, ViewUniform};
+use wgpu::{BindGroupLayoutEntry, BindingType, ShaderStages};
+
+const fn entry(binding: u32, visibility: ShaderStages, ty: BindingType) -> BindGroupLayoutEntry {
+    BindGroupLayoutEntry { binding, visibility, ty, count: None }
+}
+
+const fn uniform(binding: u32, size: usize, has_dynamic_offset: bool) -> BindGroupLayoutEntry {
+    let min_binding_size = NonZeroU64::new(size as u64);
+    let ty = BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset, min_binding_size };
+    entry(binding, ShaderStages::VERTEX_FRAGMENT, ty)
+}
+
+const fn texture(binding: u32, filterable: bool, multisampled: bool) -> BindGroupLayoutEntry {
+    let (sample_type, view_dimension) = (wgpu::TextureSampleType::Float { filterable }, wgpu::TextureViewDimension::D2);
+    entry(binding, ShaderStages::FRAGMENT, BindingType::Texture { sample_type, view_dimension, multisampled })
+}
+
+const fn sampler(binding: u32) -> BindGroupLayoutEntry {
+    entry(binding, ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering))
+}
+
+/// Group 0: the view, the part at a dynamic offset, and the scene's depth.
+pub const fn view_entries(multisampled_depth: bool) -> [BindGroupLayoutEntry; 3] {
+    // Depth is bound as plain floats, because GL cannot load from a depth sampler.
+    [
+        uniform(0, size_of::<ViewUniform>(), false),
+        uniform(1, PART_UNIFORM_SIZE, true),
+        texture(2, false, multisampled_depth),
+    ]
+}
+
+/// Group 1: a part's three textures, each followed by its sampler.
+pub const TEXTURE_ENTRIES: [BindGroupLayoutEntry; 6] =
+    [texture(0, true, false), sampler(1), texture(2, true, false), sampler(3), texture(4, true, false), sampler(5)];

@@ -1,0 +1,153 @@
+//! Mirrors a stage's meshes and textures on the GPU. Parts share what they have in common.
+
+use std::collections::{HashMap, HashSet};
+
+use hazer::stage::{PartId, PartResources};
+use hazer::{ColorSpace, Mesh, Stage, Wrap};
+use slotmap::SecondaryMap;
+use wgpu::util::DeviceExt;
+
+use super::{TEXTURE_ENTRIES, create_sampler, upload_texture, view_entries};
+
+#[derive(Clone)]
+pub(super) struct GpuMesh {
+    pub vertices: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
+    pub index_format: wgpu::IndexFormat,
+    pub index_count: u32,
+}
+
+pub(super) struct GpuPart {
+    revision: u64,
+    pub mesh: GpuMesh,
+    pub textures: wgpu::BindGroup,
+}
+
+/// The GPU's copy of a stage's meshes and textures.
+pub struct Resources {
+    view_layout: wgpu::BindGroupLayout,
+    /// Made on demand, since WebGL2 has no such binding.
+    multisampled_view_layout: std::sync::OnceLock<wgpu::BindGroupLayout>,
+    pub(super) texture_layout: wgpu::BindGroupLayout,
+    /// Fills the bindings that a shader does not read.
+    pub(super) blank: wgpu::TextureView,
+    samplers: Vec<wgpu::Sampler>,
+    meshes: HashMap<u64, GpuMesh>,
+    textures: HashMap<(u64, ColorSpace), wgpu::TextureView>,
+    pub(super) parts: SecondaryMap<PartId, GpuPart>,
+}
+
+fn layout(device: &wgpu::Device, entries: &[wgpu::BindGroupLayoutEntry]) -> wgpu::BindGroupLayout {
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("hazer"), entries })
+}
+
+impl Resources {
+    /// Holds nothing yet.
+    pub fn new(device: &wgpu::Device) -> Self {
+        let blank = device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("hazer blank"),
+            size: Default::default(),
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba8Unorm,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+        });
+        Self {
+            view_layout: layout(device, &view_entries(false)),
+            multisampled_view_layout: Default::default(),
+            texture_layout: layout(device, &TEXTURE_ENTRIES),
+            blank: blank.create_view(&Default::default()),
+            samplers: Wrap::ALL.iter().map(|&wrap| create_sampler(device, [wrap; 2])).collect(),
+            meshes: HashMap::new(),
+            textures: HashMap::new(),
+            parts: SecondaryMap::new(),
+        }
+    }
+
+    /// Uploads what the stage has gained, and frees what it has lost.
+    pub fn sync(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, stage: &Stage) {
+        let held = self.parts.len();
+        self.parts.retain(|id, part| stage.parts().get(id).is_some_and(|staged| staged.revision() == part.revision));
+        let lost_some = self.parts.len() < held;
+        for (id, staged) in stage.parts() {
+            if !self.parts.contains_key(id) {
+                let resources = staged.resources();
+                let mesh =
+                    self.meshes.entry(resources.mesh.id()).or_insert_with(|| upload_mesh(device, &resources.mesh));
+                let part = GpuPart {
+                    revision: staged.revision(),
+                    mesh: mesh.clone(),
+                    textures: self.bind(device, queue, resources),
+                };
+                self.parts.insert(id, part);
+            }
+        }
+        if lost_some {
+            self.free_unused(stage);
+        }
+    }
+
+    /// How many meshes and how many textures are on the GPU.
+    pub fn counts(&self) -> (usize, usize) {
+        (self.meshes.len(), self.textures.len())
+    }
+
+    pub(super) fn view_layout(&self, device: &wgpu::Device, multisampled_depth: bool) -> &wgpu::BindGroupLayout {
+        if multisampled_depth {
+            self.multisampled_view_layout.get_or_init(|| layout(device, &view_entries(true)))
+        } else {
+            &self.view_layout
+        }
+    }
+
+    fn bind(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, part: &PartResources) -> wgpu::BindGroup {
+        let pairs = part.textures.each_ref().map(|used| {
+            let Some(used) = used else { return (self.blank.clone(), &self.samplers[0]) };
+            let upload = || upload_texture(device, queue, used.texture.image(), used.space);
+            let view = self.textures.entry((used.texture.id(), used.space)).or_insert_with(upload);
+            (view.clone(), &self.samplers[used.wrap as usize])
+        });
+        let resources = pairs.iter().flat_map(|(view, sampler)| {
+            [wgpu::BindingResource::TextureView(view), wgpu::BindingResource::Sampler(sampler)]
+        });
+        let entries: Vec<_> =
+            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("hazer part"),
+            layout: &self.texture_layout,
+            entries: &entries,
+        })
+    }
+
+    fn free_unused(&mut self, stage: &Stage) {
+        let parts = || stage.parts().values().map(|part| part.resources());
+        let meshes: HashSet<_> = parts().map(|part| part.mesh.id()).collect();
+        let textures: HashSet<_> = parts()
+            .flat_map(|part| part.textures.iter().flatten())
+            .map(|used| (used.texture.id(), used.space))
+            .collect();
+        self.meshes.retain(|id, _| meshes.contains(id));
+        self.textures.retain(|key, _| textures.contains(key));
+    }
+}
+
+fn upload_mesh(device: &wgpu::Device, mesh: &Mesh) -> GpuMesh {
+    let buffer = |contents: &[u8], usage| {
+        device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some("hazer mesh"), contents, usage })
+    };
+    let (vertices, indices) = (mesh.vertices(), &mesh.data().indices);
+    // WebGL2 always reads the highest index as a restart.
+    let (index_format, index_bytes) = if vertices.len() <= usize::from(u16::MAX) {
+        (wgpu::IndexFormat::Uint16, indices.iter().flat_map(|&index| (index as u16).to_le_bytes()).collect())
+    } else {
+        (wgpu::IndexFormat::Uint32, bytemuck::cast_slice(indices).to_vec())
+    };
+    GpuMesh {
+        vertices: buffer(bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX),
+        indices: buffer(&index_bytes, wgpu::BufferUsages::INDEX),
+        index_format,
+        index_count: indices.len() as u32,
+    }
+}

@@ -1,0 +1,107 @@
+//! The middleware: `new`, `prepare`, `render`.
+
+use std::collections::HashMap;
+
+use hazer::{Stage, View};
+
+use crate::Target;
+use crate::engine::{PipelineKey, Resources, SceneDepth, ViewBuffers, ViewInput};
+
+/// What a view draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    /// Draw calls.
+    pub draws: usize,
+    /// Parts of objects that survived culling.
+    pub instances: usize,
+    /// Bytes written to the view's buffers.
+    pub uploaded_bytes: usize,
+}
+
+#[derive(Default)]
+struct ViewSlot {
+    buffers: ViewBuffers,
+    target: Option<Target>,
+    scene_depth: Option<SceneDepth>,
+    prepared: bool,
+}
+
+/// Draws one [`Stage`], from any number of views.
+///
+/// Pipelines, textures and buffers are made in the first [`prepare`](Self::prepare) after the
+/// stage gains something, whether it is in view or not, and freed after it loses it.
+pub struct Renderer {
+    target: Target,
+    resources: Resources,
+    pipelines: HashMap<PipelineKey, wgpu::RenderPipeline>,
+    views: Vec<ViewSlot>,
+}
+
+impl Renderer {
+    /// A renderer for passes with these attachments.
+    pub fn new(device: &wgpu::Device, target: Target) -> Self {
+        Self { target, resources: Resources::new(device), pipelines: HashMap::new(), views: Vec::new() }
+    }
+
+    /// Gives one view other attachments than those passed to [`new`](Self::new).
+    pub fn set_target(&mut self, view: usize, target: Target) {
+        self.slot(view).target = Some(target);
+    }
+
+    /// Gives a view the depth of the opaque world, for materials with a `depth_fade`. Without it,
+    /// they draw with hard edges.
+    ///
+    /// It must match the target in size. It may be the pass's own depth attachment only if that
+    /// is read-only. On WebGL2 it must be a separate texture with one sample.
+    pub fn set_scene_depth(&mut self, view: usize, depth: Option<&wgpu::TextureView>) {
+        self.slot(view).scene_depth = depth.map(SceneDepth::new);
+    }
+
+    /// Culls, sorts and uploads a frame. Call it once a frame, with all of the frame's views,
+    /// before submitting the passes that [`render`](Self::render) them.
+    pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, stage: &Stage, views: &[View]) {
+        self.resources.sync(device, queue, stage);
+        for slot in &mut self.views {
+            slot.prepared = false;
+        }
+        for (index, view) in views.iter().enumerate() {
+            self.slot(index).prepared = true;
+            let slot = &mut self.views[index];
+            let target = slot.target.unwrap_or(self.target);
+            let input = ViewInput { view, target, scene_depth: slot.scene_depth.as_ref(), others: &[] };
+            for part in stage.parts().values() {
+                let key = input.pipeline_key(part);
+                self.pipelines.entry(key).or_insert_with(|| key.create_pipeline(device, &self.resources));
+            }
+            slot.buffers.prepare(device, queue, &self.resources, stage, &input);
+        }
+    }
+
+    /// Draws the view with that index in the last [`prepare`](Self::prepare); nothing if there
+    /// was none. It changes the pass's pipeline, bind groups 0 and 1, and vertex and index buffers.
+    pub fn render(&self, view: usize, pass: &mut wgpu::RenderPass<'_>) {
+        if let Some(buffers) = self.buffers(view) {
+            buffers.draw(&self.resources, pass, 0..buffers.list().draws().len(), |key| self.pipelines.get(key));
+        }
+    }
+
+    /// What a view draws this frame.
+    pub fn stats(&self, view: usize) -> Stats {
+        self.buffers(view).map_or_else(Stats::default, |buffers| Stats {
+            draws: buffers.list().draws().len(),
+            instances: buffers.list().draws().iter().map(|draw| draw.count as usize).sum(),
+            uploaded_bytes: buffers.uploaded_bytes(),
+        })
+    }
+
+    fn buffers(&self, view: usize) -> Option<&ViewBuffers> {
+        self.views.get(view).filter(|slot| slot.prepared).map(|slot| &slot.buffers)
+    }
+
+    fn slot(&mut self, view: usize) -> &mut ViewSlot {
+        if self.views.len() <= view {
+            self.views.resize_with(view + 1, ViewSlot::default);
+        }
+        &mut self.views[view]
+    }
+}
