@@ -1,0 +1,70 @@
+//! A glTF file as one effect mesh.
+
+use gltf::json::mesh::{Primitive, Semantic};
+use hazer::glam::{Vec3, Vec4, Vec4Swizzles};
+use hazer::{Mesh, MeshData, Role, Volume, limits};
+
+use super::primitive::Allowance;
+use super::{Gltf, PIVOT, Problem, ROLE, VOLUME, damaged};
+use crate::Diagnostic;
+
+impl Gltf {
+    /// All triangles of the default scene as one mesh, or those of the node `name` and its
+    /// children. Either way they lie where the file's transforms put them.
+    pub fn mesh(&self, name: Option<&str>) -> Result<Mesh, Diagnostic> {
+        self.merge(name)
+            .and_then(|data| Mesh::new(data).map_err(|invalid| invalid.to_string()))
+            .map_err(|problem| self.fail(problem))
+    }
+
+    fn merge(&self, name: Option<&str>) -> Result<MeshData, Problem> {
+        let mut allowance = Allowance::new(limits::MESH_VERTICES, limits::MESH_TRIANGLES);
+        let mut merged = MeshData::default();
+        for (node, transform) in self.placed_nodes(name)? {
+            let mut data = MeshData::default();
+            for primitive in self.primitives(node, &mut allowance)? {
+                data.append(self.painted_triangles(primitive)?);
+            }
+            if data.pivots.is_empty() {
+                data.pivots = data.natural_pivots(Vec3::ZERO);
+            }
+            let extras = node.mesh.and_then(|mesh| self.root.get(mesh)?.extras.as_ref());
+            data.volume = extras.and_then(|extras| volume(extras.get()));
+            merged.append(data.transformed(&transform));
+        }
+        if merged.indices.is_empty() {
+            let holder = name.map_or("its scene".into(), |name| format!("node `{name}`"));
+            return Err(format!("{holder} has no triangles; export it with its mesh"));
+        }
+        Ok(merged)
+    }
+
+    fn painted_triangles(&self, primitive: &Primitive) -> Result<MeshData, Problem> {
+        let mut data = self.triangles(primitive, 0, 0)?;
+        // When a material does not use the paint, Blender writes it behind a white first set.
+        if data.colors.iter().all(|&color| color == Vec4::ONE) {
+            let second = self.triangles(primitive, 0, 1)?;
+            if !second.colors.is_empty() {
+                data = second;
+            }
+        }
+        data.pivots =
+            self.attribute(primitive, Semantic::Extras(PIVOT.into()), &[3])?.into_iter().map(Vec4::xyz).collect();
+        let role = |number: Vec4| Role::ALL.get(number.x as usize).copied().ok_or_else(|| damaged("_ROLE is unknown"));
+        data.roles = self
+            .attribute(primitive, Semantic::Extras(ROLE.into()), &[1])?
+            .into_iter()
+            .map(role)
+            .collect::<Result<_, _>>()?;
+        Ok(data)
+    }
+}
+
+/// Reads what [`encode_mesh`](super::encode_mesh) wrote into a mesh's extras.
+fn volume(extras: &str) -> Option<Volume> {
+    let mut extras: serde_json::Value = serde_json::from_str(extras).ok()?;
+    let numbers: Vec<f32> = serde_json::from_value(extras.get_mut(VOLUME)?.take()).ok()?;
+    let vector = |first: usize| numbers.get(first..first + 3).map(Vec3::from_slice);
+    let section = vector(8).zip(vector(11)).map(<[Vec3; 2]>::from);
+    Some(Volume { start: vector(0)?, end: vector(3)?, radii: numbers.get(6..8)?.try_into().ok()?, section })
+}

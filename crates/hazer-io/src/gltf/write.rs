@@ -1,0 +1,188 @@
+//! Writes meshes and levels as `.glb` files.
+
+use hazer::glam::{Quat, Vec3};
+use hazer::level::{LevelMaterial, Light, LightKind, Opacity};
+use hazer::{Bounds, Level, MeshData, Wrap};
+use serde_json::{Value, json};
+
+use super::{PIVOT, ROLE, VOLUME};
+
+const FLOAT: u32 = 5126;
+const UNSIGNED_INT: u32 = 5125;
+
+/// A glTF document that grows list by list.
+struct Writer {
+    root: Value,
+    binary: Vec<u8>,
+}
+
+impl Writer {
+    fn new() -> Self {
+        Self { root: json!({ "asset": { "version": "2.0", "generator": "Hazer" }, "scene": 0 }), binary: Vec::new() }
+    }
+
+    /// Adds to a top-level list, and returns the index.
+    fn push(&mut self, list: &str, item: Value) -> usize {
+        let mut items = match self.root[list].take() {
+            Value::Array(items) => items,
+            _ => Vec::new(),
+        };
+        items.push(item);
+        let index = items.len() - 1;
+        self.root[list] = items.into();
+        index
+    }
+
+    fn view(&mut self, bytes: &[u8]) -> usize {
+        let view = json!({ "buffer": 0, "byteOffset": self.binary.len(), "byteLength": bytes.len() });
+        self.binary.extend_from_slice(bytes);
+        self.binary.resize(self.binary.len().next_multiple_of(4), 0);
+        self.push("bufferViews", view)
+    }
+
+    /// Adds elements made of 32-bit numbers.
+    fn accessor<T: bytemuck::Pod>(&mut self, elements: &[T], component: u32) -> usize {
+        let kind = ["SCALAR", "VEC2", "VEC3", "VEC4"][size_of::<T>() / 4 - 1];
+        let view = self.view(bytemuck::cast_slice(elements));
+        self.push(
+            "accessors",
+            json!({ "bufferView": view, "componentType": component, "count": elements.len(), "type": kind }),
+        )
+    }
+
+    fn primitive(&mut self, data: &MeshData) -> Value {
+        let positions = self.accessor(&data.positions, FLOAT);
+        if let Some(bounds) = Bounds::around(data.positions.iter().copied()) {
+            self.root["accessors"][positions]["min"] = json!(bounds.min.to_array());
+            self.root["accessors"][positions]["max"] = json!(bounds.max.to_array());
+        }
+        let mut attributes = json!({ "POSITION": positions });
+        let roles: Vec<f32> = data.roles.iter().map(|&role| f32::from(role as u8)).collect();
+        let optional = [
+            ("NORMAL".into(), (!data.normals.is_empty()).then(|| self.accessor(&data.normals, FLOAT))),
+            ("TEXCOORD_0".into(), (!data.uvs.is_empty()).then(|| self.accessor(&data.uvs, FLOAT))),
+            ("COLOR_0".into(), (!data.colors.is_empty()).then(|| self.accessor(&data.colors, FLOAT))),
+            (format!("_{PIVOT}"), (!data.pivots.is_empty()).then(|| self.accessor(&data.pivots, FLOAT))),
+            (format!("_{ROLE}"), (!roles.is_empty()).then(|| self.accessor(&roles, FLOAT))),
+        ];
+        for (name, accessor) in optional {
+            if let Some(accessor) = accessor {
+                attributes[name] = accessor.into();
+            }
+        }
+        json!({ "attributes": attributes, "indices": self.accessor(&data.indices, UNSIGNED_INT) })
+    }
+
+    fn extension(&mut self, name: &str) {
+        if !self.root["extensionsUsed"].as_array().is_some_and(|used| used.contains(&name.into())) {
+            self.push("extensionsUsed", name.into());
+        }
+    }
+
+    fn material(&mut self, material: &LevelMaterial) -> usize {
+        let pbr = json!({ "baseColorFactor": material.color.to_array(), "metallicFactor": 0 });
+        let mut item = json!({ "pbrMetallicRoughness": pbr });
+        if let Some(texture) = &material.texture {
+            let view = self.view(&crate::image::encode_png(texture.image()));
+            let source = self.push("images", json!({ "bufferView": view, "mimeType": "image/png" }));
+            let [wrap_s, wrap_t] = material.wrap.map(|wrap| match wrap {
+                Wrap::Repeat => gltf::json::texture::REPEAT,
+                Wrap::Clamp => gltf::json::texture::CLAMP_TO_EDGE,
+                Wrap::Mirror => gltf::json::texture::MIRRORED_REPEAT,
+            });
+            let sampler = self.push("samplers", json!({ "wrapS": wrap_s, "wrapT": wrap_t }));
+            let index = self.push("textures", json!({ "source": source, "sampler": sampler }));
+            item["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": index });
+        }
+        let strength = material.emissive.max_element().max(1.0);
+        item["emissiveFactor"] = json!((material.emissive / strength).to_array());
+        let extensions = [
+            ("KHR_materials_emissive_strength", strength > 1.0, json!({ "emissiveStrength": strength })),
+            ("KHR_materials_unlit", material.unlit, json!({})),
+            ("KHR_materials_transmission", material.opacity == Opacity::Glass, json!({ "transmissionFactor": 1 })),
+        ];
+        for (name, _, value) in extensions.into_iter().filter(|extension| extension.1) {
+            self.extension(name);
+            item["extensions"][name] = value;
+        }
+        if let Opacity::Masked(cutoff) = material.opacity {
+            item["alphaMode"] = "MASK".into();
+            item["alphaCutoff"] = cutoff.into();
+        }
+        self.push("materials", item)
+    }
+
+    fn finish(mut self) -> Vec<u8> {
+        let nodes: Vec<usize> = (0..self.root["nodes"].as_array().map_or(0, Vec::len)).collect();
+        self.push("scenes", json!({ "nodes": nodes }));
+        self.push("buffers", json!({ "byteLength": self.binary.len() }));
+        let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+        let glb = gltf::Glb { header, json: self.root.to_string().into_bytes().into(), bin: Some(self.binary.into()) };
+        glb.to_vec().expect("writing to memory cannot fail")
+    }
+}
+
+/// A mesh as a `.glb` file that reads back the same. Pivots and roles travel as the attributes
+/// `_PIVOT` and `_ROLE`, and the volume in the mesh's extras.
+pub fn encode_mesh(data: &MeshData, name: &str) -> Vec<u8> {
+    let mut writer = Writer::new();
+    let mut mesh = json!({ "name": name, "primitives": [writer.primitive(data)] });
+    if let Some(volume) = data.volume {
+        let ends = [volume.start, volume.end].into_iter().flat_map(|end| end.to_array());
+        let section = volume.section.into_iter().flatten().flat_map(|axis| axis.to_array());
+        mesh["extras"][VOLUME] = ends.chain(volume.radii).chain(section).collect();
+    }
+    let mesh = writer.push("meshes", mesh);
+    writer.push("nodes", json!({ "name": name, "mesh": mesh }));
+    writer.finish()
+}
+
+/// A level as a `.glb` file.
+pub fn encode_level(level: &Level) -> Vec<u8> {
+    const LIGHTS: &str = "KHR_lights_punctual";
+    let mut writer = Writer::new();
+    for mesh in level.meshes.iter().filter(|mesh| !mesh.indices.is_empty()) {
+        let vertices = || mesh.vertices.iter();
+        let is_smooth = vertices().all(|vertex| vertex.normal != Vec3::ZERO);
+        let mut primitive = writer.primitive(&MeshData {
+            positions: vertices().map(|vertex| vertex.position).collect(),
+            normals: vertices().filter(|_| is_smooth).map(|vertex| vertex.normal).collect(),
+            uvs: vertices().map(|vertex| vertex.uv).collect(),
+            colors: vertices().map(|vertex| vertex.color.into()).collect(),
+            indices: mesh.indices.clone(),
+            ..MeshData::default()
+        });
+        primitive["material"] = writer.material(&mesh.material).into();
+        let mesh = writer.push("meshes", json!({ "primitives": [primitive] }));
+        writer.push("nodes", json!({ "mesh": mesh }));
+    }
+    for (index, light) in level.lights.iter().enumerate() {
+        let rotation = Quat::from_rotation_arc(Vec3::NEG_Z, light.direction).to_array();
+        let extensions = json!({ LIGHTS: { "light": index } });
+        writer.push(
+            "nodes",
+            json!({ "translation": light.position.to_array(), "rotation": rotation, "extensions": extensions }),
+        );
+    }
+    if !level.lights.is_empty() {
+        writer.extension(LIGHTS);
+        writer.root["extensions"][LIGHTS]["lights"] = level.lights.iter().map(light_json).collect();
+    }
+    writer.finish()
+}
+
+fn light_json(light: &Light) -> Value {
+    let mut item = match light.kind {
+        LightKind::Sun => json!({ "type": "directional" }),
+        LightKind::Point => json!({ "type": "point" }),
+        LightKind::Spot([inner, outer]) => {
+            json!({ "type": "spot", "spot": { "innerConeAngle": inner, "outerConeAngle": outer } })
+        }
+    };
+    item["color"] = json!(light.color.to_array());
+    item["intensity"] = light.intensity.into();
+    if let Some(range) = light.range {
+        item["range"] = range.into();
+    }
+    item
+}

@@ -1,0 +1,58 @@
+//! Decodes and encodes images.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use hazer::{Image, limits};
+use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
+
+use crate::{Diagnostic, Files, files};
+
+/// Reads a PNG, JPEG or TGA file.
+pub fn load(path: &Path, files: &mut dyn Files) -> Result<Image, Diagnostic> {
+    decode(&files::read(files, path, crate::limits::ASSET_BYTES)?, path)
+}
+
+/// Decodes PNG, JPEG or TGA by content. TGA has no signature, so it goes by `path`'s extension.
+pub fn decode(bytes: &[u8], path: &Path) -> Result<Image, Diagnostic> {
+    let fail = |problem: String| Diagnostic::in_file(path, problem);
+    let explain = |error| match error {
+        ImageError::Unsupported(error) => {
+            fail(format!("cannot read this image ({error}); save it as PNG, JPEG or TGA"))
+        }
+        error => fail(format!("the image is truncated or damaged ({error}); save it again")),
+    };
+    let by_content = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
+    let format = by_content.or(ImageFormat::from_path(path).ok().filter(|format| *format == ImageFormat::Tga));
+    let format = format.ok_or_else(|| fail("this is not a PNG, JPEG or TGA image; save it as one of those".into()))?;
+    // The JPEG decoder fills in what is missing without a word.
+    if format == ImageFormat::Jpeg && jpeg_is_cut_short(bytes) {
+        return Err(fail("the image is truncated; save it again".into()));
+    }
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    let mut allowed = image::Limits::no_limits();
+    allowed.max_alloc = Some(u64::from(limits::TEXTURE_SIDE).pow(2) * 8);
+    reader.limits(allowed);
+    let decoder = reader.into_decoder().map_err(explain)?;
+    let (width, height) = decoder.dimensions();
+    if width.max(height) > limits::TEXTURE_SIDE {
+        return Err(fail(format!("{width}x{height} is past the limit of {} pixels a side", limits::TEXTURE_SIDE)));
+    }
+    let rgba = DynamicImage::from_decoder(decoder).map_err(explain)?.into_rgba8().into_raw();
+    Image::new(width, height, rgba).map_err(|error| fail(error.to_string()))
+}
+
+/// Whether the last scan has no end marker after it. Coded data never holds either marker.
+fn jpeg_is_cut_short(bytes: &[u8]) -> bool {
+    let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xFF, marker]);
+    last(0xD9) <= last(0xDA)
+}
+
+/// The image as a PNG file.
+pub fn encode_png(image: &Image) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    image::codecs::png::PngEncoder::new(&mut bytes)
+        .write_image(image.rgba(), image.width(), image.height(), image::ExtendedColorType::Rgba8)
+        .expect("an Image has a size that PNG can hold");
+    bytes
+}

@@ -1,0 +1,34 @@
+//! Reads and writes Hazer's scenes, materials, meshes and textures.
+//!
+//! ```no_run
+//! let file = hazer_io::load_scene("scene.toml".as_ref(), &mut hazer_io::Disk)?;
+//! for warning in &file.warnings {
+//!     eprintln!("{}", warning.report());
+//! }
+//! let stage = file.scene.stage()?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Everything is read through [`Files`], so an engine can supply its own assets.
+
+mod diagnostic;
+mod files;
+pub mod gltf;
+pub mod image;
+mod names;
+mod scene;
+mod text;
+
+pub use diagnostic::{Diagnostic, Place, Severity, nearest};
+pub use files::{Disk, Files, MemoryFiles, PendingFile, write_file};
+pub use names::FileNames;
+pub use scene::{EffectSource, FORMAT_VERSION, ObjectSource, SceneFile, load_material, load_scene};
+pub use text::write;
+
+/// Sizes past which files are refused. [`hazer::limits`] has the rest.
+pub mod limits {
+    /// Bytes in a scene or material file.
+    pub const TEXT_BYTES: u64 = 128 << 20;
+    /// Bytes in a mesh, level or texture file.
+    pub const ASSET_BYTES: u64 = 2 << 30;
+}

@@ -1,0 +1,144 @@
+//! Loads the materials, textures and meshes that a scene names, each once.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use hazer::params::Variants;
+use hazer::{ColorSpace, Material, Mesh, Pattern, Shape, Texture};
+
+use super::check_version;
+use crate::gltf::Gltf;
+use crate::text::{Context, Document, Node, read_variant};
+use crate::{Diagnostic, Files, Place};
+
+/// A material, and where it is written.
+#[derive(Clone)]
+pub(super) struct PlacedMaterial {
+    pub material: Material,
+    pub place: Place,
+}
+
+pub(super) struct Assets<'a> {
+    files: &'a mut dyn Files,
+    /// Every file read so far.
+    pub inputs: Vec<PathBuf>,
+    textures: HashMap<PathBuf, Texture>,
+    materials: HashMap<PathBuf, PlacedMaterial>,
+    models: HashMap<PathBuf, Gltf>,
+    /// By file and node, or by a shape's parameters.
+    meshes: HashMap<(PathBuf, Option<String>), Mesh>,
+}
+
+impl Files for Assets<'_> {
+    fn read(&mut self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        self.inputs.push(path.into());
+        self.files.read(path, limit)
+    }
+}
+
+/// A recipe, as a table or by its bare name; `None` for a path.
+fn recipe<T: Variants>(node: Node<'_>, space: ColorSpace) -> Result<Option<T>, Diagnostic> {
+    match node.as_str() {
+        Some(name) => Ok(T::named(name)),
+        None if node.is_table() => read_variant(node, &[], &mut Context::plain(space)).map(Some),
+        None => {
+            Err(node.expected(&format!("a path in quotes, or a table such as {{ {} = \"{}\" }}", T::TAG, T::ALL[0].0)))
+        }
+    }
+}
+
+/// Points a failed read at the value that asked for it. A bare word may be a misspelt recipe.
+fn blame<T: Variants>(node: Node<'_>, mut error: Diagnostic) -> Diagnostic {
+    if let Some(name) = node.as_str().filter(|name| !name.contains(['.', '/', '\\'])) {
+        error.message +=
+            &format!(". If it is to be generated, {}", crate::nearest(name, T::ALL.iter().map(|variant| variant.0)));
+    }
+    error.at(node.place())
+}
+
+impl<'a> Assets<'a> {
+    pub fn new(files: &'a mut dyn Files) -> Self {
+        let (textures, materials, models, meshes) = Default::default();
+        Self { files, inputs: Vec::new(), textures, materials, models, meshes }
+    }
+
+    /// Reads a material's table, in a scene of that space. The caller reads the `other` keys.
+    pub fn material(
+        &mut self,
+        table: Node<'_>,
+        scene: ColorSpace,
+        other: &[&str],
+    ) -> Result<PlacedMaterial, Diagnostic> {
+        let space = super::color_space(table, scene)?;
+        let textures = &mut |node: Node<'_>| self.texture(node, space);
+        let material: Material = read_variant(table, other, &mut Context { space, textures: Some(textures) })?;
+        material.check_color_space(scene).map_err(|invalid| table.invalid(&invalid))?;
+        Ok(PlacedMaterial { material, place: table.get(Material::TAG).unwrap_or(table).place() })
+    }
+
+    pub fn material_file(&mut self, path: &Path, scene: ColorSpace) -> Result<PlacedMaterial, Diagnostic> {
+        if let Some(material) = self.materials.get(path) {
+            return Ok(material.clone());
+        }
+        let material = Document::load(path, self)?.read(|top| {
+            check_version(top)?;
+            if let Some(key) = top.get("objects").or(top.get("materials")) {
+                return Err(
+                    key.error("this is a scene, and a material file is needed: one material's keys, at the top")
+                );
+            }
+            self.material(top, scene, &["version"])
+        })?;
+        self.materials.insert(path.into(), material.clone());
+        Ok(material)
+    }
+
+    fn texture(&mut self, node: Node<'_>, space: ColorSpace) -> Result<Texture, Diagnostic> {
+        if let Some(pattern) = recipe::<Pattern>(node, space)? {
+            return Texture::generate(pattern).map_err(|invalid| node.invalid(&invalid));
+        }
+        let path = node.path()?;
+        if !self.textures.contains_key(&path) {
+            let image = crate::image::load(&path, self).map_err(|error| blame::<Pattern>(node, error))?;
+            self.textures.insert(path.clone(), Texture::new(image));
+        }
+        Ok(self.textures[&path].clone())
+    }
+
+    /// The mesh that `mesh` names, cut down to `node` if that is given, and a name for it.
+    pub fn mesh(
+        &mut self,
+        mesh: Node<'_>,
+        node: Option<Node<'_>>,
+        space: ColorSpace,
+    ) -> Result<(Mesh, String), Diagnostic> {
+        let shape = recipe::<Shape>(mesh, space)?;
+        let (key, name) = match (&shape, node) {
+            (Some(_), Some(node)) => return Err(node.error("`node` needs a glTF file as the `mesh`; remove it")),
+            (Some(shape), None) => ((PathBuf::new(), Some(format!("{shape:?}"))), shape.name()),
+            (None, _) => {
+                ((mesh.path()?, node.map(|node| node.string().map(String::from)).transpose()?), mesh.string()?)
+            }
+        };
+        if !self.meshes.contains_key(&key) {
+            let built = match shape {
+                Some(shape) => shape.mesh().map_err(|invalid| mesh.invalid(&invalid))?,
+                None => {
+                    let model = self.model(&key.0).map_err(|error| blame::<Shape>(mesh, error))?;
+                    model.mesh(key.1.as_deref()).map_err(|error| error.at(node.unwrap_or(mesh).place()))?
+                }
+            };
+            self.meshes.insert(key.clone(), built);
+        }
+        Ok((self.meshes[&key].clone(), name.into()))
+    }
+
+    fn model(&mut self, path: &Path) -> Result<&Gltf, Diagnostic> {
+        if !self.models.contains_key(path) {
+            let model = Gltf::load(path, self)?;
+            self.models.insert(path.into(), model);
+        }
+        Ok(&self.models[path])
+    }
+}

@@ -1,0 +1,117 @@
+//! Scene and material files.
+
+mod assets;
+mod camera;
+mod objects;
+
+use std::path::{Path, PathBuf};
+
+use assets::Assets;
+use hazer::{ColorSpace, Level, Material, ObjectSettings, Scene};
+use objects::ObjectReader;
+
+use crate::gltf::Gltf;
+use crate::text::{Context, Document, Node, read_params};
+use crate::{Diagnostic, Files, Place};
+
+/// The newest `version` of scene and material files that this build reads.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// A loaded scene, and where its pieces are written.
+#[derive(Clone, Debug, Default)]
+pub struct SceneFile {
+    /// The scene.
+    pub scene: Scene,
+    /// Its `level`.
+    pub level: Option<Level>,
+    /// One for each of the scene's effects.
+    pub effects: Vec<EffectSource>,
+    /// One for each of the scene's objects.
+    pub objects: Vec<ObjectSource>,
+    /// What will draw, but likely not as meant.
+    pub warnings: Vec<Diagnostic>,
+    /// Every file that was read, the scene's own first.
+    pub inputs: Vec<PathBuf>,
+}
+
+/// Where an effect is written.
+#[derive(Clone, Debug)]
+pub struct EffectSource {
+    /// The name of its preset or material.
+    pub name: String,
+    /// Each part's material: its name and place.
+    pub parts: Vec<(String, Place)>,
+    /// Its mesh's path or shape, and where that is named; `None` for a preset.
+    pub mesh: Option<(String, Place)>,
+}
+
+/// Where an object is written.
+#[derive(Clone, Debug)]
+pub struct ObjectSource {
+    /// Its `name`.
+    pub name: Option<String>,
+    /// Its keys as written.
+    pub settings: ObjectSettings,
+    /// Its table.
+    pub place: Place,
+}
+
+/// Reads a scene and everything that it names.
+pub fn load_scene(path: &Path, files: &mut dyn Files) -> Result<SceneFile, Diagnostic> {
+    let mut assets = Assets::new(files);
+    let mut file = SceneFile::default();
+    Document::load(path, &mut assets)?.read(|top| read_scene(top, &mut assets, &mut file))?;
+    Ok(SceneFile { inputs: assets.inputs, ..file })
+}
+
+/// Reads a material file and its textures, for a scene of that colour space.
+pub fn load_material(path: &Path, scene: ColorSpace, files: &mut dyn Files) -> Result<Material, Diagnostic> {
+    Ok(Assets::new(files).material_file(path, scene)?.material)
+}
+
+fn read_scene(top: Node<'_>, assets: &mut Assets<'_>, file: &mut SceneFile) -> Result<(), Diagnostic> {
+    check_version(top)?;
+    if let Some(effect) = top.get("effect") {
+        return Err(effect.error("this is a material file, and a scene is needed; name it as an object's `material`"));
+    }
+    let context = &mut Context::plain(color_space(top, ColorSpace::Linear)?);
+    let scene = &mut file.scene;
+    read_params(
+        top,
+        &mut scene.settings,
+        &["version", "level", "camera", "fog", "preview", "materials", "objects"],
+        context,
+    )?;
+    if let Some(table) = top.get("camera") {
+        camera::read(table, scene)?;
+    }
+    if let Some(table) = top.get("fog") {
+        read_params(table, scene.fog.insert(Default::default()), &[], context)?;
+    }
+    if let Some(table) = top.get("preview") {
+        read_params(table, &mut scene.preview, &[], context)?;
+    }
+    if let Some(level) = top.get("level") {
+        let loaded = Gltf::load(&level.path()?, assets).and_then(|model| model.level(assets, &mut file.warnings));
+        file.level = Some(loaded.map_err(|error| error.at(level.place()))?);
+    }
+    let mut reader = ObjectReader::new(assets, file, top.get("materials"))?;
+    top.get("objects").map_or(Ok(()), |list| reader.read_all(list))
+}
+
+/// This comes first: a newer file's unknown keys are no misspellings.
+fn check_version(top: Node<'_>) -> Result<(), Diagnostic> {
+    let Some(node) = top.get("version") else { return Ok(()) };
+    match node.number()? {
+        version if version > f64::from(FORMAT_VERSION) => Err(node.error(format!(
+            "this file has version {version}, which is newer than this Hazer reads ({FORMAT_VERSION}); update Hazer"
+        ))),
+        version if version == f64::from(FORMAT_VERSION) => Ok(()),
+        _ => Err(node.expected(&FORMAT_VERSION.to_string())),
+    }
+}
+
+/// A table's own colour space, which its colours cannot be read without.
+fn color_space(table: Node<'_>, otherwise: ColorSpace) -> Result<ColorSpace, Diagnostic> {
+    table.get("color_space").map_or(Ok(otherwise), |node| Ok(ColorSpace::ALL[node.choice(ColorSpace::NAMES)?]))
+}

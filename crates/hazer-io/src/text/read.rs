@@ -1,0 +1,131 @@
+//! Fills declared parameters from a table.
+
+use hazer::params::{Param, Params, Slot, Variants, validate};
+use hazer::{Color, ColorSpace, Ramp, Texture};
+
+use super::Node;
+use crate::Diagnostic;
+
+type TextureReader<'a> = &'a mut dyn FnMut(Node<'_>) -> Result<Texture, Diagnostic>;
+
+/// What values need from around them.
+pub(crate) struct Context<'a> {
+    /// The space that `"#rrggbb"` is converted for.
+    pub space: ColorSpace,
+    pub textures: Option<TextureReader<'a>>,
+}
+
+impl Context<'_> {
+    /// For parameters without textures.
+    pub fn plain(space: ColorSpace) -> Self {
+        Self { space, textures: None }
+    }
+}
+
+/// Sets the parameters that `table` has, and validates all. The caller reads the `other` keys.
+pub(crate) fn read_params(
+    table: Node<'_>,
+    params: &mut dyn Params,
+    other: &[&str],
+    context: &mut Context<'_>,
+) -> Result<(), Diagnostic> {
+    fill(table, params, other, context)?;
+    validate(params).map_err(|invalid| table.invalid(&invalid))
+}
+
+/// Reads a table whose tag names its variant.
+pub(crate) fn read_variant<T: Variants>(
+    table: Node<'_>,
+    other: &[&str],
+    context: &mut Context<'_>,
+) -> Result<T, Diagnostic> {
+    let names: Vec<&str> = T::ALL.iter().map(|variant| variant.0).collect();
+    if table.entries()?.all(|entry| entry.key != T::TAG) {
+        // A misspelt tag is named as such.
+        let mut known = [other, &[T::TAG]].concat();
+        for mut variant in names.iter().filter_map(|name| T::named(name)) {
+            collect_keys(variant.params(), &mut known);
+        }
+        table.only(&known)?;
+    }
+    let tag = table.require(T::TAG, &format!("\"{}\"", names.join("\" or \"")))?;
+    let mut variant = T::named(names[tag.choice(&names)?]).expect("the name is among the variants");
+    read_params(table, variant.params(), &[other, &[T::TAG]].concat(), context)?;
+    Ok(variant)
+}
+
+fn collect_keys(params: &mut dyn Params, keys: &mut Vec<&str>) {
+    params.visit(&mut |param, slot| match slot {
+        Slot::Flat(inner) => collect_keys(inner, keys),
+        _ if keys.contains(&param.name) => {}
+        _ => keys.push(param.name),
+    });
+}
+
+fn fill(table: Node<'_>, params: &mut dyn Params, other: &[&str], context: &mut Context<'_>) -> Result<(), Diagnostic> {
+    let mut known = other.to_vec();
+    collect_keys(params, &mut known);
+    table.only(&known)?;
+    fill_known(table, params, context)
+}
+
+fn fill_known(table: Node<'_>, params: &mut dyn Params, context: &mut Context<'_>) -> Result<(), Diagnostic> {
+    let mut result = Ok(());
+    params.visit(&mut |param, slot| {
+        if result.is_ok() {
+            result = match (slot, table.get(param.name)) {
+                (Slot::Flat(inner), _) => fill_known(table, inner, context),
+                (slot, Some(node)) => set(node, param, slot, context),
+                (_, None) => Ok(()),
+            };
+        }
+    });
+    result
+}
+
+fn set(node: Node<'_>, param: &Param, slot: Slot<'_>, context: &mut Context<'_>) -> Result<(), Diagnostic> {
+    match slot {
+        Slot::Number(value) => *value = node.number()? as f32,
+        Slot::Optional(value) => *value = Some(node.number()? as f32),
+        Slot::Precise(value) => *value = node.number()?,
+        Slot::PrecisePair(values) => values.copy_from_slice(&node.numbers(&[2])?),
+        Slot::Count(value) => *value = node.count()?,
+        Slot::Vector(values) if param.unit == "×" && node.items().is_none() => values.fill(node.number()? as f32),
+        Slot::Vector(values) => {
+            for (index, number) in node.numbers(&[values.len()])?.into_iter().enumerate() {
+                values[index] = number as f32;
+            }
+        }
+        Slot::Color(value) => *value = color(node, context.space)?,
+        Slot::Flag(value) => *value = node.flag()?,
+        Slot::Choice(value) => value.choose(node.choice(value.names())?),
+        Slot::Texture(value) => *value = context.textures.as_mut().map(|read| read(node)).transpose()?,
+        Slot::Ramp(value) => *value = ramp(node, context.space)?,
+        Slot::Group(inner) | Slot::Flat(inner) => fill(node, inner, &[], context)?,
+    }
+    Ok(())
+}
+
+fn color(node: Node<'_>, space: ColorSpace) -> Result<Color, Diagnostic> {
+    let Some(text) = node.as_str() else {
+        let numbers = node.numbers(&[3, 4])?;
+        return Ok(Color([0, 1, 2, 3].map(|index| numbers.get(index).map_or(1.0, |&number| number as f32)).into()));
+    };
+    let digits = text.strip_prefix('#').filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+    let rgba = digits.and_then(|digits| match digits.len() {
+        6 => u32::from_str_radix(&format!("{digits}ff"), 16).ok(),
+        8 => u32::from_str_radix(digits, 16).ok(),
+        _ => None,
+    });
+    let wrong = || node.error(format!("`{}` must be \"#rrggbb\", \"#rrggbbaa\" or a list of 3 or 4 numbers", node.key));
+    Ok(Color::from_srgb8(rgba.ok_or_else(wrong)?.to_be_bytes(), space))
+}
+
+fn ramp(node: Node<'_>, space: ColorSpace) -> Result<Ramp, Diagnostic> {
+    const FORM: &str = "a list of stops, such as [[0, \"#400000\"], [1, [1, 0.9, 0.5]]]";
+    let stop = |stop: Node<'_>| match stop.items().map(Iterator::collect::<Vec<_>>).as_deref() {
+        Some(&[at, value]) => Ok((at.number()? as f32, color(value, space)?)),
+        _ => Err(stop.expected(FORM)),
+    };
+    Ok(Ramp { stops: node.items().ok_or_else(|| node.expected(FORM))?.map(stop).collect::<Result<_, _>>()? })
+}
