@@ -1,0 +1,39 @@
+//! The `hazer` command.
+
+mod animation;
+mod commands;
+mod failure;
+mod view_args;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Smoke, fire, light shafts and glows for games.
+///
+/// Exit status: 0 success, 1 a problem in your files, 2 a wrong call.
+#[derive(Parser)]
+#[command(name = "hazer", version)]
+enum Command {
+    /// Draws a scene to a picture or an animation
+    Render(commands::render::Args),
+    /// Writes a scene with a preset, ready to render and edit
+    New(commands::new::Args),
+    /// Writes a scene's textures, meshes and materials as PNG, glTF and TOML files
+    Export(commands::export::Args),
+}
+
+fn main() -> ExitCode {
+    // Without a desktop, drivers probe for Wayland, whose library prints "error" if this is unset.
+    #[cfg(target_os = "linux")]
+    #[expect(unsafe_code, reason = "no other thread exists yet")]
+    if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
+    let result = match Command::parse() {
+        Command::Render(args) => commands::render::run(&args),
+        Command::New(args) => commands::new::run(&args),
+        Command::Export(args) => commands::export::run(&args),
+    };
+    result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

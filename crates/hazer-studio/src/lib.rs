@@ -1,0 +1,12 @@
+//! Hazer's tools: offscreen rendering with a preview of the level. A game needs none of it.
+
+mod canvas;
+mod gpu;
+mod preview;
+pub mod starters;
+mod viewer;
+
+pub use canvas::{Canvas, LARGEST_SIDE};
+pub use gpu::{Gpu, GpuError};
+pub use viewer::{Viewer, ViewerOptions};
+pub use wgpu;

@@ -1,0 +1,79 @@
+//! Turns a level's lights into the preview's uniform.
+
+use hazer::glam::{Mat4, Vec3, Vec4};
+use hazer::level::{Light, LightKind};
+use hazer::{Bounds, ColorSpace, Level, Scene};
+
+/// The lamps nearest to the camera are lit, up to this many.
+pub(super) const MOST_LAMPS: usize = 16;
+pub(super) const SHADOW_SIDE: u32 = 2048;
+/// In a larger level, shadows reach only this many metres from the camera.
+const SHADOW_REACH: f32 = 40.0;
+/// Exporters disagree on units, so the brightest light is always shown at this strength: a sun's,
+/// or without one, a lamp's at one metre.
+const SUN_STRENGTH: f32 = 2.5;
+const LAMP_STRENGTH: f32 = 8.0;
+
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Lighting {
+    pub shadow_from_world: Mat4,
+    to_sun: Vec4,
+    sun_color: Vec4,
+    ambient: Vec4,
+    lamps: [[Vec4; 3]; MOST_LAMPS],
+}
+
+pub(super) struct Lights {
+    sun: Option<Light>,
+    lamps: Vec<Light>,
+    exposure: f32,
+}
+
+impl Lights {
+    pub fn new(level: &Level) -> Self {
+        let sun = level.sun().filter(|sun| sun.intensity > 0.0).copied();
+        let lamps: Vec<Light> = level.lights.iter().filter(|light| light.kind != LightKind::Sun).copied().collect();
+        let brightest_lamp = lamps.iter().map(|lamp| lamp.intensity).fold(1e-9, f32::max);
+        let exposure = sun.map_or(LAMP_STRENGTH / brightest_lamp, |sun| SUN_STRENGTH / sun.intensity);
+        Self { sun, lamps, exposure }
+    }
+
+    pub fn has_sun(&self) -> bool {
+        self.sun.is_some()
+    }
+
+    pub fn uniform(&mut self, bounds: Bounds, eye: Vec3, scene: &Scene) -> Lighting {
+        let is_gamma = scene.settings.color_space == ColorSpace::Gamma;
+        let mut lighting =
+            Lighting { ambient: scene.preview.ambient.0.with_w(f32::from(is_gamma)), ..Default::default() };
+        if let Some(sun) = self.sun {
+            let (middle, radius) = (Vec3::from(bounds.center()), bounds.half_size().length().max(0.01));
+            // Steps of a few metres keep the shadow map from being redrawn for every frame.
+            let center = if radius > SHADOW_REACH { (eye / 4.0).round() * 4.0 } else { middle };
+            let (reach, depth) = (radius.min(SHADOW_REACH), (radius + center.distance(middle)).min(2000.0));
+            lighting.shadow_from_world = Mat4::orthographic_rh(-reach, reach, -reach, reach, depth, -depth)
+                * Mat4::look_to_rh(center, sun.direction, sun.direction.any_orthonormal_vector());
+            lighting.to_sun = (-sun.direction).extend(2.0 * reach / SHADOW_SIDE as f32);
+            lighting.sun_color = (sun.color * SUN_STRENGTH).extend(0.0);
+        } else if self.lamps.is_empty() {
+            lighting.to_sun = Vec3::new(0.35, 0.75, 0.56).extend(0.0);
+            lighting.sun_color = Vec3::splat(0.75).extend(0.0);
+        }
+        self.lamps.sort_by(|a, b| a.position.distance_squared(eye).total_cmp(&b.position.distance_squared(eye)));
+        for (slot, lamp) in lighting.lamps.iter_mut().zip(&self.lamps) {
+            let (slope, offset) = match lamp.kind {
+                LightKind::Spot([inner, outer]) => {
+                    let slope = (inner.cos() - outer.cos()).max(1e-3).recip();
+                    (slope, -outer.cos() * slope)
+                }
+                _ => (0.0, 1.0),
+            };
+            let per_range_squared = lamp.range.map_or(0.0, |range| range.max(1e-3).powi(-2));
+            let color = lamp.color * lamp.intensity * self.exposure;
+            *slot = [lamp.position.extend(per_range_squared), lamp.direction.extend(slope), color.extend(offset)];
+        }
+        lighting.sun_color.w = self.lamps.len().min(MOST_LAMPS) as f32;
+        lighting
+    }
+}

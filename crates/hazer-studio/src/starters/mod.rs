@@ -1,0 +1,36 @@
+//! The scenes that `hazer new` writes.
+
+mod foundry;
+mod masonry;
+mod showcase;
+
+use hazer::{Color, Preset, SceneSettings};
+use hazer_io::FORMAT_VERSION;
+use hazer_io::write::{self, Style};
+pub use masonry::Mason;
+pub use showcase::showcase;
+
+/// A short scene with a preset spelled out, so that every number can be tuned.
+pub fn preset_scene(preset: Preset) -> String {
+    let name = preset.name();
+    let (plain, commented) = (Style::default(), Style { comments: true, ..Style::default() });
+    // Dark smoke needs a sky to show against.
+    let background =
+        if preset == Preset::Plume { Color::rgb(0.12, 0.2, 0.33) } else { Color::rgb(0.006, 0.008, 0.014) };
+    let mut text = format!(
+        "# The {name} preset, spelled out to be tuned. docs/scenes.md explains every key.\n\
+         # To use it unchanged, an object needs only: preset = \"{name}\"\n\
+         version = {FORMAT_VERSION}\n{}\n[camera]\n{}",
+        write::params(&SceneSettings { background, ..Default::default() }, plain),
+        write::params(&preset.camera(), Style { every_key: true, ..plain }),
+    );
+    let recipe = preset.recipe();
+    for part in &recipe {
+        text += &format!("\n[materials.{}]\n{}", part.name, write::material(&part.material, commented));
+    }
+    for part in &recipe {
+        let mesh = write::inline_variant(&part.shape, true);
+        text += &format!("\n[[objects]]\nmaterial = \"{}\"\nmesh = {mesh}\nposition = [0, 0, 0]\n", part.name);
+    }
+    text
+}
