@@ -51,7 +51,7 @@ fn shots(gpu: &Gpu, preset: Preset, sky: Color, ground: f32) -> Result<Vec<Image
     let rising = [35.0, 55.0, 68.0, 90.0].map(|degrees: f32| {
         from(Quat::from_axis_angle(away.cross(Vec3::Y).normalize(), degrees.to_radians()) * away.with_y(0.0))
     });
-    let inside = match spine.filter(|spine| spine.section.is_some()) {
+    let inside = match spine.filter(|spine| spine.end.y < 0.0) {
         Some(beam) => Camera { position: beam.end * 0.6 + Vec3::X * 0.3, look_at: beam.start, fov },
         None => from(away * 0.05),
     };

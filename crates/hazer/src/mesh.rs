@@ -38,9 +38,8 @@ pub enum Role {
     /// Turns as its material's `facing` says. In a volume, it shows from the side.
     #[default]
     Card,
-    /// Never turns, and always shows.
-    Fixed,
-    /// Never turns, and takes over from the card when a volume is seen end-on or from inside.
+    /// Never turns, and fades when nearly edge-on. In a volume, it takes over from the card
+    /// end-on and from inside.
     Cap,
     /// As a cap, but on a tube around the volume, so it also fades toward its silhouette.
     Shell,
@@ -48,7 +47,7 @@ pub enum Role {
 
 impl Role {
     /// Every role, in the order of its number in the shader and in files.
-    pub const ALL: [Self; 4] = [Self::Card, Self::Fixed, Self::Cap, Self::Shell];
+    pub const ALL: [Self; 3] = [Self::Card, Self::Cap, Self::Shell];
 }
 
 /// A tapering tube in object space. Its card turns about the line from `start` to `end`.

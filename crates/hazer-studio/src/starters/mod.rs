@@ -3,6 +3,7 @@
 mod foundry;
 mod masonry;
 mod showcase;
+mod surfaces;
 
 use hazer::{Color, Preset, SceneSettings};
 use hazer_io::FORMAT_VERSION;

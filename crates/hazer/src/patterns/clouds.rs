@@ -20,7 +20,7 @@ params! {
         /// How strongly small puffs stand out on large ones.
         roughness: f32 = 0.45, "", FRACTION;
         /// How dark the shaded sides are.
-        contrast: f32 = 0.75, "", FRACTION;
+        contrast: f32 = 0.85, "", FRACTION;
     }
 }
 

@@ -11,21 +11,22 @@ use crate::{Color, Common, Glow, Ramp, Smoke, patterns, shapes};
 fn flames(pace: f64, common: Common) -> Smoke {
     let tongues = |seed| patterns::Flame { seed, ..Default::default() };
     Smoke {
-        base: swaying(layer(tongues(3), [0.8, 0.8], [0.03, 0.85 * pace]), 0.03, 0.5 * pace),
-        detail: layer(tongues(4), [1.1, 1.1], [-0.05, 1.6 * pace]),
+        base: swaying(layer(tongues(3), [1.0, 0.62], [0.03, 0.75 * pace]), 0.03, 0.5 * pace),
+        detail: layer(tongues(4), [1.35, 0.9], [-0.05, 1.5 * pace]),
         color: Color::rgba(1.0, 1.0, 1.0, 0.8),
         intensity: 1.25,
-        erosion: 0.22,
-        softness: 0.13,
+        erosion: 0.68,
+        softness: 0.3,
         ramp: Ramp::new([
-            (0.0, Color::rgb(0.35, 0.015, 0.0)),
-            (0.1, Color::rgb(0.8, 0.09, 0.004)),
-            (0.25, Color::rgb(1.0, 0.28, 0.02)),
-            (0.42, Color::rgb(1.0, 0.6, 0.12)),
-            (0.62, Color::rgb(1.0, 0.92, 0.6)),
+            (0.0, Color::rgb(0.2, 0.004, 0.0)),
+            (0.16, Color::rgb(0.5, 0.035, 0.002)),
+            (0.32, Color::rgb(0.8, 0.15, 0.008)),
+            (0.48, Color::rgb(0.95, 0.4, 0.04)),
+            (0.62, Color::rgb(1.0, 0.68, 0.2)),
+            (0.78, Color::rgb(1.0, 0.9, 0.62)),
         ]),
-        warp: 0.12,
-        additive: 0.25,
+        warp: 0.09,
+        additive: 0.12,
         wind: 0.08,
         common,
         ..Smoke::default()
@@ -48,8 +49,8 @@ pub(super) fn campfire() -> Vec<Ingredient> {
         base: layer(wisps(5), [1.0, 0.8], [0.01, 0.2]),
         detail: layer(wisps(6), [1.3, 1.1], [-0.02, 0.37]),
         color: Color::rgba(0.26, 0.25, 0.25, 0.6),
-        erosion: 0.2,
-        softness: 0.6,
+        erosion: 0.6,
+        softness: 0.9,
         warp: 0.1,
         wind: 0.2,
         common: Common { contact_fade: 0.3, ..rising(1.0) },
@@ -69,19 +70,19 @@ pub(super) fn campfire() -> Vec<Ingredient> {
         ingredient("flames", flames(1.0, Common { contact_fade: 0.06, ..rising(0.4) }), shapes::Flame::default()),
         ingredient(
             "glow",
-            firelight(0.57, 0.3, Common { fade_near: 1.2, contact_fade: 0.4, ..Common::default() }),
+            firelight(0.57, 0.25, Common { fade_near: 1.2, contact_fade: 0.4, ..Common::default() }),
             shapes::Lamp { size: 2.2, center: Vec3::Y * 0.4 },
         ),
     ]
 }
 
 pub(super) fn torch() -> Vec<Ingredient> {
-    let flame = shapes::Flame { height: 0.6, width: 0.26, taper: 0.6, tongue_size: 1.5 };
+    let flame = shapes::Flame { height: 0.55, width: 0.24, taper: 0.5, tongue_size: 1.5 };
     vec![
-        ingredient("flame", flames(1.4, rising(0.15)), flame),
+        ingredient("flame", Smoke { erosion: 0.52, ..flames(1.4, rising(0.15)) }, flame),
         ingredient(
             "glow",
-            firelight(0.55, 0.3, Common { fade_near: 0.5, toward_camera: 0.25, ..Common::default() }),
+            firelight(0.55, 0.18, Common { fade_near: 0.5, toward_camera: 0.25, ..Common::default() }),
             shapes::Lamp { size: 0.9, center: Vec3::Y * 0.15 },
         ),
     ]

@@ -10,7 +10,7 @@ fn lit_air(fade_near: f32, contraction: f32, common: Common) -> Shaft {
         contraction,
         contraction_onset: 0.04,
         blend: Blend::Soft,
-        common: Common { fade_near, contact_fade: 0.5, dither: true, desync: true, ..common },
+        common: Common { fade_near, contact_fade: 0.8, dither: true, desync: true, ..common },
         ..Shaft::default()
     }
 }
@@ -27,18 +27,19 @@ pub(super) fn fog_sheet() -> Vec<Ingredient> {
         intensity: 0.22,
         color: Color::rgb(0.75, 0.86, 1.0),
         dust: swaying(layer(haze, [1.0, 1.0], [0.015, 0.006]), 0.02, 0.07),
-        ..lit_air(6.0, 3.0, Common { edge_fade: 60.0, ..Common::default() })
+        ..lit_air(5.0, 3.5, Common { edge_fade: 90.0, ..Common::default() })
     };
     vec![ingredient("fog", fog, shapes::FogSheet::default())]
 }
 
 pub(super) fn window_shaft() -> Vec<Ingredient> {
     let sun = Shaft {
-        texture: texture(patterns::Rays { seed: 1, contrast: 0.5, peak: 0.06, ..Default::default() }),
-        intensity: 0.4,
+        texture: texture(patterns::Rays { seed: 1, contrast: 0.35, peak: 0.1, softness: 0.7, ..Default::default() }),
+        intensity: 1.0,
         color: Color::rgb(1.0, 0.86, 0.62),
         end_tint: Color::rgb(1.0, 0.85, 0.7),
-        dust: layer(patterns::Dust::default(), [1.0, 3.0], [0.017, -0.011]),
+        dust: layer(patterns::Dust::default(), [1.0, 2.4], [0.017, -0.011]),
+        dust_amount: 0.6,
         glare: 1.0,
         ..lit_air(2.5, 1.4, about_axis())
     };
@@ -48,20 +49,21 @@ pub(super) fn window_shaft() -> Vec<Ingredient> {
 pub(super) fn spotlight() -> Vec<Ingredient> {
     let white = Color::rgb(0.85, 0.92, 1.0);
     let beam = Shaft {
-        texture: texture(patterns::Rays { seed: 2, contrast: 0.2, softness: 0.5, peak: 0.01, ..Default::default() }),
-        intensity: 0.55,
+        texture: texture(patterns::Rays { seed: 2, contrast: 0.2, softness: 0.5, peak: 0.03, ..Default::default() }),
+        intensity: 1.4,
         color: white,
         dust: layer(patterns::Dust { motes: 0.0, size: 128, ..Default::default() }, [0.7, 1.5], [0.02, 0.013]),
+        dust_amount: 0.6,
         glare: 1.0,
         ..lit_air(2.0, 2.6, about_axis())
     };
     let lens = Glow {
         texture: texture(patterns::Star::default()),
         color: white,
-        intensity: 2.0,
+        intensity: 3.0,
         bias: 1.0,
         on: 0.0,
-        beam_angle: Some(80.0),
+        beam_angle: Some(110.0),
         ..lamp(Common { fade_near: 0.8, toward_camera: 0.4, ..Common::default() })
     };
     vec![

@@ -9,25 +9,27 @@ pub(super) fn wisps(seed: u32) -> patterns::Wisps {
 
 /// A column that turns about its own axis, and clears when the camera is within `fade_near`.
 pub(super) fn rising(fade_near: f32) -> Common {
-    Common { fade_near, facing: Facing::Axis, edge_fade: 15.0, desync: true, ..Common::default() }
+    Common { fade_near, facing: Facing::Axis, desync: true, ..Common::default() }
 }
 
 pub(super) fn plume() -> Vec<Ingredient> {
-    let billows = |seed| patterns::Billows { seed, ..Default::default() };
+    let billows = |seed| patterns::Billows { seed, puffs: 4, ..Default::default() };
     let smoke = Smoke {
-        base: layer(billows(1), [1.0, 1.0], [0.013, 0.25]),
-        detail: layer(billows(2), [1.3, 1.3], [-0.021, 0.23]),
-        color: Color::rgba(1.0, 1.0, 1.0, 0.25),
-        intensity: 4.0,
-        erosion: 0.25,
-        softness: 0.28,
+        base: layer(billows(1), [0.8, 0.8], [0.013, 0.22]),
+        detail: layer(billows(2), [1.15, 1.15], [-0.021, 0.2]),
+        color: Color::rgba(1.0, 1.0, 1.0, 0.125),
+        intensity: 8.0,
+        erosion: 0.62,
+        softness: 0.3,
+        dissolve: 1.0,
         wind: 0.12,
         common: Common { contact_fade: 0.35, ..rising(1.2) },
         ..Smoke::default()
     };
     let column = shapes::Plume {
-        foot_color: Color::rgb(1.0, 0.24, 0.03),
-        top_color: Color::rgb(0.15, 0.15, 0.16),
+        foot_color: Color::rgb(1.0, 0.1, 0.008),
+        top_color: Color::rgb(0.07, 0.07, 0.076),
+        color_height: 0.34,
         ..Default::default()
     };
     vec![ingredient("smoke", smoke, column)]
@@ -38,15 +40,15 @@ pub(super) fn steam() -> Vec<Ingredient> {
     let steam = Smoke {
         base: layer(puffs, [1.0, 0.8], [0.02, 0.55]),
         detail: swaying(layer(wisps(8), [1.2, 0.9], [-0.03, 0.83]), 0.03, 0.4),
-        color: Color::rgba(1.3, 1.35, 1.4, 0.7),
-        erosion: 0.2,
-        softness: 0.7,
+        color: Color::rgba(1.4, 1.45, 1.5, 0.6),
+        erosion: 0.62,
+        softness: 1.0,
         warp: 0.1,
         wind: 0.15,
         common: Common { contact_fade: 0.15, ..rising(0.8) },
         ..Smoke::default()
     };
-    let column = shapes::Plume { height: 3.0, foot_width: 0.22, top_width: 1.7, fade_in: 0.03, ..Default::default() };
+    let column = shapes::Plume { height: 3.0, foot_width: 0.2, top_width: 2.1, fade_in: 0.03, ..Default::default() };
     vec![ingredient("steam", steam, column)]
 }
 
@@ -54,14 +56,15 @@ pub(super) fn ground_fog() -> Vec<Ingredient> {
     let fog = Smoke {
         base: layer(wisps(9), [1.0, 1.0], [0.014, 0.004]),
         detail: layer(wisps(10), [1.37, 1.37], [-0.009, 0.011]),
-        color: Color::rgba(0.8, 0.88, 1.0, 0.4),
-        erosion: 0.06,
-        softness: 0.9,
-        warp: 0.08,
+        color: Color::rgba(0.95, 1.03, 1.15, 0.36),
+        erosion: 0.42,
+        softness: 1.0,
+        warp: 0.05,
         common: Common {
-            fade_near: 1.8,
+            fade_near: 1.5,
             facing: Facing::Upright,
-            edge_fade: 30.0,
+            edge_fade: 85.0,
+            edge_power: 7.0,
             contact_fade: 0.3,
             dither: true,
             desync: true,

@@ -12,35 +12,49 @@ use crate::{MeshData, Role, Volume};
 
 /// The card reaches this far past the nominal edge, which lies halfway down its soft side.
 const MARGIN: f32 = 1.3;
-/// The tube's brightness, relative to the card's. From outside, two layers of it are seen.
-const SHELL_SHARE: f32 = 0.6;
+/// The brightness of the card, and of the tube, of which two layers are seen from outside. The
+/// tube's point, where the eye looks down the whole beam, has 1.
+const CARD_SHARE: f32 = 0.4;
+const SHELL_SHARE: f32 = 0.22;
 const ROWS: u32 = 10;
 
-/// A beam from the origin to `end`. `section` holds its half-axes for a radius of 1.
-fn beam(end: Vec3, section: [Vec3; 2], radii: [f32; 2], brightness: impl Fn(f32) -> f32) -> MeshData {
+/// Where a turn around the tube reads the texture: back and forth over its bright middle, so that
+/// the tube has no seam, and unevenly, so that it shows no symmetry.
+const SHELL_U: [f32; 9] = [0.27, 0.62, 0.4, 0.74, 0.33, 0.58, 0.45, 0.7, 0.27];
+/// The share of the length over which the tube closes to a point at the source.
+const NOSE: f32 = 0.3;
+
+/// A beam from the origin to `end`. `section` holds its half-axes for a radius of 1; without it,
+/// the beam is round and runs along Y.
+fn beam(end: Vec3, section: Option<[Vec3; 2]>, radii: [f32; 2], brightness: impl Fn(f32) -> f32) -> MeshData {
     let widest = radii[0].max(radii[1]);
-    let corner = |along: f32, offset: Vec3, u: f32, share: f32| {
-        let offset = offset * (radii[0] + (radii[1] - radii[0]) * along);
-        Corner {
-            position: end * along + offset,
-            // A `contraction` of the widest radius takes every vertex to the axis.
-            normal: offset.normalize_or(Vec3::X),
-            uv: Vec2::new(u, along),
-            color: Vec3::splat(brightness(along) * share).extend(offset.length() / widest),
-            pivot: end * along,
-        }
+    let radius = |along: f32| radii[0] + (radii[1] - radii[0]) * along;
+    let corner = |along: f32, offset: Vec3, uv: Vec2, share: f32| Corner {
+        position: end * along + offset,
+        // A `contraction` of the widest radius takes every vertex to the axis.
+        normal: offset.normalize_or(Vec3::X),
+        uv,
+        color: Vec3::splat(brightness(along) * share).extend(offset.length() / widest),
+        pivot: end * along,
     };
     // Rows are closer near the source, where a cone's texture is squeezed most.
     let rows = steps(ROWS).map(|row| row * (0.35 + 0.65 * row));
     let mut builder = Builder::default();
-    builder.grid(Role::Card, steps(4), rows.clone(), |u, along| corner(along, Vec3::X * (2.0 * u - 1.0), u, 1.0));
-    builder.grid(Role::Shell, steps(24), rows, |turn, along| {
-        let point = around(turn);
-        // Back and forth over the texture's bright middle, so that the tube has no seam.
-        let u = 0.28 + 0.44 * (2.0 * (2.0 * turn).fract() - 1.0).abs();
-        corner(along, section[0] * point.x + section[1] * point.y, u, SHELL_SHARE)
+    builder.grid(Role::Card, steps(4), rows.clone(), |u, along| {
+        corner(along, Vec3::X * (2.0 * u - 1.0) * radius(along), Vec2::new(u, along), CARD_SHARE)
     });
-    MeshData { volume: Some(Volume { start: Vec3::ZERO, end, radii, section: Some(section) }), ..builder.data }
+    let [a, b] = section.unwrap_or([Vec3::X, Vec3::Z]);
+    builder.grid(Role::Shell, steps(24), rows, |turn, along| {
+        let (point, fold) = (around(turn), turn * (SHELL_U.len() - 1) as f32);
+        let from = (fold as usize).min(SHELL_U.len() - 2);
+        let u = SHELL_U[from] + (SHELL_U[from + 1] - SHELL_U[from]) * (fold - from as f32);
+        let closed = (1.0 - along / NOSE).max(0.0).powi(3);
+        // The texture fades in at its top, and the point must stay bright.
+        let uv = Vec2::new(u, along.max(0.12));
+        let share = SHELL_SHARE + (1.0 - SHELL_SHARE) * closed * closed;
+        corner(along, (a * point.x + b * point.y) * (radius(along) - radii[0] * closed), uv, share)
+    });
+    MeshData { volume: Some(Volume { start: Vec3::ZERO, end, radii, section }), ..builder.data }
 }
 
 params! {
@@ -70,7 +84,7 @@ impl WindowShaft {
         let section = [Vec3::X * self.width / longer, Vec3::Y * self.height / longer];
         let radius = MARGIN * longer / 2.0;
         let widening = self.length * (self.spread.to_radians() / 2.0).tan();
-        beam(direction * self.length, section, [radius, radius + widening], |_| 1.0)
+        beam(direction * self.length, Some(section), [radius, radius + widening], |_| 1.0)
     }
 }
 
@@ -92,6 +106,6 @@ impl Cone {
         let radii = [self.lens_radius, far_radius].map(|radius| radius * MARGIN.sqrt());
         // Light thins with the square of the radius, and the lit depth grows with the radius.
         let brightness = |along: f32| (1.0 + 0.15 * (far_radius / self.lens_radius - 1.0).min(25.0) * along).recip();
-        beam(Vec3::NEG_Y * self.length, [Vec3::X, Vec3::Z], radii, brightness)
+        beam(Vec3::NEG_Y * self.length, None, radii, brightness)
     }
 }

@@ -72,7 +72,7 @@ params! {
         /// From the foot to the last trace.
         height: f32 = 6.0, "m", LENGTHS;
         /// The width at the foot.
-        foot_width: f32 = 0.9, "m", LENGTHS;
+        foot_width: f32 = 1.0, "m", LENGTHS;
         /// The width at the top.
         top_width: f32 = 3.6, "m", LENGTHS;
         /// How far the top lies from the foot in X and Z, without wind.
@@ -94,19 +94,22 @@ impl Plume {
     pub(super) fn build(&self) -> MeshData {
         let slice = |along: f32| {
             let width = self.foot_width + (self.top_width - self.foot_width) * along.powf(0.85);
-            let cooled = 1.0 - (1.0 - along / self.color_height).max(0.0).powi(3);
+            let heat = (1.0 - along / self.color_height).max(0.0).powf(1.3);
+            // Blending by ratio passes from fire through brown; blending by difference, through pink.
+            let color =
+                (self.foot_color.to_rgb() + 1e-4).powf(heat) * (self.top_color.to_rgb() + 1e-4).powf(1.0 - heat);
             Slice {
                 center: (self.bend * along * along).extend(self.height * along).xzy(),
                 half_width: width / 2.0,
                 tile: 1.25 * self.puff_size * width.powf(0.7) * self.top_width.powf(0.3),
-                color: self.foot_color.to_rgb().lerp(self.top_color.to_rgb(), cooled),
+                color: color.min(Vec3::ONE),
             }
         };
         let outline = |along: f32, across: f32| {
             let appeared = smoothstep(0.0, self.fade_in, along);
-            appeared * (1.0 - along.powf(2.2)) * (1.0 - across.abs().powf(1.5))
+            appeared * (1.0 - along.powf(3.0)) * (1.0 - across.abs().powf(1.8))
         };
-        column(slice, outline, &[0.12, 0.3, 0.45, 0.58, 0.68], 0.95)
+        column(slice, outline, &[0.12, 0.3, 0.45, 0.58, 0.68], 1.1)
     }
 }
 
@@ -116,7 +119,7 @@ params! {
         /// From the foot to the highest lick.
         height: f32 = 1.4, "m", LENGTHS;
         /// The greatest width.
-        width: f32 = 0.9, "m", LENGTHS;
+        width: f32 = 1.0, "m", LENGTHS;
         /// The width at the top, relative to that.
         taper: f32 = 0.55, "", 0.05..=2.0;
         /// The size of tongues, relative to the width.
@@ -137,8 +140,8 @@ impl Flame {
             }
         };
         let outline = |along: f32, across: f32| {
-            let foot = smoothstep(0.0, 0.08 + 0.14 * across * across, along);
-            foot * (1.0 - along).powf(1.15) * (1.0 - across * across)
+            let foot = smoothstep(0.0, 0.1 + 0.14 * across * across, along);
+            foot * (1.0 - along).powf(0.8) * (1.0 - across.abs().powf(1.7))
         };
         column(slice, outline, &[0.1, 0.16, 0.24, 0.34], 0.85)
     }

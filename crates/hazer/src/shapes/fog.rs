@@ -28,9 +28,9 @@ params! {
         /// Its length along X.
         width: f32 = 10.0, "m", LENGTHS;
         /// The height of its last trace. A `contraction` of this folds it to the floor.
-        height: f32 = 3.0, "m", LENGTHS;
+        height: f32 = 3.5, "m", LENGTHS;
         /// How deep it looks from its end and from above. 0 leaves one flat sheet.
-        thickness: f32 = 3.0, "m", 0.0..=10_000.0;
+        thickness: f32 = 4.5, "m", 0.0..=10_000.0;
         /// The length that one tile of a texture covers. Tiles are half as high.
         tile: f32 = 9.0, "m", LENGTHS;
     }
@@ -46,17 +46,17 @@ impl FogSheet {
             pivot: Vec3::ZERO,
         };
         let mut builder = Builder::default();
-        let mut wall = |direction: Vec3, length: f32, softness: f32| {
-            builder.grid(Role::Fixed, cells(length), [0.0, 0.05, 0.12, 0.22, 0.36, 0.52, 0.68, 0.84, 1.0], |x, y| {
+        let mut wall = |direction: Vec3, length: f32, softness: f32, strength: f32| {
+            builder.grid(Role::Card, cells(length), [0.0, 0.05, 0.12, 0.22, 0.36, 0.52, 0.68, 0.84, 1.0], |x, y| {
                 let flat = Vec2::new((x - 0.5) * length, y * self.height);
-                let light = bell(x, softness) * smoothstep(0.0, 0.16, y) * smoothstep(1.0, 0.05, y);
-                corner(direction * flat.x + Vec3::Y * flat.y, flat, light.powf(1.5))
+                let light = bell(x, softness) * smoothstep(0.0, 0.3, y) * smoothstep(1.0, 0.1, y);
+                corner(direction * flat.x + Vec3::Y * flat.y, flat, strength * light.powf(1.5))
             });
         };
-        wall(Vec3::X, self.width, 0.7);
+        wall(Vec3::X, self.width, 0.7, 1.0);
         if self.thickness > 0.0 {
-            wall(Vec3::Z, self.thickness, 1.0);
-            builder.grid(Role::Fixed, cells(self.width), cells(self.thickness), |x, z| {
+            wall(Vec3::Z, self.thickness, 1.0, 0.7);
+            builder.grid(Role::Card, cells(self.width), cells(self.thickness), |x, z| {
                 let flat = Vec2::new((x - 0.5) * self.width, (z - 0.5) * self.thickness);
                 let light = 0.7 * (bell(x, 0.7) * bell(z, 1.0)).powf(1.5);
                 corner(Vec3::new(flat.x, 0.25 * self.height, flat.y), flat * Vec2::new(1.0, 0.6), light)
@@ -72,7 +72,7 @@ params! {
         /// The patch's radius.
         radius: f32 = 6.0, "m", LENGTHS;
         /// The height of the banks.
-        height: f32 = 1.1, "m", LENGTHS;
+        height: f32 = 1.5, "m", LENGTHS;
         /// How many banks there are. Each costs a layer where it is seen.
         banks: u32 = 7, "", 0.0..=256.0;
         /// The length that one tile of a texture covers.
@@ -85,13 +85,13 @@ params! {
 impl GroundFog {
     pub(super) fn build(&self) -> MeshData {
         let mut builder = Builder::default();
-        builder.grid(Role::Fixed, steps(20), cells(self.radius), |turn, ring| {
+        builder.grid(Role::Cap, steps(20), cells(self.radius), |turn, ring| {
             let flat = around(turn) * ring * self.radius;
             Corner {
-                position: Vec3::new(flat.x, self.height * (0.4 - 0.15 * ring * ring), flat.y),
+                position: Vec3::new(flat.x, self.height * (0.28 - 0.1 * ring * ring), flat.y),
                 normal: Vec3::Y,
                 uv: flat / self.tile,
-                color: Vec3::ONE.extend(smoothstep(1.0, 0.3, ring)),
+                color: Vec3::ONE.extend(0.85 * smoothstep(1.05, 0.35, ring) * f32::from(ring < 1.0)),
                 pivot: Vec3::ZERO,
             }
         });
@@ -105,11 +105,11 @@ impl GroundFog {
             let shift = Vec2::new(rng.f32(), rng.f32());
             builder.grid(Role::Card, steps(6), [0.0, 0.12, 0.28, 0.6, 1.0], |x, y| {
                 let flat = Vec2::new(x - 0.5, y) * size;
-                let alpha = 0.8 * bell(x, 0.9) * smoothstep(0.0, 0.3, y) * smoothstep(1.0, 0.15, y);
+                let alpha = 0.7 * bell(x, 0.9) * smoothstep(0.0, 0.3, y) * smoothstep(1.0, 0.15, y);
                 Corner {
                     position: pivot + flat.extend(0.0),
                     normal: Vec3::Z,
-                    uv: shift + flat * Vec2::new(1.0, -2.2) / self.tile,
+                    uv: shift + flat * Vec2::new(1.0, -1.7) / self.tile,
                     color: Vec3::ONE.extend(alpha),
                     pivot,
                 }

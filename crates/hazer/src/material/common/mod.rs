@@ -35,6 +35,8 @@ params! {
         facing: Facing = Facing::Fixed;
         /// Fades out within this angle of edge-on.
         edge_fade: f32 = 0.0, "°", 0.0..=90.0;
+        /// The shape of that fade: a power of the angle's sine. Higher fades sooner.
+        edge_power: f32 = 2.0, "", 0.1..=32.0;
         /// Draws this much nearer, at the same size on screen. It keeps a glow out of its wall.
         toward_camera: f32 = 0.0, "m", NOT_NEGATIVE;
         /// Fades out this near to a floor or wall. It uses the object's `contacts`, and no depth
@@ -69,6 +71,8 @@ gpu_struct! {
         toward_camera: f32,
         contact_per_metre: f32,
         depth_per_metre: f32,
+        padding: Vec3,
+        edge_power: f32,
     }
 }
 
@@ -127,6 +131,8 @@ impl Common {
             toward_camera: self.toward_camera,
             contact_per_metre: per(self.contact_fade),
             depth_per_metre: per(self.depth_fade),
+            padding: Vec3::ZERO,
+            edge_power: self.edge_power,
         }
     }
 }

@@ -6,8 +6,9 @@ struct Varyings {
     // The first texture's coordinates, then the second's.
     @location(0) uv: vec4<f32>,
     @location(1) color: vec4<f32>,
-    // Smoke's vertex alpha, what its fades leave, and how much it covers rather than adds.
-    @location(2) smoke: vec3<f32>,
+    // Smoke's vertex alpha, what its fades leave, how much it covers rather than adds, and how
+    // hard its eroded edge is.
+    @location(2) smoke: vec4<f32>,
     // Signed distances to the contact planes, in fade widths.
     @location(3) contact: vec3<f32>,
     @location(4) view_depth: f32,

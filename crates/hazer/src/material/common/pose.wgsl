@@ -49,10 +49,10 @@ fn distance_fade(card: CardUniform, eye_distance: f32) -> f32 {
 fn side_on(view: ViewUniform, start: vec3<f32>, spine: vec3<f32>, radii: vec2<f32>) -> f32 {
     let along = saturate(dot(view.eye - start, spine) / max(dot(spine, spine), 1e-20));
     let nearest = start + spine * along;
-    let sine = length(cross(unit_or(spine, vec3(0.0, 1.0, 0.0)), direction_to_eye(view, nearest)));
+    let sine = length(cross(unit_or(spine, vec3(0.0, 1.0, 0.0)), direction_to_eye(view, start + spine * min(along, 0.6))));
     let radii_away = distance(view.eye, nearest) / max(mix(radii.x, radii.y, along), 1e-4);
     let outside = max(smoothstep(0.5, 1.5, radii_away), view.orthographic);
-    return smoothstep(0.3, 0.65, sine) * outside;
+    return smoothstep(0.35, 0.7, sine) * outside;
 }
 
 // The point of an elliptical section that lies farthest toward `right`: its silhouette.
@@ -124,11 +124,13 @@ fn pose_vertex(
         // The depth of the tube behind this point, relative to its depth through the middle.
         let depth = squareness / max(length(cross(pose.axis, pose.to_eye)), 1e-4);
         pose.shown = smoothstep(0.15, 1.0, depth);
+    } else if vertex.role == ROLE_CAP {
+        pose.shown = smoothstep(0.0, 0.35, squareness);
     } else if EDGE_FADE {
-        pose.shown = smoothstep(0.0, card.edge_sine, squareness);
+        pose.shown = pow(clamp(squareness / card.edge_sine, 1e-6, 1.0), card.edge_power);
     }
     pose.unused = false;
-    if VOLUME && vertex.role != ROLE_FIXED {
+    if VOLUME {
         let side = side_on(view, start, spine, radii);
         let share = select(1.0 - side, side, vertex.role == ROLE_CARD);
         pose.shown *= share;

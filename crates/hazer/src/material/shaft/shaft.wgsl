@@ -4,7 +4,9 @@ fn shade_vertex(view: ViewUniform, part: PartUniform, instance: Instance, contac
     let fade = distance_fade(part.card, pose.eye_distance);
     let retreat = saturate(1.0 - fade * shaft.per_onset) * vertex.color.a * shaft.contraction;
     var out = project(view, part.card, contacts, pose, -vertex.normal * retreat);
-    out.uv = vec4(vertex.uv, layer_uv(shaft.dust, vertex.uv, instance.phase, vec2(2.0, 1.0)));
+    // A tube is seen along its length, where round clouds of dust would squash into rings.
+    let dust_uv = vertex.uv * select(vec2(1.0), vec2(1.0, 0.12), vertex.role == ROLE_SHELL);
+    out.uv = vec4(vertex.uv, layer_uv(shaft.dust, dust_uv, instance.phase, vec2(2.0, 1.0)));
 
     // Light runs along a volume's spine, and down any other mesh.
     let from_source = select(1.0 - pose.along, pose.along, VOLUME);

@@ -25,11 +25,13 @@ params! {
         color: Color = Color::WHITE;
         /// Multiplies colour and alpha.
         intensity: f32 = 1.0;
-        /// How deeply thin smoke is eaten away, edges first. Density is the layers' alpha, or
-        /// their brightness if they have no alpha.
+        /// How deeply thin smoke is eaten away. What remains is vertex alpha − erosion · (1 − density),
+        /// where density is the layers' alpha, or their brightness if they have no alpha.
         erosion: f32 = 0.0, "", NOT_NEGATIVE;
         /// The width of an eroded edge. Near 0 it is crisp.
         softness: f32 = 0.5, "", FRACTION;
+        /// How much eroded smoke softens and thins toward the top of the mesh.
+        dissolve: f32 = 0.0, "", FRACTION;
         /// Colours by what erosion leaves, from thin to dense. It turns density into a flame's heat.
         ramp: Ramp = Ramp::default();
         /// How far the first layer's density pushes the second about.
@@ -54,14 +56,14 @@ gpu_struct! {
         lean: Vec3,
         gust: f32,
         erosion: f32,
-        hardness: f32,
+        softness: f32,
         warp: f32,
         additive: f32,
         // Per unit of the mesh's height.
         additive_loss: f32,
-        padding_a: f32,
+        dissolve: f32,
         padding_b: f32,
-        padding_c: f32,
+        padding_a: f32,
     }
 }
 
@@ -114,7 +116,8 @@ impl Shading for Smoke {
             lean: self.lean(conditions),
             gust: phases[2 * Layer::CLOCKS].cycles,
             erosion: self.erosion,
-            hardness: per(self.softness),
+            softness: self.softness.max(1e-4),
+            dissolve: self.dissolve,
             warp: self.warp,
             additive: self.additive,
             additive_loss: self.additive_until.map_or(0.0, per),

@@ -8,10 +8,11 @@ fn shade_vertex(view: ViewUniform, part: PartUniform, instance: Instance, contac
     );
     // Eroded smoke reads vertex alpha as its outline, not as its opacity.
     out.color = smoke.color * instance.tint * vec4(vertex.color.rgb, select(vertex.color.a, 1.0, ERODE));
-    out.smoke = vec3(
+    out.smoke = vec4(
         vertex.color.a,
         pose.shown * distance_fade(part.card, pose.eye_distance),
         1.0 - smoke.additive * saturate(1.0 - pose.along * smoke.additive_loss),
+        1.0 / (smoke.softness + smoke.dissolve * pose.along * pose.along * pose.along),
     );
     return out;
 }
@@ -47,8 +48,8 @@ fn shade_fragment(
     let thick = density(layers);
     var body = in.smoke.x * thick;
     if ERODE {
-        body -= part.look.erosion * (1.0 - thick);
-        let edge = saturate(body * part.look.hardness);
+        body = in.smoke.x - part.look.erosion * (1.0 - thick);
+        let edge = saturate(body * in.smoke.w);
         layers.a = edge * edge * (3.0 - 2.0 * edge);
     }
     if RAMP {
