@@ -11,7 +11,7 @@ use clap::Parser;
 
 /// Smoke, fire, light shafts and glows for games.
 ///
-/// Exit status: 0 success, 1 a problem in your files, 2 a wrong call.
+/// Exit status: 0 success, 1 a problem in your files or a budget exceeded, 2 a wrong call.
 #[derive(Parser)]
 #[command(name = "hazer", version)]
 enum Command {
@@ -19,6 +19,8 @@ enum Command {
     Render(commands::render::Args),
     /// Writes a scene with a preset, ready to render and edit
     New(commands::new::Args),
+    /// Counts what a view costs, and holds it to the scene's budget
+    Profile(commands::profile::Args),
     /// Writes a scene's textures, meshes and materials as PNG, glTF and TOML files
     Export(commands::export::Args),
 }
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Render(args) => commands::render::run(&args),
         Command::New(args) => commands::new::run(&args),
+        Command::Profile(args) => commands::profile::run(&args),
         Command::Export(args) => commands::export::run(&args),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

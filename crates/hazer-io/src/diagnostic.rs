@@ -11,6 +11,14 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 pub(crate) struct Source {
     pub path: PathBuf,
     pub text: String,
+    /// The offset of each line break.
+    breaks: Vec<usize>,
+}
+
+impl Source {
+    pub fn new(path: &Path, text: String) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), breaks: text.match_indices('\n').map(|(offset, _)| offset).collect(), text })
+    }
 }
 
 /// A stretch of a text file.
@@ -28,8 +36,7 @@ impl Place {
 
     /// The line, counted from 1.
     pub fn line(&self) -> usize {
-        let before = &self.source.text.as_bytes()[..self.span.start.min(self.source.text.len())];
-        1 + before.iter().filter(|&&byte| byte == b'\n').count()
+        1 + self.source.breaks.partition_point(|&offset| offset < self.span.start)
     }
 }
 

@@ -20,6 +20,9 @@ pub enum GpuError {
     /// The scene cannot be staged.
     #[error(transparent)]
     Stage(#[from] hazer::StageError),
+    /// The counters overflowed.
+    #[error("one object stacks {0} or more layers on a pixel, which is past what can be counted")]
+    TooManyLayers(u32),
     /// The driver failed.
     #[error("the graphics driver failed: {0}")]
     Driver(String),
@@ -125,15 +128,24 @@ impl Gpu {
 
     /// A texture's first level, row after row.
     pub fn read_texture(&self, texture: &wgpu::Texture) -> Result<Vec<u8>, GpuError> {
-        let row = texture.width() * texture.format().block_copy_size(None).unwrap_or(4);
+        self.read_region(texture, [0, 0], [texture.width(), texture.height()])
+    }
+
+    /// The texels of a rectangle with that top left corner and size, row after row.
+    pub fn read_region(
+        &self,
+        texture: &wgpu::Texture,
+        [x, y]: [u32; 2],
+        [width, height]: [u32; 2],
+    ) -> Result<Vec<u8>, GpuError> {
+        let row = width * texture.format().block_copy_size(None).unwrap_or(4);
         let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let bytes = self.download(u64::from(padded) * u64::from(texture.height()), |encoder, buffer| {
+        let bytes = self.download(u64::from(padded) * u64::from(height), |encoder, buffer| {
             let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded), ..Default::default() };
-            encoder.copy_texture_to_buffer(
-                texture.as_image_copy(),
-                wgpu::TexelCopyBufferInfo { buffer, layout },
-                texture.size(),
-            );
+            let source =
+                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() };
+            let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+            encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer, layout }, size);
         })?;
         Ok(bytes.chunks(padded as usize).map(|padded| &padded[..row as usize]).collect::<Vec<_>>().concat())
     }

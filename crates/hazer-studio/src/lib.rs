@@ -3,6 +3,7 @@
 mod canvas;
 mod gpu;
 mod preview;
+pub mod profile;
 pub mod starters;
 mod viewer;
 

@@ -7,6 +7,7 @@ use wgpu::TextureFormat;
 
 use crate::canvas::attachment;
 use crate::preview::{DEPTH_FORMAT, LevelPreview};
+use crate::profile::Profiler;
 use crate::{Canvas, Gpu, GpuError};
 
 /// How a [`Viewer`] draws.
@@ -37,6 +38,7 @@ pub struct Viewer {
     pub(crate) preview: Option<LevelPreview>,
     /// The level's depth once more, since WebGL2 cannot read the attachment in use.
     pub(crate) scene_depth: Option<wgpu::TextureView>,
+    pub(crate) profiler: Option<Profiler>,
     scene: Scene,
     options: ViewerOptions,
 }
@@ -58,6 +60,7 @@ impl Viewer {
             renderer: Renderer::new(&gpu.device, target),
             preview: level.and_then(|level| LevelPreview::new(gpu, level, target, options.effects_only)),
             scene_depth: None,
+            profiler: None,
             scene: Scene { effects: Vec::new(), objects: Vec::new(), ..scene.clone() },
             options,
         })
@@ -79,7 +82,7 @@ impl Viewer {
 
     /// The view of `camera` in this picture, with the scene's fog.
     pub fn view(&self, camera: &Camera) -> View {
-        View { fog: self.scene.fog.clone(), ..camera.view(self.aspect()) }
+        View { fog: self.scene.fog.clone(), ..camera.view(self.canvas.size()) }
     }
 
     /// The picture at `seconds`.
@@ -116,6 +119,11 @@ impl Viewer {
         }
         self.renderer.set_scene_depth(0, self.scene_depth.as_ref());
         self.renderer.prepare(&self.gpu.device, &self.gpu.queue, &self.stage, std::slice::from_ref(view));
+    }
+
+    /// The device that it draws with.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
     }
 
     /// The attachments.

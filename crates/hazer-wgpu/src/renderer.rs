@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use hazer::stage::Draw;
 use hazer::{Stage, View};
 
 use crate::Target;
@@ -69,8 +70,7 @@ impl Renderer {
             let slot = &mut self.views[index];
             let target = slot.target.unwrap_or(self.target);
             let input = ViewInput { view, target, scene_depth: slot.scene_depth.as_ref(), others: &[] };
-            for part in stage.parts().values() {
-                let key = input.pipeline_key(part);
+            for key in input.pipeline_keys(stage) {
                 self.pipelines.entry(key).or_insert_with(|| key.create_pipeline(device, &self.resources));
             }
             slot.buffers.prepare(device, queue, &self.resources, stage, &input);
@@ -81,7 +81,14 @@ impl Renderer {
     /// was none. It changes the pass's pipeline, bind groups 0 and 1, and vertex and index buffers.
     pub fn render(&self, view: usize, pass: &mut wgpu::RenderPass<'_>) {
         if let Some(buffers) = self.buffers(view) {
-            buffers.draw(&self.resources, pass, 0..buffers.list().draws().len(), |key| self.pipelines.get(key));
+            self.render_draws(view, pass, buffers.list().draws());
+        }
+    }
+
+    /// For tools: draws only some of what the view's [`buffers`](Self::buffers) list.
+    pub fn render_draws(&self, view: usize, pass: &mut wgpu::RenderPass<'_>, draws: &[Draw]) {
+        if let Some(buffers) = self.buffers(view) {
+            buffers.draw(&self.resources, pass, draws, 0, |key| self.pipelines.get(key));
         }
     }
 
@@ -94,7 +101,8 @@ impl Renderer {
         })
     }
 
-    fn buffers(&self, view: usize) -> Option<&ViewBuffers> {
+    /// For tools: what was prepared for a view.
+    pub fn buffers(&self, view: usize) -> Option<&ViewBuffers> {
         self.views.get(view).filter(|slot| slot.prepared).map(|slot| &slot.buffers)
     }
 

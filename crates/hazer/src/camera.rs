@@ -46,14 +46,16 @@ impl Camera {
         Self { position: look_at + backward * distance.max(4.0 * NEAR), look_at, fov }
     }
 
-    /// The view for a picture `aspect` times as wide as high, with reversed depth.
-    pub fn view(&self, aspect: f32) -> View {
+    /// The view for a picture of that width and height, with reversed depth.
+    pub fn view(&self, size: [u32; 2]) -> View {
+        let aspect = size[0] as f32 / size[1] as f32;
         let forward = (self.look_at - self.position).normalize_or(Vec3::NEG_Z);
         // Straight down or up, the top of the picture is where tilting from −Z would leave it.
         let up = if forward.cross(Vec3::Y).length_squared() < 1e-12 { Vec3::Z * forward.y } else { Vec3::Y };
         View::new(
             Mat4::look_to_rh(self.position, forward, up),
             Mat4::perspective_infinite_reverse_rh(self.fov.to_radians(), aspect, NEAR),
+            size,
         )
     }
 }
@@ -126,6 +128,6 @@ mod tests {
 
     #[test]
     fn looking_straight_down_is_finite() {
-        assert!(Camera { position: Vec3::Y, ..Camera::default() }.view(1.0).view_from_world.is_finite());
+        assert!(Camera { position: Vec3::Y, ..Camera::default() }.view([1, 1]).view_from_world.is_finite());
     }
 }

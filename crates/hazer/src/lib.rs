@@ -29,6 +29,7 @@ mod color;
 mod contact;
 mod curve;
 mod effect;
+pub mod geometry;
 mod image;
 pub mod level;
 pub mod limits;
@@ -63,11 +64,11 @@ pub use patterns::Pattern;
 pub use placement::{Placement, Plane};
 pub use presets::Preset;
 pub use ramp::Ramp;
-pub use scene::{ContactSettings, ObjectSettings, Preview, Scene, SceneSettings};
+pub use scene::{Budget, ContactSettings, ObjectSettings, Preview, Scene, SceneSettings};
 pub use shapes::Shape;
 pub use stage::{EffectId, ObjectId, Stage, StageError};
 pub use texture::{Texture, Wrap};
-pub use view::{Fog, View};
+pub use view::{Fog, Savings, View};
 
 /// A number that no other call returns, so that hosts can cache by it across stages.
 fn unique_id() -> u64 {

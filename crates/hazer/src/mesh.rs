@@ -1,12 +1,13 @@
 //! The triangles that an effect is drawn on.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec3, Vec4};
 
+use crate::geometry::{self, Geometry};
 use crate::params::ANY;
 use crate::shader::Vertex;
-use crate::{Bounds, Invalid, limits, unique_id};
+use crate::{Bounds, Invalid, limits};
 
 /// A mesh as plain arrays. An empty array means that the attribute is absent.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,11 +44,14 @@ pub enum Role {
     Cap,
     /// As a cap, but on a tube around the volume, so it also fades toward its silhouette.
     Shell,
+    /// Never turns, and fades by the distance to its pivot, so that all the vertices that share a
+    /// pivot contract together.
+    Sheet,
 }
 
 impl Role {
     /// Every role, in the order of its number in the shader and in files.
-    pub const ALL: [Self; 3] = [Self::Card, Self::Cap, Self::Shell];
+    pub const ALL: [Self; 4] = [Self::Card, Self::Cap, Self::Shell, Self::Sheet];
 }
 
 /// A tapering tube in object space. Its card turns about the line from `start` to `end`.
@@ -69,9 +73,10 @@ pub struct Mesh(Arc<Shared>);
 
 #[derive(Debug)]
 struct Shared {
-    id: u64,
     data: MeshData,
     bounds: Bounds,
+    plain: OnceLock<Geometry>,
+    solid: OnceLock<Result<Geometry, String>>,
 }
 
 impl Mesh {
@@ -106,7 +111,7 @@ impl Mesh {
             Invalid::unless_within(key, numbers.iter().copied(), &ANY)?;
         }
         let bounds = Bounds::around(data.positions.iter().copied()).expect("the count was checked");
-        Ok(Self(Arc::new(Shared { id: unique_id(), data, bounds })))
+        Ok(Self(Arc::new(Shared { data, bounds, plain: OnceLock::new(), solid: OnceLock::new() })))
     }
 
     /// The arrays.
@@ -119,13 +124,23 @@ impl Mesh {
         self.0.bounds
     }
 
-    /// Equal for meshes that a host can upload once.
-    pub fn id(&self) -> u64 {
-        self.0.id
+    pub(crate) fn plain(&self) -> &Geometry {
+        self.0.plain.get_or_init(|| Geometry::new(&self.vertices(), self.data().indices.clone(), Vec::new()))
+    }
+
+    /// The mesh as convex solids, or what it fails to be.
+    pub(crate) fn solid(&self) -> &Result<Geometry, String> {
+        self.0.solid.get_or_init(|| geometry::solid(self))
+    }
+
+    /// Whether all triangles have one vertex blue each, so that a blinking lamp is on or off whole.
+    pub(crate) fn has_even_blue(&self) -> bool {
+        let blue = |index: u32| self.data().colors.get(index as usize).map(|color| color.z);
+        self.data().indices.as_chunks::<3>().0.iter().all(|&[a, b, c]| blue(a) == blue(b) && blue(a) == blue(c))
     }
 
     /// The vertices as the shader reads them, with absent attributes filled in.
-    pub fn vertices(&self) -> Vec<Vertex> {
+    pub(crate) fn vertices(&self) -> Vec<Vertex> {
         let data = self.data();
         let mut surfaces = vec![Vec3::ZERO; data.positions.len()];
         for triangle in data.indices.as_chunks::<3>().0 {
@@ -153,6 +168,7 @@ impl Mesh {
             pivot: data.pivots.get(index).copied().unwrap_or_default(),
             role: data.roles.get(index).copied().unwrap_or_default() as u32,
             surface: Vec3::Z,
+            row: 0,
         }
     }
 
@@ -171,6 +187,6 @@ impl Mesh {
 
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
-        self.id() == other.id()
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }

@@ -7,9 +7,9 @@ use glam::Vec3;
 use crate::Bounds;
 
 impl crate::MeshData {
-    /// The pivots for a mesh that brings none: `origin` if it is one piece, else each piece's
-    /// middle. Vertices at one place belong together, so UV seams split nothing.
-    pub fn natural_pivots(&self, origin: Vec3) -> Vec<Vec3> {
+    /// For each vertex, a number that its whole piece shares. Vertices at one place belong
+    /// together, so UV seams split nothing.
+    pub(crate) fn pieces(&self) -> Vec<usize> {
         let mut first_at = HashMap::new();
         let place =
             |(index, position): (usize, &Vec3)| *first_at.entry(position.to_array().map(f32::to_bits)).or_insert(index);
@@ -21,7 +21,12 @@ impl crate::MeshData {
                 parents[c] = a;
             }
         }
-        let roots: Vec<usize> = (0..parents.len()).map(|index| root(&mut parents, index)).collect();
+        (0..parents.len()).map(|index| root(&mut parents, index)).collect()
+    }
+
+    /// The pivots for a mesh that brings none: `origin` if it is one piece, else each piece's middle.
+    pub fn natural_pivots(&self, origin: Vec3) -> Vec<Vec3> {
+        let roots = self.pieces();
         let mut pieces: HashMap<usize, Bounds> = HashMap::new();
         for &index in &self.indices {
             if let Some(point) = Bounds::around(self.positions.get(index as usize).copied()) {

@@ -13,6 +13,8 @@ pub struct Scene {
     pub settings: SceneSettings,
     /// How `hazer render` draws the level.
     pub preview: Preview,
+    /// What `hazer profile` holds it to.
+    pub budget: Budget,
     /// Distance fog.
     pub fog: Option<Fog>,
     /// The camera. Without keys, the scene is framed.
@@ -80,6 +82,20 @@ params! {
         normal: Vec3 = Vec3::Y;
     }
     check ContactSettings::check_normal;
+}
+
+params! {
+    /// The most that one view may cost. `hazer profile` exits with 1 past any of these.
+    pub struct Budget {
+        /// Fragments shaded.
+        fragments: Option<f32> = None, "", 0.0..=1e15;
+        /// Fragments shaded for each pixel of the picture.
+        layers: Option<f32> = None, "", NOT_NEGATIVE;
+        /// Fragments shaded for the worst pixel.
+        peak_layers: Option<f32> = None, "", NOT_NEGATIVE;
+        /// Draw calls.
+        draws: Option<f32> = None, "", NOT_NEGATIVE;
+    }
 }
 
 impl ObjectSettings {

@@ -1,6 +1,6 @@
 //! What effects need to know of a camera.
 
-use glam::{Mat4, Vec3, Vec3A, Vec4};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec3A, Vec4};
 
 use crate::params::{NOT_NEGATIVE, params};
 use crate::shader::ViewUniform;
@@ -13,6 +13,8 @@ pub struct View {
     pub view_from_world: Mat4,
     /// The projection, to depths in 0..1: perspective or orthographic, standard or reversed.
     pub clip_from_view: Mat4,
+    /// The viewport's width and height in pixels.
+    pub size: [u32; 2],
     /// In a headset, the point between the eyes. Cards turn to it and fades measure from it, so
     /// both eyes see the same vertices. Without it, the camera's own position.
     pub head: Option<Vec3>,
@@ -20,6 +22,20 @@ pub struct View {
     pub fog: Option<Fog>,
     /// The view shows the objects that share a bit of this in their own `layers`.
     pub layers: u64,
+    /// The work that is left undone. Anything but the default is for comparisons.
+    pub savings: Savings,
+}
+
+/// The work that a [`View`] leaves undone. The picture is the same with each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Savings {
+    /// Culling, instancing, trimming, and dropping what has faded or is switched off.
+    #[default]
+    All,
+    /// A literal port: whole meshes, one draw each, culled by the frustum.
+    FrustumOnly,
+    /// As that, without the culling.
+    None,
 }
 
 params! {
@@ -54,8 +70,8 @@ impl Fog {
 
 impl View {
     /// A view of every layer, without fog.
-    pub fn new(view_from_world: Mat4, clip_from_view: Mat4) -> Self {
-        Self { view_from_world, clip_from_view, head: None, fog: None, layers: u64::MAX }
+    pub fn new(view_from_world: Mat4, clip_from_view: Mat4, size: [u32; 2]) -> Self {
+        Self { view_from_world, clip_from_view, size, head: None, fog: None, layers: u64::MAX, savings: Savings::All }
     }
 
     /// The view as shaders read it.
@@ -63,18 +79,30 @@ impl View {
         let view_from_clip = self.clip_from_view.inverse();
         let (per_z, constant) = (view_from_clip.z_axis, view_from_clip.w_axis);
         let fog = self.fog.clone().unwrap_or_default();
+        let camera = self.view_from_world.inverse().w_axis.truncate();
+        let is_orthographic = self.clip_from_view.z_axis.w == 0.0;
+        // Of the two ends of the depth range, one is the near plane and the other may be infinite.
+        let corners = [0.0, 1.0]
+            .map(|z| [-1.0, 1.0].map(|side| view_from_clip.project_point3(Vec3::new(side, side, z)).length()));
         ViewUniform {
             clip_from_world: (self.clip_from_view * self.view_from_world).to_cols_array(),
             depth_plane: (-self.view_from_world.row(2)).to_array(),
             depth_decode: [-per_z.z, -constant.z, per_z.w, constant.w],
             fog_color: fog.color.to_array(),
-            eye: self.head.unwrap_or_else(|| self.view_from_world.inverse().w_axis.truncate()),
-            orthographic: f32::from(self.clip_from_view.z_axis.w == 0.0),
+            eye: self.head.unwrap_or(camera),
+            orthographic: f32::from(is_orthographic),
             fog_extinction: fog.extinction + fog.density,
             fog_start: fog.start,
             fog_inscattering: fog.inscattering + fog.density,
             fog_slope: fog.end.map_or(0.0, |end| (end - fog.start).max(1e-6).recip()),
-            padding: Vec3::ZERO,
+            camera,
+            size: UVec2::from(self.size).as_vec2().max(Vec2::ONE),
+            near_reach: if is_orthographic {
+                0.0
+            } else {
+                1.2 * corners.map(|[a, b]| a.max(b)).into_iter().fold(f32::MAX, f32::min)
+            },
+            padding: 0.0,
             fog_squared: fog.density_squared,
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod export;
 pub mod new;
+pub mod profile;
 pub mod render;
 
 use std::path::{Path, PathBuf};
@@ -38,6 +39,11 @@ fn write_new_files(files: &[(PathBuf, Vec<u8>)], force: bool) -> Result<(), Diag
         }
     }
     files.iter().try_for_each(|(path, bytes)| hazer_io::write_file(path, bytes))
+}
+
+/// Prints a result. A reader that has gone, as `head` does, is no failure.
+fn print(text: &str) {
+    let _ = std::io::Write::write_all(&mut std::io::stdout(), text.as_bytes());
 }
 
 /// A bar on a terminal; nothing elsewhere, or for a single step.

@@ -79,7 +79,7 @@ fn read_scene(top: Node<'_>, assets: &mut Assets<'_>, file: &mut SceneFile) -> R
     read_params(
         top,
         &mut scene.settings,
-        &["version", "level", "camera", "fog", "preview", "materials", "objects"],
+        &["version", "level", "camera", "fog", "preview", "budget", "materials", "objects"],
         context,
     )?;
     if let Some(table) = top.get("camera") {
@@ -90,6 +90,9 @@ fn read_scene(top: Node<'_>, assets: &mut Assets<'_>, file: &mut SceneFile) -> R
     }
     if let Some(table) = top.get("preview") {
         read_params(table, &mut scene.preview, &[], context)?;
+    }
+    if let Some(table) = top.get("budget") {
+        read_params(table, &mut scene.budget, &[], context)?;
     }
     if let Some(level) = top.get("level") {
         let loaded = Gltf::load(&level.path()?, assets).and_then(|model| model.level(assets, &mut file.warnings));

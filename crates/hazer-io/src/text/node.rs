@@ -26,7 +26,7 @@ impl Document {
             Diagnostic::in_file(path, problem)
         })?;
         let text = text.trim_start_matches('\u{feff}').to_owned();
-        Ok(Self { parseable: turn_stray_backslashes(&text), source: Arc::new(Source { path: path.into(), text }) })
+        Ok(Self { parseable: turn_stray_backslashes(&text), source: Source::new(path, text) })
     }
 
     /// Parses the file, and gives its top level to `read`.

@@ -11,7 +11,6 @@ struct Lighting {
     shadow_from_world: mat4x4<f32>,
     // The last number is a shadow texel's size in metres; 0 for no shadow.
     to_sun: vec4<f32>,
-    // The last number is the count of lamps.
     sun_color: vec4<f32>,
     // The last number is 1 when the target takes sRGB values.
     ambient: vec4<f32>,
@@ -94,6 +93,15 @@ fn sunlit(world: vec3<f32>, normal: vec3<f32>) -> f32 {
     return lit / 4.0;
 }
 
+fn lamp_light(lamp: Lamp, world: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {
+    let offset = lamp.position.xyz - world;
+    let squared = dot(offset, offset) + 0.05;
+    let to_lamp = offset * inverseSqrt(squared);
+    let in_cone = saturate(dot(-to_lamp, lamp.direction.xyz) * lamp.direction.w + lamp.color.w);
+    let within = saturate(1.0 - squared * lamp.position.w) * in_cone;
+    return lamp.color.rgb * max(dot(normal, to_lamp), 0.0) * within * within / squared;
+}
+
 @fragment
 fn lit(point: Point) -> @location(0) vec4<f32> {
     let albedo = base_color(point);
@@ -108,14 +116,7 @@ fn lit(point: Point) -> @location(0) vec4<f32> {
 
     var light = lighting.ambient.rgb * (0.85 + dot(normal, vec3(0.1, 0.25, 0.05)));
     light += lighting.sun_color.rgb * max(dot(normal, lighting.to_sun.xyz), 0.0) * sunlit(point.world, face);
-    for (var index = 0u; index < u32(lighting.sun_color.w); index++) {
-        let lamp = lighting.lamps[index];
-        let offset = lamp.position.xyz - point.world;
-        let squared = dot(offset, offset) + 0.05;
-        let to_lamp = offset * inverseSqrt(squared);
-        let within = saturate(1.0 - squared * lamp.position.w) * saturate(dot(-to_lamp, lamp.direction.xyz) * lamp.direction.w + lamp.color.w);
-        light += lamp.color.rgb * max(dot(normal, to_lamp), 0.0) * within * within / squared;
-    }
+    light += all_lamps(point.world, normal);
 
     let fog = fog_at(view, distance(view.eye, point.world));
     let color = max(albedo.rgb * mix(light, vec3(1.0), surface.unlit) + surface.emissive, vec3(0.0));

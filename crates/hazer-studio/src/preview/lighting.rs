@@ -39,6 +39,10 @@ impl Lights {
         Self { sun, lamps, exposure }
     }
 
+    pub fn lamp_count(&self) -> usize {
+        self.lamps.len().min(MOST_LAMPS)
+    }
+
     pub fn has_sun(&self) -> bool {
         self.sun.is_some()
     }
@@ -73,7 +77,6 @@ impl Lights {
             let color = lamp.color * lamp.intensity * self.exposure;
             *slot = [lamp.position.extend(per_range_squared), lamp.direction.extend(slope), color.extend(offset)];
         }
-        lighting.sun_color.w = self.lamps.len().min(MOST_LAMPS) as f32;
         lighting
     }
 }

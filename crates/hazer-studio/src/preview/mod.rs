@@ -58,7 +58,8 @@ impl LevelPreview {
     /// `None` for a level with nothing to draw.
     pub fn new(gpu: &Gpu, level: &Level, target: Target, black: bool) -> Option<Self> {
         let bounds = level.bounds()?;
-        let (pipelines, lights) = (Pipelines::new(&gpu.device), Lights::new(level));
+        let lights = Lights::new(level);
+        let pipelines = Pipelines::new(&gpu.device, lights.lamp_count());
         let white = Texture::new(Image::new(1, 1, vec![255; 4]).expect("one pixel"));
         let mut textures = HashMap::new();
         let piece = |mesh: &LevelMesh| {

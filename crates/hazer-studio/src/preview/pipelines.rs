@@ -15,7 +15,7 @@ pub(super) struct Pipelines {
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device) -> Self {
+    pub fn new(device: &wgpu::Device, lamps: usize) -> Self {
         let uniform = BindingType::Buffer { ty: Default::default(), has_dynamic_offset: false, min_binding_size: None };
         let texture =
             |sample_type| BindingType::Texture { sample_type, view_dimension: Default::default(), multisampled: false };
@@ -32,8 +32,14 @@ impl Pipelines {
                 .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some("level"), entries: &entries })
         });
         let constants = format!("const MOST_LAMPS = {MOST_LAMPS}u;\nconst SHADOW_SIDE = {SHADOW_SIDE}.0;\n");
-        let source =
-            wgpu::ShaderSource::Wgsl((constants + &hazer::shader::view_wgsl() + include_str!("level.wgsl")).into());
+        // Written out, since software rasterisers index an array slowly.
+        let sum: String =
+            (0..lamps).map(|lamp| format!(" + lamp_light(lighting.lamps[{lamp}], world, normal)")).collect();
+        let all_lamps =
+            format!("fn all_lamps(world: vec3<f32>, normal: vec3<f32>) -> vec3<f32> {{ return vec3(0.0){sum}; }}\n");
+        let source = wgpu::ShaderSource::Wgsl(
+            (constants + &all_lamps + &hazer::shader::view_wgsl() + include_str!("level.wgsl")).into(),
+        );
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("level"), source });
         Self { layouts, module, device: device.clone() }
     }

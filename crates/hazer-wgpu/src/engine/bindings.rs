@@ -24,7 +24,7 @@ const fn sampler(binding: u32) -> BindGroupLayoutEntry {
     entry(binding, ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering))
 }
 
-/// Group 0: the view, the part at a dynamic offset, and the scene's depth.
+/// The first group: the view, the part at a dynamic offset, and the scene's depth.
 pub const fn view_entries(multisampled_depth: bool) -> [BindGroupLayoutEntry; 3] {
     // Depth is bound as plain floats, because GL cannot load from a depth sampler.
     [
@@ -34,6 +34,13 @@ pub const fn view_entries(multisampled_depth: bool) -> [BindGroupLayoutEntry; 3]
     ]
 }
 
-/// Group 1: a part's three textures, each followed by its sampler.
-pub const TEXTURE_ENTRIES: [BindGroupLayoutEntry; 6] =
-    [texture(0, true, false), sampler(1), texture(2, true, false), sampler(3), texture(4, true, false), sampler(5)];
+/// The second group: a part's three textures, each followed by its sampler, then its mesh's table.
+pub const TEXTURE_ENTRIES: [BindGroupLayoutEntry; 7] = [
+    texture(0, true, false),
+    sampler(1),
+    texture(2, true, false),
+    sampler(3),
+    texture(4, true, false),
+    sampler(5),
+    BindGroupLayoutEntry { visibility: ShaderStages::VERTEX, ..texture(6, false, false) },
+];

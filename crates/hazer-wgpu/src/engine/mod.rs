@@ -11,7 +11,7 @@ mod texture;
 mod view_buffers;
 
 pub use bindings::{TEXTURE_ENTRIES, view_entries};
-pub use pipeline::{PLAIN_OUTPUT, PipelineKey, VertexLayout};
+pub use pipeline::{HostShader, PipelineKey, VertexLayout};
 pub use resources::Resources;
 pub use texture::{create_sampler, upload_texture};
 pub use view_buffers::{SceneDepth, ViewBuffers, ViewInput};

@@ -6,8 +6,20 @@ use wgpu::{BlendComponent, BlendFactor, VertexFormat, VertexStepMode};
 use super::Resources;
 use crate::Target;
 
-/// The `host_output` that changes nothing. See [`PipelineKey::wgsl`].
-pub const PLAIN_OUTPUT: &str = "fn host_output(color: vec4<f32>) -> vec4<f32> { return color; }";
+/// What a host adds to the shader.
+#[derive(Clone, Copy, Debug)]
+pub struct HostShader<'a> {
+    /// WGSL that defines `fn host_output(color: vec4<f32>) -> vec4<f32>`, which has the last word
+    /// on each premultiplied colour.
+    pub wgsl: &'a str,
+    /// How many bind groups it uses, from 0. Hazer's two follow them.
+    pub groups: u32,
+}
+
+impl HostShader<'_> {
+    /// Changes nothing.
+    pub const PLAIN: Self = Self { wgsl: "fn host_output(color: vec4<f32>) -> vec4<f32> { return color; }", groups: 0 };
+}
 
 /// Everything that one pipeline differs from another by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -58,24 +70,30 @@ impl PipelineKey {
     /// The name of the fragment entry point.
     pub const FRAGMENT_ENTRY: &str = "fragment";
 
-    /// The whole shader. `host_output` is WGSL that defines
-    /// `fn host_output(color: vec4<f32>) -> vec4<f32>`, which has the last word on each
-    /// premultiplied colour. Its bindings start at group 2.
-    pub fn wgsl(&self, host_output: &str) -> String {
+    /// The whole shader.
+    pub fn wgsl(&self, host: &HostShader<'_>) -> String {
         let kind = if self.multisampled_depth { "texture_multisampled_2d" } else { "texture_2d" };
-        let scene_depth = format!("@group(0) @binding(2) var scene_depth: {kind}<f32>;");
-        [host_output, &self.variant.wgsl(), &scene_depth, include_str!("entry.wgsl")].join("\n")
+        let bindings = format!(
+            "const FIRST_GROUP = {};\n@group(FIRST_GROUP) @binding(2) var scene_depth: {kind}<f32>;",
+            host.groups
+        );
+        [host.wgsl, &self.variant.wgsl(), &bindings, include_str!("entry.wgsl")].join("\n")
     }
 
     /// The name of the vertex entry point.
     pub fn vertex_entry(&self) -> &'static str {
-        if self.variant.features.contains(Features::CONTACT) { "vertex_with_contacts" } else { "vertex_plain" }
+        match [Features::TRIMMED, Features::CONTACT].map(|feature| self.variant.features.contains(feature)) {
+            [false, false] => "vertex_plain",
+            [false, true] => "vertex_with_contacts",
+            [true, false] => "cut_plain",
+            [true, true] => "cut_with_contacts",
+        }
     }
 
     /// The vertex buffer, then the instance buffer.
     pub fn vertex_layouts(&self) -> [VertexLayout; 2] {
         [
-            VertexLayout::new(VertexStepMode::Vertex, 0, &[Vertex::LAYOUT]),
+            VertexLayout::new(VertexStepMode::Vertex, 0, &[self.variant.vertex_layout()]),
             VertexLayout::new(VertexStepMode::Instance, Vertex::LAYOUT.fields.len(), self.variant.instance_layout()),
         ]
     }
@@ -113,10 +131,10 @@ impl PipelineKey {
 
     /// The ordinary pipeline.
     pub fn create_pipeline(&self, device: &wgpu::Device, resources: &Resources) -> wgpu::RenderPipeline {
-        self.create_custom_pipeline(device, resources, PLAIN_OUTPUT, self.color_target())
+        self.create_custom_pipeline(device, resources, HostShader::PLAIN.wgsl, self.color_target())
     }
 
-    /// A pipeline with another [`host_output`](Self::wgsl), without bindings, and another target.
+    /// A pipeline with another [`HostShader::wgsl`], without bindings, and another target.
     pub fn create_custom_pipeline(
         &self,
         device: &wgpu::Device,
@@ -125,7 +143,7 @@ impl PipelineKey {
         color_target: wgpu::ColorTargetState,
     ) -> wgpu::RenderPipeline {
         let label = Some(self.variant.name());
-        let source = wgpu::ShaderSource::Wgsl(self.wgsl(host_output).into());
+        let source = wgpu::ShaderSource::Wgsl(self.wgsl(&HostShader { wgsl: host_output, groups: 0 }).into());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,

@@ -2,11 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use hazer::geometry::{Geometry, TABLE_WIDTH};
 use hazer::stage::{PartId, PartResources};
-use hazer::{ColorSpace, Mesh, Stage, Wrap};
+use hazer::{ColorSpace, Stage, Wrap};
 use slotmap::SecondaryMap;
 use wgpu::util::DeviceExt;
 
+use super::texture::texture_descriptor;
 use super::{TEXTURE_ENTRIES, create_sampler, upload_texture, view_entries};
 
 #[derive(Clone)]
@@ -15,12 +17,13 @@ pub(super) struct GpuMesh {
     pub indices: wgpu::Buffer,
     pub index_format: wgpu::IndexFormat,
     pub index_count: u32,
+    table: Option<wgpu::TextureView>,
 }
 
 pub(super) struct GpuPart {
     revision: u64,
-    pub mesh: GpuMesh,
-    pub textures: wgpu::BindGroup,
+    /// The whole mesh and the trimmed one, each with its textures.
+    pub forms: [Option<(GpuMesh, wgpu::BindGroup)>; 2],
 }
 
 /// The GPU's copy of a stage's meshes and textures.
@@ -44,16 +47,7 @@ fn layout(device: &wgpu::Device, entries: &[wgpu::BindGroupLayoutEntry]) -> wgpu
 impl Resources {
     /// Holds nothing yet.
     pub fn new(device: &wgpu::Device) -> Self {
-        let blank = device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("hazer blank"),
-            size: Default::default(),
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba8Unorm,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-            view_formats: &[],
-        });
+        let blank = device.create_texture(&texture_descriptor([1, 1], 1, wgpu::TextureFormat::Rgba8Unorm));
         Self {
             view_layout: layout(device, &view_entries(false)),
             multisampled_view_layout: Default::default(),
@@ -73,15 +67,17 @@ impl Resources {
         let lost_some = self.parts.len() < held;
         for (id, staged) in stage.parts() {
             if !self.parts.contains_key(id) {
-                let resources = staged.resources();
-                let mesh =
-                    self.meshes.entry(resources.mesh.id()).or_insert_with(|| upload_mesh(device, &resources.mesh));
-                let part = GpuPart {
-                    revision: staged.revision(),
-                    mesh: mesh.clone(),
-                    textures: self.bind(device, queue, resources),
-                };
-                self.parts.insert(id, part);
+                let forms = geometries(staged.resources()).map(|geometry| {
+                    let geometry = geometry?;
+                    let mesh = self
+                        .meshes
+                        .entry(geometry.id())
+                        .or_insert_with(|| upload_mesh(device, queue, geometry))
+                        .clone();
+                    let textures = self.bind(device, queue, staged.resources(), &mesh);
+                    Some((mesh, textures))
+                });
+                self.parts.insert(id, GpuPart { revision: staged.revision(), forms });
             }
         }
         if lost_some {
@@ -102,7 +98,13 @@ impl Resources {
         }
     }
 
-    fn bind(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, part: &PartResources) -> wgpu::BindGroup {
+    fn bind(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        part: &PartResources,
+        mesh: &GpuMesh,
+    ) -> wgpu::BindGroup {
         let pairs = part.textures.each_ref().map(|used| {
             let Some(used) = used else { return (self.blank.clone(), &self.samplers[0]) };
             let upload = || upload_texture(device, queue, used.texture.image(), used.space);
@@ -112,6 +114,8 @@ impl Resources {
         let resources = pairs.iter().flat_map(|(view, sampler)| {
             [wgpu::BindingResource::TextureView(view), wgpu::BindingResource::Sampler(sampler)]
         });
+        let resources =
+            resources.chain([wgpu::BindingResource::TextureView(mesh.table.as_ref().unwrap_or(&self.blank))]);
         let entries: Vec<_> =
             (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
         device.create_bind_group(&wgpu::BindGroupDescriptor {
@@ -123,7 +127,7 @@ impl Resources {
 
     fn free_unused(&mut self, stage: &Stage) {
         let parts = || stage.parts().values().map(|part| part.resources());
-        let meshes: HashSet<_> = parts().map(|part| part.mesh.id()).collect();
+        let meshes: HashSet<_> = parts().flat_map(geometries).flatten().map(Geometry::id).collect();
         let textures: HashSet<_> = parts()
             .flat_map(|part| part.textures.iter().flatten())
             .map(|used| (used.texture.id(), used.space))
@@ -133,21 +137,35 @@ impl Resources {
     }
 }
 
-fn upload_mesh(device: &wgpu::Device, mesh: &Mesh) -> GpuMesh {
+fn geometries(part: &PartResources) -> [Option<&Geometry>; 2] {
+    [Some(&part.whole), part.trimmed.as_ref()]
+}
+
+fn upload_mesh(device: &wgpu::Device, queue: &wgpu::Queue, geometry: &Geometry) -> GpuMesh {
     let buffer = |contents: &[u8], usage| {
         device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some("hazer mesh"), contents, usage })
     };
-    let (vertices, indices) = (mesh.vertices(), &mesh.data().indices);
+    let (indices, table) = (geometry.indices(), geometry.table());
     // WebGL2 always reads the highest index as a restart.
-    let (index_format, index_bytes) = if vertices.len() <= usize::from(u16::MAX) {
+    let (index_format, index_bytes) = if indices.iter().all(|&index| index < u16::MAX.into()) {
         (wgpu::IndexFormat::Uint16, indices.iter().flat_map(|&index| (index as u16).to_le_bytes()).collect())
     } else {
         (wgpu::IndexFormat::Uint32, bytemuck::cast_slice(indices).to_vec())
     };
     GpuMesh {
-        vertices: buffer(bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX),
+        vertices: buffer(geometry.vertices(), wgpu::BufferUsages::VERTEX),
         indices: buffer(&index_bytes, wgpu::BufferUsages::INDEX),
         index_format,
         index_count: indices.len() as u32,
+        table: (!table.is_empty()).then(|| {
+            let descriptor = texture_descriptor(
+                [TABLE_WIDTH, table.len() / TABLE_WIDTH].map(|side| side as u32),
+                1,
+                wgpu::TextureFormat::Rgba32Float,
+            );
+            device
+                .create_texture_with_data(queue, &descriptor, Default::default(), bytemuck::cast_slice(table))
+                .create_view(&Default::default())
+        }),
     }
 }

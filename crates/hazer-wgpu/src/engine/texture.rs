@@ -5,6 +5,23 @@ use std::borrow::Cow;
 use hazer::{ColorSpace, Image, Wrap};
 use wgpu::util::DeviceExt;
 
+pub(super) fn texture_descriptor(
+    [width, height]: [u32; 2],
+    mip_level_count: u32,
+    format: wgpu::TextureFormat,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: Some("hazer"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        view_formats: &[],
+    }
+}
+
 /// Uploads an image with all its mipmaps. One larger than the device allows starts at the first
 /// mipmap that fits.
 pub fn upload_texture(
@@ -16,19 +33,11 @@ pub fn upload_texture(
     let largest = device.limits().max_texture_dimension_2d;
     let levels = std::iter::successors(Some(Cow::Borrowed(image)), |level| level.halved(space).map(Cow::Owned));
     let levels: Vec<_> = levels.filter(|level| level.width().max(level.height()) <= largest).collect();
-    let descriptor = wgpu::TextureDescriptor {
-        label: Some("hazer texture"),
-        size: wgpu::Extent3d { width: levels[0].width(), height: levels[0].height(), depth_or_array_layers: 1 },
-        mip_level_count: levels.len() as u32,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: match space {
-            ColorSpace::Linear => wgpu::TextureFormat::Rgba8UnormSrgb,
-            ColorSpace::Gamma => wgpu::TextureFormat::Rgba8Unorm,
-        },
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
+    let format = match space {
+        ColorSpace::Linear => wgpu::TextureFormat::Rgba8UnormSrgb,
+        ColorSpace::Gamma => wgpu::TextureFormat::Rgba8Unorm,
     };
+    let descriptor = texture_descriptor([levels[0].width(), levels[0].height()], levels.len() as u32, format);
     let bytes = levels.iter().map(|level| level.rgba()).collect::<Vec<_>>().concat();
     device.create_texture_with_data(queue, &descriptor, Default::default(), &bytes).create_view(&Default::default())
 }

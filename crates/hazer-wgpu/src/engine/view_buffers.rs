@@ -1,10 +1,9 @@
 //! One view's draws and the buffers that they read.
 
 use std::num::NonZeroU64;
-use std::ops::Range;
 
 use hazer::shader::{PART_UNIFORM_SIZE, Setting, ViewUniform};
-use hazer::stage::{DrawList, PartId, StagedPart};
+use hazer::stage::{Draw, DrawList, PartId, StagedPart};
 use hazer::{Stage, View};
 use slotmap::SecondaryMap;
 use wgpu::BufferUsages;
@@ -39,14 +38,30 @@ pub struct ViewInput<'a> {
 }
 
 impl ViewInput<'_> {
-    /// The pipeline that this view draws `part` with.
-    pub fn pipeline_key(&self, part: &StagedPart) -> PipelineKey {
-        let variant = part.resources().variant.under(self.setting());
-        PipelineKey { variant, target: self.target, multisampled_depth: self.multisampled_depth() }
+    /// Every pipeline that this view may draw `stage` with. Some repeat.
+    pub fn pipeline_keys(&self, stage: &Stage) -> impl Iterator<Item = PipelineKey> {
+        stage
+            .parts()
+            .values()
+            .flat_map(|part| self.keys_of(part).into_iter().take(1 + usize::from(part.resources().trimmed.is_some())))
+    }
+
+    /// For the whole mesh and the trimmed one.
+    fn keys_of(&self, part: &StagedPart) -> [PipelineKey; 2] {
+        [false, true].map(|trimmed| PipelineKey {
+            variant: part.resources().variant_for(trimmed).under(self.setting()),
+            target: self.target,
+            multisampled_depth: self.multisampled_depth(),
+        })
     }
 
     fn setting(&self) -> Setting {
-        Setting { hdr: self.target.is_hdr(), fog: self.view.fog.is_some(), scene_depth: self.scene_depth.is_some() }
+        Setting {
+            hdr: self.target.is_hdr(),
+            fog: self.view.fog.is_some(),
+            scene_depth: self.scene_depth.is_some(),
+            savings: self.view.savings,
+        }
     }
 
     fn multisampled_depth(&self) -> bool {
@@ -66,8 +81,8 @@ pub struct ViewBuffers {
     list: DrawList,
     /// The view, then each visible part, one block each.
     blocks: Vec<[u8; PART_UNIFORM_SIZE]>,
-    /// Each visible part's offset in the uniform buffer, and its pipeline.
-    visible: SecondaryMap<PartId, (u32, PipelineKey)>,
+    /// Each visible part's offset in the uniform buffer, and its pipelines.
+    visible: SecondaryMap<PartId, (u32, [PipelineKey; 2])>,
     uniforms: Option<Uniforms>,
     instances: Option<wgpu::Buffer>,
 }
@@ -117,8 +132,7 @@ impl ViewBuffers {
         for draw in self.list.draws() {
             if !self.visible.contains_key(draw.part) {
                 let part = &stage.parts()[draw.part];
-                self.visible
-                    .insert(draw.part, ((self.blocks.len() * PART_UNIFORM_SIZE) as u32, input.pipeline_key(part)));
+                self.visible.insert(draw.part, ((self.blocks.len() * PART_UNIFORM_SIZE) as u32, input.keys_of(part)));
                 self.blocks.push(*part.uniform());
             }
         }
@@ -134,32 +148,37 @@ impl ViewBuffers {
         if self.list.draws().is_empty() { 0 } else { self.blocks.as_flattened().len() + self.list.instances().len() }
     }
 
-    /// Records the `draws` of [`list`](Self::list). One whose pipeline is not ready is skipped.
+    /// Records `draws`: those of [`list`](Self::list), or slices of them. Hazer's bind groups
+    /// start at `first_group`. A draw whose pipeline is not ready is skipped.
     pub fn draw<'a>(
         &self,
         resources: &Resources,
         pass: &mut wgpu::RenderPass<'_>,
-        draws: Range<usize>,
+        draws: &[Draw],
+        first_group: u32,
         pipeline: impl Fn(&PipelineKey) -> Option<&'a wgpu::RenderPipeline>,
     ) {
         let (Some(uniforms), Some(instances)) = (&self.uniforms, &self.instances) else { return };
-        let (mut bound_key, mut bound_mesh) = (None, None);
-        for draw in self.list.draws().get(draws).unwrap_or_default() {
-            let Some((part, (offset, key))) = resources.parts.get(draw.part).zip(self.visible.get(draw.part)) else {
+        let (mut bound_key, mut bound_form) = (None, None);
+        for draw in draws {
+            let form = usize::from(draw.trimmed);
+            let Some((mesh, textures)) = resources.parts.get(draw.part).and_then(|part| part.forms[form].as_ref())
+            else {
                 continue;
             };
-            if bound_key != Some(key) {
-                let Some(pipeline) = pipeline(key) else { continue };
-                pass.set_pipeline(pipeline);
-                bound_key = Some(key);
-            }
-            let mesh = &part.mesh;
-            if bound_mesh.replace(&mesh.vertices) != Some(&mesh.vertices) {
+            if bound_form != Some((draw.part, form)) {
+                let Some((offset, keys)) = self.visible.get(draw.part) else { continue };
+                if bound_key != Some(&keys[form]) {
+                    let Some(pipeline) = pipeline(&keys[form]) else { continue };
+                    pass.set_pipeline(pipeline);
+                    bound_key = Some(&keys[form]);
+                }
                 pass.set_vertex_buffer(0, mesh.vertices.slice(..));
                 pass.set_index_buffer(mesh.indices.slice(..), mesh.index_format);
+                pass.set_bind_group(first_group, &uniforms.bind_group, &[*offset]);
+                pass.set_bind_group(first_group + 1, textures, &[]);
+                bound_form = Some((draw.part, form));
             }
-            pass.set_bind_group(0, &uniforms.bind_group, &[*offset]);
-            pass.set_bind_group(1, &part.textures, &[]);
             // WebGL2 has no base instance, so each draw binds its own slice.
             pass.set_vertex_buffer(1, instances.slice(draw.bytes.start as u64..draw.bytes.end as u64));
             pass.draw_indexed(0..mesh.index_count, 0, 0..draw.count);

@@ -17,6 +17,7 @@ pub use smoke::Smoke;
 use glam::Vec3;
 
 use crate::clock::{CLOCKS, Phase};
+use crate::geometry::Outline;
 use crate::params::{choice, variants};
 use crate::shader::{BlendState, Features, Program};
 use crate::{ColorSpace, Invalid, Mesh, Ramp, Texture, Wrap};
@@ -67,8 +68,12 @@ pub(crate) trait Shading {
     fn program(&self) -> &'static Program;
     fn common(&self) -> &Common;
     /// The features beyond the common ones and the textures.
-    fn features(&self) -> Features {
-        Features::empty()
+    fn features(&self, mesh: &Mesh) -> Features;
+    /// Where it can show.
+    fn outline(&self) -> Outline;
+    /// Whether that is true now, for an object with this phase.
+    fn outline_holds(&self, _phases: &[Phase; CLOCKS], _phase: f32) -> bool {
+        true
     }
     fn blend(&self) -> BlendState;
     /// The first and second texture.
@@ -150,8 +155,12 @@ impl Material {
         Ok(())
     }
 
-    /// Refuses a mesh that lacks the normals that this material moves along.
+    /// Refuses a mesh that lacks the normals that this material moves along, or is not the solids
+    /// that it fills.
     pub fn check_mesh(&self, mesh: &Mesh) -> Result<(), Invalid> {
+        if self.shading().features(mesh).contains(Features::SOLID) {
+            mesh.solid().as_ref().map_err(|problem| Invalid::new("solid", problem))?;
+        }
         match self.shading().travel() {
             Some((_, key)) if mesh.data().normals.is_empty() => Err(Invalid::new(
                 key,

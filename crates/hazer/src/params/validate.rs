@@ -37,7 +37,7 @@ impl Invalid {
                 "be a finite number".into()
             } else if low == 0.0 && value < 0.0 && high == *ANY.end() {
                 "not be negative".into()
-            } else if value < low && high == *ANY.end() {
+            } else if value < low && low > 0.0 && high == *ANY.end() {
                 format!("be at least {low}")
             } else {
                 format!("be between {low} and {high}")

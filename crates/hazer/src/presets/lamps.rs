@@ -20,7 +20,7 @@ pub(super) fn beacon() -> Vec<Ingredient> {
     let glow = Glow {
         texture: texture(patterns::Star { seed: 1, points: 4, halo: 0.12, spikes: 0.2, ..Default::default() }),
         // The little green and blue turn the core white-hot.
-        color: Color::rgb(1.0, 0.09, 0.05),
+        color: Color::rgb(1.0, 0.1, 0.06),
         intensity: 6.0,
         bias: 0.1,
         on: 0.7,

@@ -8,7 +8,8 @@ use crate::{Blend, Color, Common, Facing, Glow, Shaft, Wrap, patterns, shapes};
 fn lit_air(fade_near: f32, contraction: f32, common: Common) -> Shaft {
     Shaft {
         contraction,
-        contraction_onset: 0.04,
+        contraction_onset: 0.03,
+        cutoff: 0.07,
         blend: Blend::Soft,
         common: Common { fade_near, contact_fade: 0.8, dither: true, desync: true, ..common },
         ..Shaft::default()
@@ -41,7 +42,7 @@ pub(super) fn window_shaft() -> Vec<Ingredient> {
         dust: layer(patterns::Dust::default(), [1.0, 2.4], [0.017, -0.011]),
         dust_amount: 0.6,
         glare: 1.0,
-        ..lit_air(2.5, 1.4, about_axis())
+        ..lit_air(4.0, 1.42, about_axis())
     };
     vec![ingredient("sunlight", sun, shapes::WindowShaft::default())]
 }
@@ -55,7 +56,7 @@ pub(super) fn spotlight() -> Vec<Ingredient> {
         dust: layer(patterns::Dust { motes: 0.0, size: 128, ..Default::default() }, [0.7, 1.5], [0.02, 0.013]),
         dust_amount: 0.6,
         glare: 1.0,
-        ..lit_air(2.0, 2.6, about_axis())
+        ..lit_air(3.6, 2.61, about_axis())
     };
     let lens = Glow {
         texture: texture(patterns::Star::default()),

@@ -57,7 +57,7 @@ pub(super) fn ground_fog() -> Vec<Ingredient> {
         base: layer(wisps(9), [1.0, 1.0], [0.014, 0.004]),
         detail: layer(wisps(10), [1.37, 1.37], [-0.009, 0.011]),
         color: Color::rgba(0.95, 1.03, 1.15, 0.36),
-        erosion: 0.42,
+        erosion: 0.3,
         softness: 1.0,
         warp: 0.05,
         common: Common {

@@ -104,6 +104,22 @@ gpu_struct! {
         role: u32,
         /// The normal of the triangles around it.
         surface: Vec3,
+        /// In a solid, the row of its face's plane in the table.
+        row: u32,
+    }
+}
+
+gpu_struct! {
+    /// One vertex of a trimmed mesh: a point in a triangle of the whole one.
+    pub struct Cut {
+        /// The triangle's vertices in the table.
+        corners: Vec3,
+        /// Their weights.
+        weights: Vec3,
+        /// Texels from the triangle's cuts to the nearest light; negative in its whole copy.
+        margin: f32,
+        /// Texels for each unit of the mesh's UVs.
+        texel_scale: Vec2,
     }
 }
 
@@ -159,9 +175,15 @@ gpu_struct! {
         fog_inscattering: Vec3,
         /// Linear fog's growth per metre.
         fog_slope: f32,
-        /// Unused.
-        padding: Vec3,
+        /// The camera's own position, which in a headset is not `eye`.
+        camera: Vec3,
         /// The density of squared exponential fog.
         fog_squared: f32,
+        /// Width and height in pixels.
+        size: Vec2,
+        /// From the camera to a corner of its near plane, in metres.
+        near_reach: f32,
+        /// Unused.
+        padding: f32,
     }
 }

@@ -2,15 +2,16 @@
 //!
 //! The WGSL is plain functions, with no bindings and no preprocessor. A variant differs only in a
 //! header of constants, so the driver drops every feature that is off. A host appends entry
-//! points that call `shade_vertex` and `shade_fragment`.
+//! points that call `shade_vertex` or `shade_cut`, and `shade_fragment`.
 
 mod layout;
 
-pub use layout::{Contacts, GpuField, GpuStruct, Instance, Vertex, ViewUniform};
+pub use layout::{Contacts, Cut, GpuField, GpuStruct, Instance, Vertex, ViewUniform};
 pub(crate) use layout::{WgslType, gpu_struct};
 
 use bitflags::Flags;
 
+use crate::Savings;
 use crate::material::{CardUniform, LayerUniform};
 
 /// Bytes in the uniform block of one part, WGSL's `PartUniform`.
@@ -64,6 +65,18 @@ bitflags::bitflags! {
         const GAMMA_TARGET = 1 << 20;
         /// The target holds values above 1.
         const HDR = 1 << 21;
+        /// The vertices are [`Cut`]s.
+        const TRIMMED = 1 << 22;
+        /// Drops what the view or the moment leaves unseen.
+        const COLLAPSE = 1 << 23;
+        /// Each triangle of a glow blinks as one.
+        const EVEN_BLINK = 1 << 24;
+        /// The mesh is solids of lit air.
+        const SOLID = 1 << 25;
+        /// Their light thins with distance from its source.
+        const FALLOFF = 1 << 26;
+        /// A shaft brightens toward its source.
+        const GLARE = 1 << 27;
     }
 }
 
@@ -99,6 +112,8 @@ pub struct Setting {
     pub fog: bool,
     /// The host supplies a depth texture.
     pub scene_depth: bool,
+    /// What the view leaves undone.
+    pub savings: Savings,
 }
 
 /// The WGSL and uniform layout of one of the three effects.
@@ -147,6 +162,7 @@ impl Variant {
         dropped.set(Features::DITHER, setting.hdr);
         self.features -= dropped;
         self.features.set(Features::HDR, setting.hdr);
+        self.features.set(Features::COLLAPSE, setting.savings == Savings::All);
         // Nothing burns out on a float target, and one minus a colour above 1 would darken it.
         if setting.hdr && self.blend == BlendState::Screen {
             self.blend = BlendState::Add;
@@ -154,7 +170,12 @@ impl Variant {
         self
     }
 
-    /// The structs in the instance buffer, in order. Their locations follow [`Vertex`]'s.
+    /// The struct in the vertex buffer. Its locations start at 0.
+    pub fn vertex_layout(&self) -> GpuStruct {
+        if self.features.contains(Features::TRIMMED) { Cut::LAYOUT } else { Vertex::LAYOUT }
+    }
+
+    /// The structs in the instance buffer, in order. Their locations follow those of a [`Vertex`].
     pub fn instance_layout(&self) -> &'static [GpuStruct] {
         if self.features.contains(Features::CONTACT) {
             &[Instance::LAYOUT, Contacts::LAYOUT]
@@ -178,6 +199,9 @@ impl Variant {
             text += &format!("const ROLE_{}: u32 = {}u;\n", format!("{role:?}").to_uppercase(), role as u32);
         }
         text += &format!("const FAR_FADE_METRES: f32 = {:?};\n", crate::material::FAR_FADE_METRES);
+        text += &format!("const TABLE_WIDTH: u32 = {}u;\n", crate::geometry::TABLE_WIDTH);
+        text += &format!("const SOLID_STRIDE: u32 = {}u;\n", crate::geometry::SOLID_STRIDE);
+        text += &Cut::LAYOUT.wgsl(Some(0));
         let mut location = 0;
         for input in [Vertex::LAYOUT, Instance::LAYOUT, Contacts::LAYOUT] {
             text += &input.wgsl(Some(location));
@@ -194,6 +218,7 @@ impl Variant {
             include_str!("../material/common/pose.wgsl"),
             include_str!("../material/common/output.wgsl"),
             include_str!("../material/layer/layer.wgsl"),
+            include_str!("../geometry/trim.wgsl"),
             self.program.wgsl,
         ]
         .join("\n")

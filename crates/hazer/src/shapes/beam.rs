@@ -16,7 +16,7 @@ const MARGIN: f32 = 1.3;
 /// tube's point, where the eye looks down the whole beam, has 1.
 const CARD_SHARE: f32 = 0.4;
 const SHELL_SHARE: f32 = 0.22;
-const ROWS: u32 = 10;
+const ROWS: u32 = 14;
 
 /// Where a turn around the tube reads the texture: back and forth over its bright middle, so that
 /// the tube has no seam, and unevenly, so that it shows no symmetry.
@@ -38,7 +38,7 @@ fn beam(end: Vec3, section: Option<[Vec3; 2]>, radii: [f32; 2], brightness: impl
         pivot: end * along,
     };
     // Rows are closer near the source, where a cone's texture is squeezed most.
-    let rows = steps(ROWS).map(|row| row * (0.35 + 0.65 * row));
+    let rows = steps(ROWS).map(|row| row * (0.5 + 0.5 * row));
     let mut builder = Builder::default();
     builder.grid(Role::Card, steps(4), rows.clone(), |u, along| {
         corner(along, Vec3::X * (2.0 * u - 1.0) * radius(along), Vec2::new(u, along), CARD_SHARE)

@@ -38,28 +38,36 @@ params! {
 
 impl FogSheet {
     pub(super) fn build(&self) -> MeshData {
-        let corner = |position: Vec3, flat: Vec2, light: f32| Corner {
+        // A vertex contracts to `rest`, and fades by its distance from `pivot`.
+        let corner = |position: Vec3, [rest, pivot]: [Vec3; 2], flat: Vec2, light: f32| Corner {
             position,
-            normal: Vec3::Y,
+            normal: (position - rest).normalize_or(Vec3::Y),
             uv: flat * Vec2::new(1.0, -2.0) / self.tile,
-            color: Vec3::splat(light).extend(position.y / self.height),
-            pivot: Vec3::ZERO,
+            color: Vec3::splat(light).extend((position.distance(rest) / self.height).min(1.0)),
+            pivot,
         };
         let mut builder = Builder::default();
         let mut wall = |direction: Vec3, length: f32, softness: f32, strength: f32| {
-            builder.grid(Role::Card, cells(length), [0.0, 0.05, 0.12, 0.22, 0.36, 0.52, 0.68, 0.84, 1.0], |x, y| {
-                let flat = Vec2::new((x - 0.5) * length, y * self.height);
-                let light = bell(x, softness) * smoothstep(0.0, 0.3, y) * smoothstep(1.0, 0.1, y);
-                corner(direction * flat.x + Vec3::Y * flat.y, flat, strength * light.powf(1.5))
-            });
+            builder.grid(
+                Role::Sheet,
+                cells(length),
+                [0.0, 0.06, 0.13, 0.22, 0.34, 0.48, 0.6, 0.72, 0.85, 1.0],
+                |x, y| {
+                    let flat = Vec2::new((x - 0.5) * length, y * self.height);
+                    let light = bell(x, softness) * smoothstep(0.0, 0.3, y) * smoothstep(1.0, 0.1, y);
+                    let at = |height: f32| direction * flat.x + Vec3::Y * height;
+                    corner(at(flat.y), [at(0.0), at(0.4 * self.height)], flat, strength * light.powf(1.5))
+                },
+            );
         };
         wall(Vec3::X, self.width, 0.7, 1.0);
         if self.thickness > 0.0 {
             wall(Vec3::Z, self.thickness, 1.0, 0.7);
-            builder.grid(Role::Card, cells(self.width), cells(self.thickness), |x, z| {
+            builder.grid(Role::Sheet, cells(self.width), steps(6), |x, z| {
                 let flat = Vec2::new((x - 0.5) * self.width, (z - 0.5) * self.thickness);
                 let light = 0.7 * (bell(x, 0.7) * bell(z, 1.0)).powf(1.5);
-                corner(Vec3::new(flat.x, 0.25 * self.height, flat.y), flat * Vec2::new(1.0, 0.6), light)
+                let middle = Vec3::new(flat.x, 0.25 * self.height, 0.0);
+                corner(middle + Vec3::Z * flat.y, [middle; 2], flat * Vec2::new(1.0, 0.6), light)
             });
         }
         builder.data
@@ -72,9 +80,9 @@ params! {
         /// The patch's radius.
         radius: f32 = 6.0, "m", LENGTHS;
         /// The height of the banks.
-        height: f32 = 1.5, "m", LENGTHS;
+        height: f32 = 1.3, "m", LENGTHS;
         /// How many banks there are. Each costs a layer where it is seen.
-        banks: u32 = 7, "", 0.0..=256.0;
+        banks: u32 = 6, "", 0.0..=256.0;
         /// The length that one tile of a texture covers.
         tile: f32 = 8.0, "m", LENGTHS;
         /// Picks the banks' places.
@@ -91,7 +99,7 @@ impl GroundFog {
                 position: Vec3::new(flat.x, self.height * (0.28 - 0.1 * ring * ring), flat.y),
                 normal: Vec3::Y,
                 uv: flat / self.tile,
-                color: Vec3::ONE.extend(0.85 * smoothstep(1.05, 0.35, ring) * f32::from(ring < 1.0)),
+                color: Vec3::ONE.extend(0.78 * (1.0 - ring.powf(2.4))),
                 pivot: Vec3::ZERO,
             }
         });
@@ -101,11 +109,13 @@ impl GroundFog {
             let out = ((bank as f32 + 0.5) / self.banks as f32).sqrt();
             let place = around(bank as f32 * 0.382 + 0.1 * rng.f32()) * out * 0.6 * self.radius;
             let pivot = Vec3::new(place.x, 0.0, place.y);
-            let size = Vec2::new(self.radius * (1.15 - 0.35 * out), self.height * (0.75 + 0.25 * rng.f32()));
+            let size = Vec2::new(self.radius * (0.95 - 0.3 * out), self.height * (0.75 + 0.25 * rng.f32()));
             let shift = Vec2::new(rng.f32(), rng.f32());
-            builder.grid(Role::Card, steps(6), [0.0, 0.12, 0.28, 0.6, 1.0], |x, y| {
-                let flat = Vec2::new(x - 0.5, y) * size;
-                let alpha = 0.7 * bell(x, 0.9) * smoothstep(0.0, 0.3, y) * smoothstep(1.0, 0.15, y);
+            builder.grid(Role::Card, steps(6), [0.0, 0.12, 0.3, 0.6, 1.0], |x, y| {
+                // A mound has no corners to shade in vain.
+                let across = 2.0 * x - 1.0;
+                let flat = Vec2::new(across / 2.0, y * (1.0 - 0.75 * across * across)) * size;
+                let alpha = 0.6 * (1.0 - across * across) * (y / 0.3).min((1.0 - y) / 0.7).sqrt();
                 Corner {
                     position: pivot + flat.extend(0.0),
                     normal: Vec3::Z,

@@ -17,7 +17,7 @@ use crate::params::{Variants, validate, variants};
 use crate::{Invalid, Mesh};
 
 /// The lengths that a shape may have, in metres.
-const LENGTHS: RangeInclusive<f64> = 0.001..=10_000.0;
+const LENGTHS: RangeInclusive<f64> = 0.002..=5000.0;
 
 variants! {
     /// A recipe for a mesh.

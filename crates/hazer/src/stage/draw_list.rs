@@ -7,16 +7,18 @@ use std::ops::Range;
 
 use glam::{Mat4, Vec3A, Vec4};
 
-use super::{PartId, Stage};
+use super::{ObjectId, PartId, Stage};
 use crate::shader::{BlendState, Contacts, Features, Instance, Setting, ViewUniform};
 use crate::view::Frustum;
-use crate::{Plane, View};
+use crate::{Plane, Savings, View};
 
 /// Copies of one part that are drawn in one call.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Draw {
     /// The part.
     pub part: PartId,
+    /// Whether it uses the part's trimmed mesh.
+    pub trimmed: bool,
     /// Its copies' bytes in [`DrawList::instances`].
     pub bytes: Range<usize>,
     /// How many copies there are.
@@ -37,6 +39,7 @@ struct Item {
     object: u32,
     part: PartId,
     blend: BlendState,
+    trimmed: bool,
     after: u32,
 }
 
@@ -62,9 +65,9 @@ impl DrawList {
         self.items.reserve(stage.part_copies);
         self.draws.reserve(stage.part_copies);
         self.instances.reserve(Self::most_instance_bytes(stage));
-        self.cull(stage, view.layers, setting);
-        self.sort(others);
-        self.batch(stage);
+        self.cull(stage, view, setting);
+        self.sort(others, setting.savings);
+        self.batch(stage, setting.savings);
     }
 
     /// The most that [`instances`](Self::instances) can hold for this stage, from any view.
@@ -90,19 +93,34 @@ impl DrawList {
         &self.instances
     }
 
-    fn cull(&mut self, stage: &Stage, layers: u64, setting: Setting) {
+    /// The object of each instance, in the order drawn.
+    pub fn objects<'a>(&'a self, stage: &'a Stage) -> impl Iterator<Item = ObjectId> + 'a {
+        self.items.iter().map(|item| stage.objects.keys_as_slice()[item.object as usize])
+    }
+
+    fn cull(&mut self, stage: &Stage, view: &View, setting: Setting) {
+        let (culls, saves_all) = (setting.savings != Savings::None, setting.savings == Savings::All);
+        let pixels_at_one_metre = view.clip_from_view.y_axis.y.abs() * self.view.size.y / 2.0;
         let frustum = Frustum::new(Mat4::from_cols_array(&self.view.clip_from_world));
         let (eye, depth_plane) = (Vec3A::from(self.view.eye), Vec4::from(self.view.depth_plane));
         for (index, object) in stage.objects.values_as_slice().iter().enumerate() {
             let placement = &object.placement;
-            if placement.layers & layers == 0 {
+            if placement.layers & view.layers == 0 {
                 continue;
             }
             for (rank, (id, part)) in stage.parts_of(object).enumerate() {
                 let bounds = part.bounds(placement);
-                if !frustum.may_hold(&bounds) || part.is_invisible(object.tint(), object.phase(part), &bounds, eye) {
+                let phase = object.phase(part);
+                if (culls && !frustum.may_hold(&bounds))
+                    || (saves_all && part.is_invisible(object.tint(), phase, &bounds, eye))
+                {
                     continue;
                 }
+                let pixels = || {
+                    let distance = if self.view.orthographic > 0.0 { 1.0 } else { bounds.center().distance(eye) };
+                    2.0 * bounds.half_size().max_element() * pixels_at_one_metre / distance
+                };
+                let trimmed = saves_all && part.is_worth_trimming(phase, pixels);
                 self.items.push(Item {
                     // Adding zero makes −0 tie with 0.
                     depth: depth_plane.dot(placement.transform.translation.extend(1.0)) - placement.order + 0.0,
@@ -111,19 +129,20 @@ impl DrawList {
                     object: index as u32,
                     part: id,
                     blend: part.resources().variant.under(setting).blend,
+                    trimmed,
                     after: 0,
                 });
             }
         }
     }
 
-    fn sort(&mut self, others: &[f32]) {
+    fn sort(&mut self, others: &[f32], savings: Savings) {
         if !others.is_empty() {
             for item in &mut self.items {
                 item.after = others.partition_point(|&other| other >= item.depth) as u32;
             }
         }
-        let commute = |a: &Item, b: &Item| a.blend == b.blend && a.blend.commutes();
+        let commute = |a: &Item, b: &Item| a.blend == b.blend && a.blend.commutes() && savings == Savings::All;
         // A field of lamps needs no order by depth at all.
         if !self.items.is_sorted_by(commute) {
             self.items.sort_unstable_by(|a, b| {
@@ -131,13 +150,16 @@ impl DrawList {
             });
         }
         for run in self.items.chunk_by_mut(commute) {
-            run.sort_unstable_by_key(|item| (item.after, item.part, item.object));
+            run.sort_unstable_by_key(|item| (item.after, item.part, item.trimmed, item.object));
         }
     }
 
-    fn batch(&mut self, stage: &Stage) {
+    fn batch(&mut self, stage: &Stage, savings: Savings) {
         let objects = stage.objects.values_as_slice();
-        for run in self.items.chunk_by(|a, b| a.part == b.part && a.after == b.after) {
+        for run in self
+            .items
+            .chunk_by(|a, b| (a.part, a.trimmed, a.after) == (b.part, b.trimmed, b.after) && savings == Savings::All)
+        {
             let part = &stage.parts[run[0].part];
             let has_contacts = part.resources().variant.features.contains(Features::CONTACT);
             let start = self.instances.len();
@@ -158,7 +180,13 @@ impl DrawList {
                 }
             }
             let bytes = start..self.instances.len();
-            self.draws.push(Draw { part: run[0].part, bytes, count: run.len() as u32, after: run[0].after });
+            self.draws.push(Draw {
+                part: run[0].part,
+                trimmed: run[0].trimmed,
+                bytes,
+                count: run.len() as u32,
+                after: run[0].after,
+            });
         }
     }
 }

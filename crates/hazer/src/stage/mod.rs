@@ -160,7 +160,7 @@ impl Stage {
         material: impl Into<Material>,
     ) -> Result<(), StageError> {
         let id = *self.effects.get(effect).and_then(|effect| effect.parts.get(part)).ok_or(StageError::NotFound)?;
-        let mut part = Part { material: material.into(), mesh: self.parts[id].resources().mesh.clone() };
+        let mut part = Part { material: material.into(), mesh: self.parts[id].mesh.clone() };
         self.check(&mut part)?;
         self.stage_part(part, Some(id));
         Ok(())
@@ -226,7 +226,7 @@ impl Stage {
     /// The box around an object's vertices at rest, to frame it by.
     pub fn rest_bounds(&self, id: ObjectId) -> Option<Bounds> {
         let object = self.objects.get(id)?;
-        let bounds = self.parts_of(object).map(|(_, part)| part.resources().mesh.bounds()).reduce(Bounds::union)?;
+        let bounds = self.parts_of(object).map(|(_, part)| part.mesh.bounds()).reduce(Bounds::union)?;
         Some(bounds.transformed(&object.placement.transform))
     }
 

@@ -4,12 +4,16 @@ use glam::{Vec3A, Vec4};
 
 use super::reach::Reach;
 use crate::clock::{CLOCKS, Clock, Phase};
+use crate::geometry::{Geometry, Outline, trim};
 use crate::material::{CardUniform, Conditions, DarkWindow, features_where, write_prefix};
 use crate::shader::{Features, PART_UNIFORM_SIZE, Variant};
 use crate::{Bounds, ColorSpace, Material, Mesh, Part, Placement, Texture, Wrap, unique_id};
 
 /// Light below this is lost even when ten layers of it pile up over black, in 8-bit sRGB.
 const INVISIBLE: f32 = 1e-5;
+
+/// A trimmed mesh costs about as much as this many pixels for each of its indices.
+const PIXELS_PER_CUT_INDEX: f32 = 60.0;
 
 /// A texture as a part reads it.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,16 +31,28 @@ pub struct TextureUse {
 pub struct PartResources {
     /// The shader, before [`Variant::under`] fits it to a view.
     pub variant: Variant,
-    /// The triangles.
-    pub mesh: Mesh,
+    /// The whole mesh.
+    pub whole: Geometry,
+    /// The mesh cut down to where it can show, if that saves enough. Copies that are large on
+    /// screen are drawn with it.
+    pub trimmed: Option<Geometry>,
     /// The first texture, the second, and the ramp.
     pub textures: [Option<TextureUse>; 3],
+}
+
+impl PartResources {
+    /// The shader for the whole or the trimmed mesh.
+    pub fn variant_for(&self, trimmed: bool) -> Variant {
+        Variant { features: self.variant.features | features_where([(Features::TRIMMED, trimmed)]), ..self.variant }
+    }
 }
 
 /// A part on a [`Stage`](super::Stage).
 #[derive(Debug)]
 pub struct StagedPart {
     pub(super) material: Material,
+    pub(super) mesh: Mesh,
+    outline: Outline,
     resources: PartResources,
     revision: u64,
     reach: Reach,
@@ -73,16 +89,21 @@ impl StagedPart {
         let Part { material, mesh } = part;
         let shading = material.shading();
         let previous = previous.filter(|old| old.resources.variant.program == shading.program());
-        let resources = Self::resources_for(&material, mesh, stage, previous);
-        let colors = &resources.mesh.data().colors;
+        let outline = shading.outline();
+        let trimmed = match previous.filter(|old| old.mesh == mesh && old.outline == outline) {
+            Some(old) => old.resources.trimmed.clone(),
+            None => trim(&mesh, &outline),
+        };
+        let resources = PartResources { trimmed, ..Self::resources_for(&material, &mesh, stage, previous) };
+        let colors = &mesh.data().colors;
         let range = |pick: fn(Vec4, Vec4) -> Vec4| colors.iter().copied().reduce(pick).unwrap_or(Vec4::ONE);
         let (least, most) = (range(Vec4::min), range(Vec4::max));
         let brightest = least.abs().max(most).max_element().max(1.0);
         let mut uniform = [0; PART_UNIFORM_SIZE];
-        write_prefix(&mut uniform, &material.common().uniform(&resources.mesh));
+        write_prefix(&mut uniform, &material.common().uniform(&mesh));
         Self {
             revision: previous.filter(|old| old.resources == resources).map_or_else(unique_id, |old| old.revision),
-            reach: Reach::new(&material, &resources.mesh),
+            reach: Reach::new(&material, &mesh),
             peak: shading.peak() * brightest * brightest,
             blues: [least.z, most.z],
             clocks: previous.map_or_else(|| shading.rates(conditions).map(Clock::new), |old| old.clocks),
@@ -92,10 +113,12 @@ impl StagedPart {
             uniform,
             resources,
             material,
+            mesh,
+            outline,
         }
     }
 
-    fn resources_for(material: &Material, mesh: Mesh, stage: ColorSpace, previous: Option<&Self>) -> PartResources {
+    fn resources_for(material: &Material, mesh: &Mesh, stage: ColorSpace, previous: Option<&Self>) -> PartResources {
         let shading = material.shading();
         let space = material.common().color_space.unwrap_or(stage);
         let [base, detail] = shading
@@ -111,9 +134,16 @@ impl StagedPart {
             (Features::DETAIL, detail.is_some()),
             (Features::RAMP, ramp.is_some()),
         ]);
-        let features = reads | shading.features() | material.common().features(&mesh, stage);
+        let features = reads | shading.features(mesh) | material.common().features(mesh, stage);
         let variant = Variant { program: shading.program(), features, blend: shading.blend() };
-        PartResources { variant, mesh, textures: [base, detail, ramp] }
+        let solid =
+            features.contains(Features::SOLID).then(|| mesh.solid().clone().expect("the stage has checked the mesh"));
+        PartResources {
+            variant,
+            whole: solid.unwrap_or_else(|| mesh.plain().clone()),
+            trimmed: None,
+            textures: [base, detail, ramp],
+        }
     }
 
     /// Forgets every change of speed, so that the formulas hold as written.
@@ -147,8 +177,17 @@ impl StagedPart {
             || (tint.min_element() >= 0.0 && self.dark.is_some_and(|dark| dark.holds(phase)))
     }
 
+    /// Whether a copy with that phase, `pixels` across on screen, is better drawn trimmed.
+    #[inline]
+    pub(super) fn is_worth_trimming(&self, phase: f32, pixels: impl FnOnce() -> f32) -> bool {
+        self.resources.trimmed.as_ref().is_some_and(|trimmed| {
+            pixels().powi(2) > PIXELS_PER_CUT_INDEX * trimmed.indices().len() as f32
+                && self.material.shading().outline_holds(&self.phases, phase)
+        })
+    }
+
     /// For a lamp: the light of the mesh's first vertex.
     pub(super) fn brightness(&self, phase: f32) -> Option<f32> {
-        self.material.shading().brightness(&self.phases, phase, self.resources.mesh.vertex(0).color[2])
+        self.material.shading().brightness(&self.phases, phase, self.mesh.vertex(0).color[2])
     }
 }

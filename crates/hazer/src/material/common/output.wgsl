@@ -14,7 +14,19 @@ struct Varyings {
     @location(4) view_depth: f32,
     @location(5) fog_kept: vec3<f32>,
     @location(6) fog_added: vec3<f32>,
+    // For solids: the ratios to their planes, the way to the camera with the side drawn, and the
+    // way from the light's source.
+    @location(7) ratios_a: vec4<f32>,
+    @location(8) ratios_b: vec4<f32>,
+    @location(9) ratios_c: vec4<f32>,
+    @location(10) ray: vec4<f32>,
+    @location(11) from_source: vec3<f32>,
+    // The way to the camera in the dust's UVs and along the light, and the solid's diameter.
+    @location(12) air: vec4<f32>,
 }
+
+// Vertices that meet here, off screen, shade nothing.
+const NOWHERE: vec4<f32> = vec4(2.0, 2.0, 2.0, 1.0);
 
 // Fills in all that does not depend on the effect. `travel` moves the vertex in object space.
 fn project(view: ViewUniform, card: CardUniform, contacts: Contacts, pose: Pose, travel: vec3<f32>) -> Varyings {
@@ -24,8 +36,7 @@ fn project(view: ViewUniform, card: CardUniform, contacts: Contacts, pose: Pose,
     let pulled = vec4(world.xyz + direction_to_eye(view, world.xyz) * pull, 1.0);
 
     var out: Varyings;
-    // Unused vertices meet in one point off screen, so their triangles shade nothing.
-    out.position = select(view.clip_from_world * pulled, vec4(2.0, 2.0, 2.0, 1.0), pose.unused);
+    out.position = select(view.clip_from_world * pulled, NOWHERE, pose.unused);
     if CONTACT {
         out.contact = world * mat3x4(contacts.first, contacts.second, contacts.third) * card.contact_per_metre;
     }

@@ -7,7 +7,7 @@ struct Pose {
     rest: vec3<f32>,
     // Turns a step in the mesh into a step in the world.
     world_from_card: mat3x3<f32>,
-    // From the eye to `rest`, or to the pivot of a card that faces the camera.
+    // From the eye to `rest`, or to the pivot where its vertices must fade as one.
     eye_distance: f32,
     // 0 at the start of the spine, 1 at its end.
     along: f32,
@@ -23,6 +23,11 @@ struct Pose {
 fn unit_or(vector: vec3<f32>, fallback: vec3<f32>) -> vec3<f32> {
     let squared = dot(vector, vector);
     return select(fallback, vector * inverseSqrt(max(squared, 1e-20)), squared > 1e-20);
+}
+
+// The transposed inverse, times the determinant.
+fn cofactors(basis: mat3x3<f32>) -> mat3x3<f32> {
+    return mat3x3(cross(basis[1], basis[2]), cross(basis[2], basis[0]), cross(basis[0], basis[1]));
 }
 
 fn direction_to_eye(view: ViewUniform, point: vec3<f32>) -> vec3<f32> {
@@ -79,7 +84,7 @@ fn pose_vertex(
     var pivot = origin + basis * vertex.pivot;
 
     var pose: Pose;
-    let on_spine = select(vertex.position, vertex.pivot, VOLUME);
+    let on_spine = select(vertex.position, vertex.pivot, VOLUME && !SOLID);
     pose.along = saturate(dot(on_spine - card.spine_start, card.spine) / dot(card.spine, card.spine));
     if WIND {
         let bend = unit_or(spine + lean * length(spine), vec3(0.0)) * length(spine) - spine;
@@ -111,11 +116,11 @@ fn pose_vertex(
         pose.world_from_card = mat3x3(across * handedness, up * scale.y, surface * scale.z);
     } else {
         pose.world_from_card = basis;
-        let cofactors = mat3x3(cross(basis[1], basis[2]), cross(basis[2], basis[0]), cross(basis[0], basis[1]));
-        surface = unit_or(cofactors * vertex.surface, vec3(0.0, 0.0, 1.0));
+        surface = unit_or(cofactors(basis) * vertex.surface, vec3(0.0, 0.0, 1.0));
     }
     pose.rest = pivot + pose.world_from_card * (vertex.position - vertex.pivot);
-    pose.eye_distance = distance(view.eye, select(pose.rest, pivot, FACE_CAMERA && turns));
+    let fades_as_one = (FACE_CAMERA && turns) || vertex.role == ROLE_SHEET || (VOLUME && !SOLID && vertex.role != ROLE_CAP);
+    pose.eye_distance = distance(view.eye, select(pose.rest, pivot, fades_as_one));
     pose.to_eye = direction_to_eye(view, pose.rest);
 
     let squareness = abs(dot(surface, pose.to_eye));
@@ -130,11 +135,11 @@ fn pose_vertex(
         pose.shown = pow(clamp(squareness / card.edge_sine, 1e-6, 1.0), card.edge_power);
     }
     pose.unused = false;
-    if VOLUME {
+    if VOLUME && !SOLID {
         let side = side_on(view, start, spine, radii);
         let share = select(1.0 - side, side, vertex.role == ROLE_CARD);
         pose.shown *= share;
-        pose.unused = share <= 0.0;
+        pose.unused = COLLAPSE && share <= 0.0;
     }
     return pose;
 }

@@ -6,7 +6,14 @@ fn wave(glow: GlowUniform, phase: f32, blue: f32) -> f32 {
     return glow.bias + glow.pulse_weight * pulse + glow.flicker_weight * (1.0 - glow.noise + glow.noise * swing);
 }
 
-fn shade_vertex(view: ViewUniform, part: PartUniform, instance: Instance, contacts: Contacts, vertex: Vertex) -> Varyings {
+fn shade_vertex(
+    view: ViewUniform,
+    part: PartUniform,
+    instance: Instance,
+    contacts: Contacts,
+    vertex: Vertex,
+    table: texture_2d<f32>,
+) -> Varyings {
     let glow = part.look;
     let pose = pose_vertex(view, part.card, instance, vertex, vec3(0.0), 0.0);
     let grown = saturate((pose.eye_distance - glow.grow_start) * glow.grow_per_metre);
@@ -15,8 +22,14 @@ fn shade_vertex(view: ViewUniform, part: PartUniform, instance: Instance, contac
 
     let aim = smoothstep(glow.beam_gone, glow.beam_whole, -dot(pose.axis, pose.to_eye));
     let strength = distance_fade(part.card, pose.eye_distance) * pose.shown * aim * instance.tint.a;
-    let light = glow.color * instance.tint.rgb * (strength * wave(glow, instance.phase, vertex.color.b));
+    let blink = wave(glow, instance.phase, vertex.color.b);
+    let light = glow.color * instance.tint.rgb * (strength * blink);
     out.color = vec4(light_through_fog(light, out.fog_kept), 0.0);
+    // A trimmed lamp has a test of its own, and needs its corners' true places.
+    if COLLAPSE && EVEN_BLINK && !TRIMMED {
+        let hue = glow.color * instance.tint.rgb * instance.tint.a * blink;
+        out.position = select(out.position, NOWHERE, all(hue <= vec3(0.0)));
+    }
     return out;
 }
 

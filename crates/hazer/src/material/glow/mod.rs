@@ -5,12 +5,13 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use super::common::per;
-use super::{Blend, Common, Conditions, DarkWindow, Shading, clock_rates, write_prefix};
+use super::{Blend, Common, Conditions, DarkWindow, Shading, clock_rates, features_where, write_prefix};
 use crate::clock::{CLOCKS, Clock, Phase};
 use crate::curve::smoothstep;
+use crate::geometry::{Mask, Outline};
 use crate::params::{NOT_NEGATIVE, params};
-use crate::shader::{BlendState, Program, gpu_struct};
-use crate::{Color, Invalid, Texture, Wrap};
+use crate::shader::{BlendState, Features, Program, gpu_struct};
+use crate::{Color, Invalid, Mesh, Texture, Wrap};
 
 /// WCAG 2.3.1 allows no more flashes than this in any one second.
 const SAFE_FLASHES_PER_SECOND: f64 = 3.0;
@@ -166,6 +167,14 @@ impl Shading for Glow {
 
     fn common(&self) -> &Common {
         &self.common
+    }
+
+    fn features(&self, mesh: &Mesh) -> Features {
+        features_where([(Features::EVEN_BLINK, self.stagger == 0.0 || mesh.has_even_blue())])
+    }
+
+    fn outline(&self) -> Outline {
+        Outline { masks: [Mask::of_light(&self.texture, self.wrap), None], least_alpha: None }
     }
 
     fn blend(&self) -> BlendState {

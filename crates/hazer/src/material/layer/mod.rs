@@ -3,6 +3,7 @@
 use glam::{DVec2, Vec2};
 
 use crate::clock::Phase;
+use crate::geometry::Mask;
 use crate::params::params;
 use crate::shader::gpu_struct;
 use crate::{Texture, Wrap};
@@ -45,6 +46,18 @@ impl Layer {
     pub(crate) fn rates(&self, haste: f64) -> [f64; Self::CLOCKS] {
         let (scroll, sway) = (self.scroll * haste, self.sway_frequency);
         [scroll.x, scroll.y, sway.x, sway.y]
+    }
+
+    /// The layer as what hides smoke where its alpha is zero.
+    pub(crate) fn mask(&self) -> Option<Mask> {
+        let texture = self.texture.clone().filter(Texture::has_alpha)?;
+        let (wrap, tiling, offset, sway) = (self.wrap, self.tiling, self.offset, self.sway_amplitude);
+        Some(Mask { texture, wrap, by_alpha: true, tiling, offset, sway, scrolls: self.scroll.cmpne(DVec2::ZERO) })
+    }
+
+    /// Whether the axes that do not scroll are where the mask has them, not where they were stopped.
+    pub(crate) fn is_in_place(&self, phases: &[Phase]) -> bool {
+        (0..2).all(|axis| self.scroll[axis] != 0.0 || phases[axis].cycles == 0.0)
     }
 
     pub(crate) fn uniform(&self, phases: &[Phase]) -> LayerUniform {

@@ -1,8 +1,21 @@
-fn shade_vertex(view: ViewUniform, part: PartUniform, instance: Instance, contacts: Contacts, vertex: Vertex) -> Varyings {
+// `head_on` is the cosine between the light's way and the way to the eye.
+fn glare(shaft: ShaftUniform, head_on: f32) -> f32 {
+    let squared = saturate(head_on) * saturate(head_on);
+    return 1.0 + shaft.glare * squared * squared;
+}
+
+fn shade_vertex(
+    view: ViewUniform,
+    part: PartUniform,
+    instance: Instance,
+    contacts: Contacts,
+    vertex: Vertex,
+    table: texture_2d<f32>,
+) -> Varyings {
     let shaft = part.look;
-    let pose = pose_vertex(view, part.card, instance, vertex, vec3(0.0), 0.0);
+    var pose = pose_vertex(view, part.card, instance, vertex, vec3(0.0), 0.0);
     let fade = distance_fade(part.card, pose.eye_distance);
-    let retreat = saturate(1.0 - fade * shaft.per_onset) * vertex.color.a * shaft.contraction;
+    let retreat = saturate((shaft.onset - fade) * shaft.per_fade) * vertex.color.a * shaft.contraction;
     var out = project(view, part.card, contacts, pose, -vertex.normal * retreat);
     // A tube is seen along its length, where round clouds of dust would squash into rings.
     let dust_uv = vertex.uv * select(vec2(1.0), vec2(1.0, 0.12), vertex.role == ROLE_SHELL);
@@ -10,11 +23,16 @@ fn shade_vertex(view: ViewUniform, part: PartUniform, instance: Instance, contac
 
     // Light runs along a volume's spine, and down any other mesh.
     let from_source = select(1.0 - pose.along, pose.along, VOLUME);
-    let head_on = saturate(dot(select(-pose.axis, pose.axis, VOLUME), pose.to_eye));
-    let glare = 1.0 + shaft.glare * head_on * head_on * head_on * head_on;
+    pose.axis = select(-pose.axis, pose.axis, VOLUME);
+    // A solid's faces are too large for glare per vertex.
+    let boost = select(1.0, glare(shaft, dot(pose.axis, pose.to_eye)), GLARE && !SOLID);
     let tint = shaft.color * mix(vec3(1.0), shaft.end_tint, from_source) * instance.tint.rgb;
-    let light = vertex.color.rgb * tint * (fade * pose.shown * glare * instance.tint.a);
+    let left = max(fade - shaft.cutoff, 0.0) / (1.0 - shaft.cutoff);
+    let light = vertex.color.rgb * tint * (left * pose.shown * boost * instance.tint.a);
     out.color = vec4(light_through_fog(light, out.fog_kept), 0.0);
+    if SOLID {
+        return measure_solid(view, shaft, instance, vertex, pose, table, out);
+    }
     return out;
 }
 
@@ -31,11 +49,17 @@ fn shade_fragment(
     ramp_sampler: sampler,
 ) -> vec4<f32> {
     var light = in.color.rgb;
+    var dust_uv = in.uv.zw;
+    if SOLID {
+        let crossing = cross_solid(part.look, in);
+        light *= crossing.light;
+        dust_uv += crossing.dust_shift;
+    }
     if BASE {
         light *= textureSample(base, base_sampler, in.uv.xy).rgb;
     }
     if DETAIL {
-        light *= part.look.dust_floor + part.look.dust_gain * textureSample(detail, detail_sampler, in.uv.zw).rgb;
+        light *= part.look.dust_floor + part.look.dust_gain * textureSample(detail, detail_sampler, dust_uv).rgb;
     }
     return emit(view, part.card, in, scene_z, light);
 }

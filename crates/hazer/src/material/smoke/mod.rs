@@ -5,9 +5,10 @@ use glam::Vec3;
 use super::common::per;
 use super::{Common, Conditions, Layer, LayerUniform, Shading, clock_rates, features_where, write_prefix};
 use crate::clock::{CLOCKS, Phase};
+use crate::geometry::Outline;
 use crate::params::{FRACTION, NOT_NEGATIVE, params};
 use crate::shader::{BlendState, Features, Program, gpu_struct};
-use crate::{Color, Ramp, Texture, Wrap};
+use crate::{Color, Mesh, Ramp, Texture, Wrap};
 
 /// How often a leaning plume sways.
 const GUST_HERTZ: f64 = 0.23;
@@ -69,6 +70,12 @@ gpu_struct! {
 
 static PROGRAM: Program = Program { name: "smoke", wgsl: include_str!("smoke.wgsl"), uniform: SmokeUniform::LAYOUT };
 
+impl Smoke {
+    fn has_alpha(&self) -> bool {
+        self.textures().iter().flatten().any(|(texture, _)| texture.has_alpha())
+    }
+}
+
 impl Shading for Smoke {
     fn program(&self) -> &'static Program {
         &PROGRAM
@@ -78,15 +85,32 @@ impl Shading for Smoke {
         &self.common
     }
 
-    fn features(&self) -> Features {
-        let has_alpha = self.textures().iter().flatten().any(|(texture, _)| texture.has_alpha());
+    fn features(&self, _: &Mesh) -> Features {
         features_where([
             (Features::ERODE, self.erosion > 0.0),
-            (Features::DENSITY_IN_COLOR, !has_alpha),
+            (Features::DENSITY_IN_COLOR, !self.has_alpha()),
             (Features::WARP, self.warp != 0.0),
             (Features::PARTLY_ADDITIVE, self.additive > 0.0),
             (Features::WIND, self.wind > 0.0),
         ])
+    }
+
+    fn outline(&self) -> Outline {
+        if self.erosion > 0.0 {
+            let channel = if self.has_alpha() { 3 } else { 1 };
+            let densest =
+                |texture: &Texture| texture.image().rgba()[channel..].iter().step_by(4).copied().max().unwrap_or(0);
+            let density: f32 =
+                self.textures().iter().flatten().map(|(texture, _)| f32::from(densest(texture)) / 255.0).product();
+            return Outline { masks: [None, None], least_alpha: Some(self.erosion * (1.0 - density)) };
+        }
+        let masks = [self.base.mask(), self.detail.mask().filter(|_| self.warp == 0.0)];
+        Outline { masks, least_alpha: (self.color.0.w * self.intensity >= 0.0).then_some(0.0) }
+    }
+
+    fn outline_holds(&self, phases: &[Phase; CLOCKS], phase: f32) -> bool {
+        self.erosion > 0.0
+            || (phase == 0.0 && self.base.is_in_place(phases) && self.detail.is_in_place(&phases[Layer::CLOCKS..]))
     }
 
     fn blend(&self) -> BlendState {

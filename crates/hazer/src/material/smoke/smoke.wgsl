@@ -1,4 +1,11 @@
-fn shade_vertex(view: ViewUniform, part: PartUniform, instance: Instance, contacts: Contacts, vertex: Vertex) -> Varyings {
+fn shade_vertex(
+    view: ViewUniform,
+    part: PartUniform,
+    instance: Instance,
+    contacts: Contacts,
+    vertex: Vertex,
+    table: texture_2d<f32>,
+) -> Varyings {
     let smoke = part.look;
     let pose = pose_vertex(view, part.card, instance, vertex, smoke.lean, smoke.gust);
     var out = project(view, part.card, contacts, pose, vec3(0.0));

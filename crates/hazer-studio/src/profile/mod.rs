@@ -1,0 +1,206 @@
+//! Counts on the GPU what a view costs, in total and for each object.
+//!
+//! Occlusion queries only say yes or no on GL and Metal, so the real shaders draw ones into a
+//! float target instead. Objects whose rectangles on screen lie apart are counted in one pass.
+
+mod heat_map;
+mod rounds;
+mod timing;
+
+use std::collections::{BTreeMap, HashMap};
+
+use hazer::stage::Draw;
+use hazer::{ObjectId, View};
+use hazer_wgpu::engine::{PipelineKey, Resources, SceneDepth, ViewBuffers, ViewInput};
+use hazer_wgpu::{Depth, Target};
+use rounds::Rect;
+pub use timing::{Timer, median};
+use wgpu::{LoadOp, TextureUsages};
+
+use crate::canvas::{attachment, depth_attachment};
+use crate::preview::DEPTH_FORMAT;
+use crate::{Gpu, GpuError, Viewer};
+
+const COUNTERS: Target = Target {
+    color_format: wgpu::TextureFormat::Rg16Float,
+    depth: Some(Depth { format: DEPTH_FORMAT, reversed: true }),
+    sample_count: 1,
+};
+/// A half float cannot count past this.
+const MOST_LAYERS: u32 = 2048;
+
+/// Red counts every fragment, and green those that move a black or a white pixel by half a step.
+const COUNT_WGSL: &str = "
+fn host_output(color: vec4<f32>) -> vec4<f32> {
+    let steps = vec3(0.5, 254.5, 0.0) / 255.0;
+    let limits = select(srgb_decode(steps), steps, GAMMA_TARGET);
+    let useful = any(color.rgb >= limits.xxx) || any(color.rgb + (1.0 - color.a) <= limits.yyy);
+    return vec4(1.0, f32(useful), 0.0, 0.0);
+}";
+
+/// What something costs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cost {
+    /// Fragments that pass the depth test.
+    pub fragments: u64,
+    /// Those strong enough to change a black or a white pixel by half an 8-bit step.
+    pub useful_fragments: u64,
+    /// Pixels with a useful fragment.
+    pub covered_pixels: u64,
+    /// Fragments in the worst pixel.
+    pub peak_layers: u32,
+    /// Draw calls; for an object, those that it is in.
+    pub draws: u32,
+}
+
+impl Cost {
+    fn add_pixel(&mut self, [fragments, useful]: [u32; 2]) {
+        self.fragments += u64::from(fragments);
+        self.useful_fragments += u64::from(useful);
+        self.covered_pixels += u64::from(useful > 0);
+        self.peak_layers = self.peak_layers.max(fragments);
+    }
+}
+
+/// What one view costs.
+#[derive(Clone, Debug)]
+pub struct Profile {
+    /// The whole view.
+    pub total: Cost,
+    /// Each object that is drawn, most fragments first.
+    pub objects: Vec<(ObjectId, Cost)>,
+    /// Width and height.
+    pub size: [u32; 2],
+    /// Each pixel's fragments and useful fragments, top row first.
+    pub pixels: Vec<[u32; 2]>,
+}
+
+/// A second set of pipelines and buffers, for counting.
+pub(crate) struct Profiler {
+    resources: Resources,
+    buffers: ViewBuffers,
+    pipelines: HashMap<PipelineKey, wgpu::RenderPipeline>,
+    counters: wgpu::TextureView,
+    depth: wgpu::TextureView,
+}
+
+impl Profiler {
+    fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+        Self {
+            resources: Resources::new(&gpu.device),
+            buffers: ViewBuffers::default(),
+            pipelines: HashMap::new(),
+            counters: attachment(gpu, size, COUNTERS.color_format, 1, TextureUsages::COPY_SRC),
+            depth: attachment(gpu, size, DEPTH_FORMAT, 1, TextureUsages::empty()),
+        }
+    }
+
+    /// Each pixel's counts within `rect`, after drawing only `draws`.
+    fn count(&self, gpu: &Gpu, draws: &[Draw], rect: Rect) -> Result<Vec<[u32; 2]>, GpuError> {
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let ops = wgpu::Operations { load: LoadOp::Clear(wgpu::Color::TRANSPARENT), store: wgpu::StoreOp::Store };
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &self.counters,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            })],
+            depth_stencil_attachment: Some(depth_attachment(&self.depth, LoadOp::Load)),
+            ..Default::default()
+        });
+        self.buffers.draw(&self.resources, &mut pass, draws, 0, |key| self.pipelines.get(key));
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+        let bytes = gpu.read_region(self.counters.texture(), rect.min.into(), rect.size().into())?;
+        let count =
+            |low, high| if [low, high] == [0, 0] { 0 } else { half::f16::from_le_bytes([low, high]).to_f32() as u32 };
+        let pixels: Vec<_> = bytes.as_chunks().0.iter().map(|&[a, b, c, d]| [count(a, b), count(c, d)]).collect();
+        if pixels.iter().any(|pixel| pixel[0] >= MOST_LAYERS) {
+            return Err(GpuError::TooManyLayers(MOST_LAYERS));
+        }
+        Ok(pixels)
+    }
+}
+
+/// Each visible object's share of the draws.
+fn draws_by_object(buffers: &ViewBuffers, stage: &hazer::Stage) -> BTreeMap<ObjectId, Vec<Draw>> {
+    let singles = buffers.list().draws().iter().flat_map(|draw| {
+        let stride = draw.bytes.len() / draw.count as usize;
+        draw.bytes.clone().step_by(stride).map(move |start| Draw {
+            bytes: start..start + stride,
+            count: 1,
+            ..draw.clone()
+        })
+    });
+    let mut by_object: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (object, draw) in buffers.list().objects(stage).zip(singles) {
+        by_object.entry(object).or_default().push(draw);
+    }
+    by_object
+}
+
+impl Viewer {
+    /// Counts what the stage costs now from `view`, at one sample a pixel.
+    pub fn profile(&mut self, view: &View) -> Result<Profile, GpuError> {
+        self.prepare_counting(view);
+        let (profiler, size) = (self.profiler.as_ref().expect("it was just prepared"), self.canvas.size());
+        let by_object = draws_by_object(&profiler.buffers, &self.stage);
+        let rects = by_object.keys().filter_map(|&id| Some((id, Rect::on_screen(self.stage.bounds(id)?, view)?)));
+        let mut pixels = vec![[0; 2]; size[0] as usize * size[1] as usize];
+        let mut objects = Vec::new();
+        for round in rounds::apart(rects, size) {
+            let draws: Vec<Draw> = round.objects.iter().flat_map(|(id, _)| by_object[id].iter().cloned()).collect();
+            let counts = profiler.count(&self.gpu, &draws, round.rect)?;
+            for (id, rect) in round.objects {
+                let mut cost = Cost { draws: by_object[&id].len() as u32, ..Cost::default() };
+                for y in rect.min.y..rect.max.y {
+                    let counted = &counts
+                        [((y - round.rect.min.y) * round.rect.size().x + rect.min.x - round.rect.min.x) as usize..];
+                    let sums = &mut pixels[(y * size[0] + rect.min.x) as usize..][..rect.size().x as usize];
+                    for (sum, &count) in sums.iter_mut().zip(counted).filter(|(_, count)| count[0] > 0) {
+                        cost.add_pixel(count);
+                        *sum = [sum[0] + count[0], sum[1] + count[1]];
+                    }
+                }
+                objects.push((id, cost));
+            }
+        }
+        objects.sort_by_key(|&(id, cost)| (std::cmp::Reverse(cost.fragments), id));
+        let mut total = Cost { draws: self.stats().draws as u32, ..Cost::default() };
+        pixels.iter().for_each(|&pixel| total.add_pixel(pixel));
+        Ok(Profile { total, objects, size, pixels })
+    }
+
+    fn prepare_counting(&mut self, view: &View) {
+        let gpu = self.gpu.clone();
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        self.prepare(&mut encoder, view);
+        let profiler = self.profiler.get_or_insert_with(|| Profiler::new(&gpu, self.canvas.size()));
+        match &mut self.preview {
+            Some(preview) => preview.draw_depth(&mut encoder, &profiler.depth),
+            None => {
+                let depth_stencil_attachment = Some(depth_attachment(&profiler.depth, LoadOp::Clear(0.0)));
+                encoder
+                    .begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
+            }
+        }
+        let scene_depth = self.scene_depth.as_ref().map(SceneDepth::new);
+        // The shaders are those of the real target, and only their output differs.
+        let target = Target { sample_count: 1, ..self.canvas.target() };
+        let input = ViewInput { view, target, scene_depth: scene_depth.as_ref(), others: &[] };
+        profiler.resources.sync(&gpu.device, &gpu.queue, &self.stage);
+        profiler.buffers.prepare(&gpu.device, &gpu.queue, &profiler.resources, &self.stage, &input);
+        for key in input.pipeline_keys(&self.stage) {
+            profiler.pipelines.entry(key).or_insert_with(|| {
+                let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
+                let counters = wgpu::ColorTargetState {
+                    blend: Some(wgpu::BlendState { color: add, alpha: add }),
+                    ..COUNTERS.color_format.into()
+                };
+                key.create_custom_pipeline(&gpu.device, &profiler.resources, COUNT_WGSL, counters)
+            });
+        }
+        gpu.queue.submit([encoder.finish()]);
+    }
+}

@@ -1,0 +1,122 @@
+//! Fragment counts against known answers, and savings that must not change the picture.
+
+use hazer::Savings;
+use hazer::glam::{Mat4, Quat, Vec3};
+use hazer_studio::profile::Cost;
+
+use crate::*;
+
+/// Ten pixels a metre, so that the card covers 24 by 30 pixels.
+fn flat_view() -> View {
+    View { clip_from_view: Mat4::orthographic_rh(-6.4, 6.4, -6.4, 6.4, 50.0, 0.0), ..Camera::default().view([SIDE; 2]) }
+}
+
+#[test]
+fn counts_match_known_answers_on_vulkan_and_gl() {
+    let card = |keys: &str| format!("[[objects]]\nmaterial = 'm'\nmesh = {CARD}\n{keys}\n");
+    // One whole card, one that overlaps half of it, one too faint to see, and one half behind a wall.
+    let scene = object("effect = 'shaft'", CARD)
+        + &card("position = [1.2, 0, 0]")
+        + &card("position = [-4, 0, 0]\nintensity = 1e-4")
+        + &card("position = [0, 4, 0]");
+    let file = load(&scene, &[[[0.0, 2.0, 1.0], [6.0, 6.0, 2.0]]]);
+    for gpu in [&*GPU, &Gpu::open(wgpu::Backends::GL).unwrap()] {
+        let mut viewer = Viewer::new(gpu, &file.scene, file.level.as_ref(), ViewerOptions::sized(SIDE, SIDE)).unwrap();
+        let profile = viewer.profile(&flat_view()).unwrap();
+        assert_eq!(
+            profile.total,
+            Cost { fragments: 2520, useful_fragments: 1800, covered_pixels: 1440, peak_layers: 2, draws: 1 }
+        );
+        let each: Vec<_> = profile.objects.iter().map(|(_, cost)| [cost.fragments, cost.useful_fragments]).collect();
+        assert_eq!(each, [[720, 720], [720, 720], [720, 0], [360, 360]]);
+        let map = profile.heat_map();
+        assert!(map.height() > SIDE && map.pixel(0, 0) == [0, 0, 0, 255] && map.pixel(58, 64) != map.pixel(70, 64));
+    }
+}
+
+#[test]
+fn black_smoke_is_useful_and_layers_are_counted_past_2048() {
+    let smoke = object("effect = 'smoke'; color = [0, 0, 0, 0.01]", CARD);
+    assert_eq!(viewer(&smoke).profile(&flat_view()).unwrap().total.useful_fragments, 720);
+    let pile = smoke + &format!("[[objects]]\nmaterial = 'm'\nmesh = {CARD}\n").repeat(2099);
+    let total = viewer(&pile).profile(&flat_view()).unwrap().total;
+    assert_eq!((total.fragments, total.peak_layers), (720 * 2100, 2100));
+}
+
+/// A bright hard disc with a wide black, clear border: the worst case for mipmaps.
+fn with_disc(mut file: SceneFile) -> Viewer {
+    let texel = |index: u32| {
+        [if (index % 100).abs_diff(45).pow(2) + (index / 100).abs_diff(50).pow(2) < 500 { 255 } else { 0 }; 4]
+    };
+    let disc = Some(hazer::Texture::new(Image::new(100, 100, (0..10_000).flat_map(texel).collect()).unwrap()));
+    match &mut file.scene.effects[0].parts[0].material {
+        hazer::Material::Smoke(smoke) => smoke.base.texture = disc,
+        hazer::Material::Shaft(shaft) => shaft.texture = disc,
+        hazer::Material::Glow(glow) => glow.texture = disc,
+    }
+    Viewer::new(&GPU, &file.scene, None, ViewerOptions::sized(384, 384)).unwrap()
+}
+
+/// The fragments with all savings and with none, once the pictures are known to agree.
+fn fragments_saved(viewer: &mut Viewer, camera: &Camera) -> [u64; 2] {
+    let views = [Savings::All, Savings::None].map(|savings| View { savings, ..viewer.view(camera) });
+    let [thrifty, literal] = views.each_ref().map(|view| shoot_view(viewer, view));
+    assert!(largest_difference(&thrifty, &literal) <= 2, "{} from {camera:?}", largest_difference(&thrifty, &literal));
+    views.map(|view| viewer.profile(&view).unwrap().total.fragments)
+}
+
+#[test]
+fn trimming_saves_fragments_and_changes_no_pixel_by_more_than_two() {
+    for (material, mesh) in [
+        ("effect = 'shaft'; intensity = 4; fade_near = 6; contraction = 0.8", "'meshes/beam.glb'"),
+        ("effect = 'glow'; intensity = 9; on = 0; bias = 1; fade_near = 5; wrap = 'mirror'", CARD),
+        ("effect = 'smoke'; base.sway_amplitude = [0.04, 0]; base.sway_frequency = [1, 0]", CARD),
+        (
+            "effect = 'smoke'; base.scroll = [0, 0.3]",
+            "{ shape = 'plume', height = 2, foot_width = 3, top_width = 3, puff_size = 0.8 }",
+        ),
+    ] {
+        let mut viewer = with_disc(load(&object(material, mesh), &[]));
+        let [thrifty, literal] = fragments_saved(&mut viewer, &camera([0.0, 0.0, 4.0], Vec3::ZERO));
+        assert!(thrifty * 10 < literal * 6, "{material}: {thrifty} of {literal}");
+        for step in 0..24 {
+            viewer.stage.set_time(f64::from(step) * 0.37);
+            // Ever more edge-on, from near and far in turn.
+            let eye = Quat::from_rotation_y(step as f32 * 0.067)
+                * Vec3::new(0.0, 0.3, 1.0)
+                * [0.9, 2.5, 6.0, 25.0][step as usize % 4];
+            fragments_saved(&mut viewer, &camera(eye, Vec3::Y * 0.2));
+        }
+    }
+}
+
+#[test]
+fn a_hard_lit_border_is_never_cut() {
+    let mut viewer = with_disc(load(&object("effect = 'smoke'; base.scroll = [0, 0.3]", CARD), &[]));
+    let [thrifty, literal] = fragments_saved(&mut viewer, &camera([5.6, 1.8, 2.1], Vec3::ZERO));
+    assert_eq!(thrifty, literal);
+}
+
+#[test]
+fn savings_change_no_preset() {
+    for &name in hazer::Preset::NAMES {
+        let file = load(&format!("wind = [2, 0, 1]\n{}", preset(name)), &[]);
+        let mut viewer = Viewer::new(&GPU, &file.scene, None, ViewerOptions::sized(320, 320)).unwrap();
+        let Camera { position, look_at, .. } = hazer::Preset::named(name).unwrap().camera();
+        for (step, offset) in
+            [position - look_at, (position - look_at) * 0.4, Vec3::new(0.5, 4.0, 1.0)].into_iter().enumerate()
+        {
+            viewer.stage.set_time(step as f64 * 1.7);
+            fragments_saved(&mut viewer, &camera(look_at + offset, look_at));
+        }
+    }
+}
+
+#[test]
+fn lamps_in_their_off_phase_shade_nothing() {
+    let mut viewer =
+        viewer(&object("effect = 'glow'; stagger = 1", "{ shape = 'lamp-string', count = 4, length = 3, sag = 0 }"));
+    viewer.stage.set_time(0.1);
+    let [thrifty, literal] = fragments_saved(&mut viewer, &Camera::default());
+    assert!(thrifty.abs_diff(literal / 2) * 50 < literal, "{thrifty} of {literal}");
+}

@@ -1,0 +1,190 @@
+//! Culling, order, batching and changes at run time, without a GPU.
+
+use hazer::glam::{Affine3A, DVec2, Vec3};
+use hazer::shader::{Instance, Setting};
+use hazer::stage::DrawList;
+use hazer::{
+    Camera, Color, ColorSpace, Common, Effect, EffectId, Glow, Layer, Material, Placement, Preset, Shaft, Shape, Smoke,
+    Stage, StageError, shapes,
+};
+
+fn card(stage: &mut Stage, material: impl Into<Material>) -> EffectId {
+    stage.add_effect(Effect::new(material, Shape::from(shapes::Lamp::default()).mesh().unwrap())).unwrap()
+}
+
+fn steady() -> Glow {
+    Glow { on: 0.0, bias: 1.0, ..Glow::default() }
+}
+
+/// Each draw's objects, by their intensity, as seen from (0, 0, 5).
+fn plan(stage: &Stage, others: &[f32]) -> Vec<Vec<u32>> {
+    let mut list = DrawList::default();
+    list.build(stage, &Camera::default().view([100, 100]), Setting::default(), others);
+    let label = |bytes: &[u8]| bytemuck::pod_read_unaligned::<Instance>(bytes).tint[3] as u32;
+    list.draws()
+        .iter()
+        .map(|draw| list.instances()[draw.bytes.clone()].chunks(size_of::<Instance>()).map(label).collect())
+        .collect()
+}
+
+fn spawn(stage: &mut Stage, effect: EffectId, label: u32, z: f32) -> hazer::ObjectId {
+    stage.spawn(effect, Placement { intensity: label as f32, ..Placement::at([0.0, 0.0, z]) }).unwrap()
+}
+
+#[test]
+fn smoke_is_drawn_far_to_near_with_ties_in_spawn_order() {
+    let mut stage = Stage::default();
+    let smoke = card(&mut stage, Smoke::default());
+    let first = spawn(&mut stage, smoke, 9, 0.0);
+    for (label, z) in [(1, 1.0), (2, -3.0), (3, 1.0), (4, 1.0)] {
+        spawn(&mut stage, smoke, label, z);
+    }
+    // Removal shuffles the storage, and must not shuffle the ties.
+    stage.despawn(first);
+    assert_eq!(plan(&stage, &[]), [[2, 1, 3, 4]]);
+}
+
+#[test]
+fn added_light_is_regrouped_but_never_across_smoke_or_the_hosts_objects() {
+    let mut stage = Stage::default();
+    let (a, b, smoke) =
+        (card(&mut stage, steady()), card(&mut stage, Shaft::default()), card(&mut stage, Smoke::default()));
+    for (label, effect) in (1..).zip([a, b, a, b, smoke, a, a]) {
+        spawn(&mut stage, effect, label, label as f32 - 10.0);
+    }
+    assert_eq!(plan(&stage, &[]), [vec![1, 3], vec![2, 4], vec![5], vec![6, 7]]);
+    assert_eq!(plan(&stage, &[8.5]), [vec![1, 3], vec![2, 4], vec![5], vec![6], vec![7]]);
+}
+
+#[test]
+fn what_is_off_screen_faded_dark_or_hidden_is_not_drawn() {
+    let mut stage = Stage::default();
+    let fading = card(
+        &mut stage,
+        Shaft { common: Common { fade_near: 100.0, fade_far: Some(50.0), ..Default::default() }, ..Default::default() },
+    );
+    let blinking = card(&mut stage, Glow::default());
+    spawn(&mut stage, fading, 1, -40.0);
+    spawn(&mut stage, fading, 2, -51.0);
+    spawn(&mut stage, fading, 3, 4.9);
+    spawn(&mut stage, fading, 4, 40.0);
+    spawn(&mut stage, blinking, 5, 0.0);
+    for placement in [
+        Placement { phase: Some(-0.5), intensity: 6.0, ..Default::default() },
+        Placement { layers: 0, ..Default::default() },
+    ] {
+        stage.spawn(blinking, placement).unwrap();
+    }
+    stage.set_time(0.25);
+    assert_eq!(plan(&stage, &[]), [[1], [5]]);
+    stage.set_time(0.75);
+    assert_eq!(plan(&stage, &[]), [[1], [6]]);
+}
+
+#[test]
+fn own_values_do_not_split_a_draw() {
+    let mut stage = Stage::default();
+    let lamp = card(&mut stage, steady());
+    for index in 0..10_000 {
+        let share = index as f32 / 10_000.0;
+        let own = Placement {
+            tint: Color::rgb(share, 1.0, 1.0),
+            phase: Some(share),
+            order: share,
+            ..Placement::at([share, 0.0, -share])
+        };
+        stage.spawn(lamp, own).unwrap();
+    }
+    assert_eq!(plan(&stage, &[]).iter().map(Vec::len).collect::<Vec<_>>(), [10_000]);
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing_wherever_the_camera_turns() {
+    let mut stage = Stage::default();
+    for (index, &preset) in Preset::ALL.iter().cycle().take(500).enumerate() {
+        stage.spawn_preset(preset, Placement::at([(index % 20) as f32 - 10.0, 0.0, -((index / 20) as f32)])).unwrap();
+    }
+    let moving = stage.objects().next().unwrap();
+    let mut list = DrawList::default();
+    let looking = |z: f32| Camera { position: Vec3::Z * 20.0, look_at: Vec3::Z * z, fov: 60.0 }.view([640, 360]);
+    list.build(&stage, &looking(30.0), Setting::default(), &[]);
+    assert!(list.draws().is_empty());
+    let allocations = allocation_counter::measure(|| {
+        for frame in 0..10 {
+            stage.set_wind(Vec3::X * frame as f32).unwrap();
+            stage.set_time(f64::from(frame) / 60.0);
+            stage.set_placement(moving, Placement::at(Vec3::X * frame as f32)).unwrap();
+            list.build(&stage, &looking(0.0), Setting::default(), &[3.0]);
+        }
+    });
+    assert!(list.draws().len() > 10);
+    assert_eq!(allocations.count_total, 0);
+}
+
+#[test]
+fn brightness_follows_the_specified_formulas_after_a_month() {
+    let smooth = |from: f64, to: f64, x: f64| {
+        ((x - from) / (to - from)).clamp(0.0, 1.0).powi(2) * (3.0 - 2.0 * ((x - from) / (to - from)).clamp(0.0, 1.0))
+    };
+    let blink = Glow { on: 0.37, off: 0.21, stagger: 1.3, bias: 0.1, intensity: 2.0, ..Glow::default() };
+    let flicker = Glow { noise: 0.4, ..blink.clone() };
+    for step in 0..200 {
+        let seconds = 2_592_000.0 + f64::from(step) * 0.013;
+        let tau = seconds + 1.3 * 0.5;
+        let (x, theta) = (tau % 0.58, std::f64::consts::TAU * tau / 0.37);
+        let pulse = smooth(0.0, 0.37 / 4.0, x) * (1.0 - smooth(0.75 * 0.37, 0.37, x));
+        let noise = 0.6 + 0.4 * theta.sin() * ((0.6366 * theta + 56.7272).cos() + 1.0) / 2.0;
+        assert!((f64::from(blink.brightness(seconds, 0.5)) - 2.0 * (0.1 + pulse)).abs() < 1e-4);
+        assert!((f64::from(flicker.brightness(seconds, 0.5)) - 2.0 * (0.1 + noise)).abs() < 1e-4);
+    }
+    assert_eq!(Glow { on: 0.0, ..flicker }.brightness(3.0, 0.0), 0.2);
+}
+
+#[test]
+fn a_new_speed_keeps_the_phase_and_a_seek_forgets_that() {
+    let scrolling =
+        |speed| Smoke { base: Layer { scroll: DVec2::Y * speed, ..Default::default() }, ..Default::default() };
+    let uniform = |stage: &Stage| *stage.parts().values().next().unwrap().uniform();
+    let [mut retuned, mut fresh] = [(); 2].map(|()| Stage::default());
+    let effect = card(&mut retuned, scrolling(0.25));
+    card(&mut fresh, scrolling(0.5));
+    retuned.set_time(101.0);
+    fresh.set_time(101.0);
+    let before = uniform(&retuned);
+    retuned.set_material(effect, 0, scrolling(0.5)).unwrap();
+    assert_eq!(uniform(&retuned), before);
+    assert_ne!(uniform(&fresh), before);
+    retuned.seek(101.0);
+    assert_eq!(uniform(&retuned), uniform(&fresh));
+}
+
+#[test]
+fn refused_changes_leave_the_stage_as_it_was() {
+    let mut stage = Stage::new(ColorSpace::Gamma);
+    let effect = card(&mut stage, steady());
+    let object = spawn(&mut stage, effect, 1, 0.0);
+    let linear = Common { color_space: Some(ColorSpace::Linear), ..Default::default() };
+    for (glow, key) in [
+        (Glow { on: -1.0, ..steady() }, "on"),
+        (Glow { intensity: f32::NAN, ..steady() }, "intensity"),
+        (Glow { noise: 0.6, ..steady() }, "noise"),
+        (Glow { grow_start: 2.0, ..steady() }, "grow_end"),
+        (Glow { common: linear, ..steady() }, "color_space"),
+    ] {
+        assert!(
+            matches!(stage.set_material(effect, 0, glow), Err(StageError::Invalid(invalid)) if invalid.key == key),
+            "{key}"
+        );
+    }
+    let broken = Placement { transform: Affine3A::from_scale(Vec3::INFINITY), ..Default::default() };
+    assert!(stage.set_placement(object, broken).is_err());
+    stage.set_time(f64::NAN);
+    assert_eq!(
+        (stage.material(effect, 0), stage.time(), plan(&stage, &[])),
+        (Some(&steady().into()), 0.0, vec![vec![1]])
+    );
+
+    assert!(stage.remove_effect(effect));
+    assert_eq!(stage.spawn(effect, Placement::default()), Err(StageError::NotFound));
+    assert_eq!((stage.despawn(object), stage.parts().len(), stage.objects().len()), (false, 0, 0));
+}
