@@ -1,0 +1,98 @@
+//! What a game puts on its entities, and the resources that it sets.
+
+use bevy::prelude::*;
+use hazer::Preset;
+
+use crate::{HazeEffect, HazeMaterial};
+
+macro_rules! declare_haze {
+    ($($(#[$meta:meta])* $variant:ident = $name:literal,)*) => {
+        /// A preset: spawn it with a [`Transform`], and it is there.
+        #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[reflect(Component, Clone, Debug, PartialEq)]
+        #[require(Transform, Visibility, HazeStyle)]
+        pub enum Haze { $($(#[$meta])* $variant,)* }
+
+        impl From<Haze> for Preset {
+            fn from(haze: Haze) -> Self {
+                match haze { $(Haze::$variant => Self::$variant,)* }
+            }
+        }
+
+        impl From<Preset> for Haze {
+            fn from(preset: Preset) -> Self {
+                match preset { $(Preset::$variant => Self::$variant,)* }
+            }
+        }
+    };
+}
+hazer::with_presets!(declare_haze);
+
+impl Haze {
+    /// The preset as an asset, to retune.
+    pub fn effect(self) -> HazeEffect {
+        HazeEffect(Preset::from(self).effect())
+    }
+}
+
+/// Shows a [`HazeEffect`] at this entity.
+#[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut, PartialEq, Eq)]
+#[reflect(Component, Clone, Default, PartialEq)]
+#[require(Transform, Visibility, HazeStyle)]
+pub struct HazeEffect3d(pub Handle<HazeEffect>);
+
+/// Draws this entity's [`Mesh3d`] with a [`HazeMaterial`], in place of a `MeshMaterial3d`.
+/// The mesh must stay in the main world, as it does by default.
+#[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut, PartialEq, Eq)]
+#[reflect(Component, Clone, Default, PartialEq)]
+#[require(Transform, Visibility, HazeStyle)]
+pub struct HazeMaterial3d(pub Handle<HazeMaterial>);
+
+/// How one copy differs from the others. None of it splits a draw, except by changing the order.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component, Clone, Default, PartialEq)]
+pub struct HazeStyle {
+    /// Multiplies the colour.
+    pub tint: Color,
+    /// Multiplies a shaft's or glow's light, and smoke's opacity.
+    pub intensity: f32,
+    /// The offset in every cycle, as a fraction: lamps at 0 and 0.5 alternate. Without it, each
+    /// copy of a preset has its own.
+    pub phase: Option<f32>,
+    /// Sorts the copy as if it were this many metres nearer.
+    pub order: f32,
+}
+
+impl Default for HazeStyle {
+    fn default() -> Self {
+        let hazer::Placement { intensity, phase, order, .. } = default();
+        Self { tint: Color::WHITE, intensity, phase, order }
+    }
+}
+
+/// The floors and walls that this copy fades against, so that it shows no hard line where it cuts
+/// them. Each is a point and a normal, in the world; the first three count.
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
+#[reflect(Component, Clone, Default, PartialEq)]
+pub struct HazeContacts(pub Vec<(Vec3, Vec3)>);
+
+impl HazeContacts {
+    /// A level floor at that height.
+    pub fn floor(height: f32) -> Self {
+        Self(vec![(Vec3::Y * height, Vec3::Y)])
+    }
+}
+
+/// The wind in metres per second. Smoke takes about a second to follow a change.
+#[derive(Resource, Reflect, Clone, Copy, Debug, Default, Deref, DerefMut, PartialEq)]
+#[reflect(Resource, Clone, Default, PartialEq)]
+pub struct Wind(pub Vec3);
+
+/// When true, every glow is held to three flashes a second (WCAG 2.3.1).
+#[derive(Resource, Reflect, Clone, Copy, Debug, Default, Deref, DerefMut, PartialEq, Eq)]
+#[reflect(Resource, Clone, Default, PartialEq)]
+pub struct ReducedFlashing(pub bool);
+
+pub(crate) fn to_hazer(color: Color) -> hazer::Color {
+    hazer::Color(color.to_linear().to_vec4())
+}

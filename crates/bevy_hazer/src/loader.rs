@@ -1,0 +1,139 @@
+//! Loads material and scene files. Bevy reloads one when it, or any file that it names, is saved.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use bevy::asset::io::Reader;
+use bevy::asset::{AssetLoader, AssetPath, LoadContext};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use hazer::ColorSpace;
+use hazer_io::{Diagnostic, Files};
+
+use crate::{HazeEffect, HazeMaterial, HazeScene, HazeSceneObject};
+
+#[derive(TypePath)]
+pub(crate) struct MaterialLoader;
+
+#[derive(TypePath)]
+pub(crate) struct SceneLoader;
+
+/// The files fetched so far, and the one that reading stopped at.
+#[derive(Default)]
+struct Fetched {
+    files: HashMap<PathBuf, Result<Vec<u8>, String>>,
+    wanted: Option<PathBuf>,
+}
+
+impl Files for Fetched {
+    fn read(&mut self, path: &Path, _limit: u64) -> io::Result<Vec<u8>> {
+        let Some(file) = self.files.get(path) else {
+            self.wanted.get_or_insert_with(|| path.into());
+            return Err(io::ErrorKind::WouldBlock.into());
+        };
+        file.clone().map_err(io::Error::other)
+    }
+}
+
+/// Bevy's reads are asynchronous and Hazer's are not, so `load` runs again after each new file.
+async fn load_with<T>(
+    reader: &mut dyn Reader,
+    context: &mut LoadContext<'_>,
+    mut load: impl FnMut(&Path, &mut dyn Files) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
+    let (path, mut bytes) = (context.path().path().to_owned(), Vec::new());
+    reader.read_to_end(&mut bytes).await.map_err(|error| Diagnostic::in_file(&path, error))?;
+    let mut fetched = Fetched { files: [(path.clone(), Ok(bytes))].into(), wanted: None };
+    loop {
+        let result = load(&path, &mut fetched);
+        let Some(wanted) = fetched.wanted.take() else { return result };
+        let file = match within_assets(&wanted) {
+            Some(inside) => {
+                let asset = AssetPath::from_path_buf(inside).with_source(context.path().source().clone_owned());
+                context.read_asset_bytes(asset).await.map_err(|error| error.to_string())
+            }
+            None => Err("it lies outside the asset folder".into()),
+        };
+        fetched.files.insert(wanted, file);
+    }
+}
+
+/// The path without `.` and `..`, as Bevy's watcher names it.
+fn within_assets(path: &Path) -> Option<PathBuf> {
+    path.components().try_fold(PathBuf::new(), |mut plain, component| match component {
+        Component::Normal(name) => Some(plain.join(name)),
+        Component::CurDir => Some(plain),
+        Component::ParentDir => plain.pop().then_some(plain),
+        Component::RootDir | Component::Prefix(_) => None,
+    })
+}
+
+impl AssetLoader for MaterialLoader {
+    type Asset = HazeMaterial;
+    type Settings = ();
+    type Error = Diagnostic;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<HazeMaterial, Diagnostic> {
+        let mut cache = hazer_io::Loader::default();
+        load_with(reader, context, |path, files| cache.load_material(path, ColorSpace::Linear, files))
+            .await
+            .map(HazeMaterial)
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["material.toml"]
+    }
+}
+
+impl AssetLoader for SceneLoader {
+    type Asset = HazeScene;
+    type Settings = ();
+    type Error = Diagnostic;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<HazeScene, Diagnostic> {
+        let mut cache = hazer_io::Loader::default();
+        let mut file = load_with(reader, context, |path, files| cache.load_scene(path, files)).await?;
+        for warning in &file.warnings {
+            warn!("{warning}");
+        }
+        let scene_space = file.scene.settings.color_space;
+        let effects: Vec<Handle<HazeEffect>> = (file.scene.effects.drain(..).enumerate())
+            .map(|(index, mut effect)| {
+                // Bevy blends in linear light, so a gamma scene's materials are converted one by one.
+                for part in &mut effect.parts {
+                    part.material.common_mut().color_space.get_or_insert(scene_space);
+                }
+                context.add_labeled_asset(format!("Effect{index}"), HazeEffect(effect))
+            })
+            .collect();
+        let object =
+            |((effect, placement), source): ((usize, hazer::Placement), hazer_io::ObjectSource)| HazeSceneObject {
+                name: source.name.unwrap_or_else(|| file.effects[effect].name.clone()),
+                effect: effects[effect].clone(),
+                transform: Transform {
+                    translation: source.settings.position,
+                    rotation: source.settings.orientation(),
+                    scale: source.settings.scale,
+                },
+                placement,
+            };
+        Ok(HazeScene {
+            objects: file.scene.objects.drain(..).zip(file.objects).map(object).collect(),
+            settings: file.scene,
+        })
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["scene.toml"]
+    }
+}

@@ -1,0 +1,69 @@
+//! A Bevy camera as Hazer's view and target.
+
+use bevy::camera::visibility::RenderLayers;
+use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
+use bevy::core_pipeline::prepass::ViewPrepassTextures;
+use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::ecs::query::QueryData;
+use bevy::prelude::*;
+use bevy::render::camera::{ExtractedCamera, TemporalJitter};
+use bevy::render::view::ExtractedView;
+use hazer_wgpu::engine::SceneDepth;
+use hazer_wgpu::{Depth, Target};
+
+use crate::components::to_hazer;
+use crate::objects::LayerBits;
+
+#[derive(QueryData)]
+pub(super) struct RenderCamera {
+    pub entity: Entity,
+    pub extracted: &'static ExtractedView,
+    camera: &'static ExtractedCamera,
+    msaa: &'static Msaa,
+    tonemapping: Option<&'static Tonemapping>,
+    layers: Option<&'static RenderLayers>,
+    fog: Option<&'static DistanceFog>,
+    jitter: Option<&'static TemporalJitter>,
+    prepass: Option<&'static ViewPrepassTextures>,
+}
+
+impl RenderCameraItem<'_, '_> {
+    pub fn view(&self, layers: &LayerBits) -> hazer::View {
+        let (size, mut clip_from_view) = (self.extracted.viewport.zw(), self.extracted.clip_from_view);
+        if let Some(jitter) = self.jitter {
+            jitter.jitter_projection(&mut clip_from_view, size.as_vec2());
+        }
+        let view_from_world = self.extracted.world_from_view.to_matrix().inverse();
+        hazer::View {
+            fog: self.fog.map(fog),
+            layers: layers.mask(self.layers),
+            ..hazer::View::new(view_from_world, clip_from_view, size.into())
+        }
+    }
+
+    pub fn target(&self) -> Target {
+        let depth = Some(Depth { format: CORE_3D_DEPTH_FORMAT, reversed: true });
+        Target { color_format: self.extracted.target_format, depth, sample_count: self.msaa.samples() }
+    }
+
+    /// The method that this camera's shaders must apply themselves, if any.
+    pub fn tonemapping_in_shader(&self) -> Option<Tonemapping> {
+        let grading = &self.extracted.color_grading.global;
+        let is_graded = grading.exposure != 0.0 || grading.post_saturation != 1.0;
+        self.tonemapping.copied().filter(|method| !self.camera.hdr && (method.is_enabled() || is_graded))
+    }
+
+    pub fn scene_depth(&self) -> Option<SceneDepth> {
+        Some(SceneDepth::new(self.prepass?.depth_view()?))
+    }
+}
+
+fn fog(fog: &DistanceFog) -> hazer::Fog {
+    let plain = hazer::Fog { color: to_hazer(fog.color), ..default() };
+    match fog.falloff {
+        FogFalloff::Linear { start, end } => hazer::Fog { start, end: Some(end), ..plain },
+        FogFalloff::Exponential { density } => hazer::Fog { density, ..plain },
+        FogFalloff::ExponentialSquared { density } => hazer::Fog { density_squared: density, ..plain },
+        FogFalloff::Atmospheric { extinction, inscattering } => hazer::Fog { extinction, inscattering, ..plain },
+    }
+}

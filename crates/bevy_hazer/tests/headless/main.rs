@@ -1,0 +1,9 @@
+//! The plugin in a real Bevy app without a window, held to WebGL2's limits.
+
+mod cameras;
+mod conformance;
+mod entities;
+mod files;
+mod game;
+
+use game::*;
