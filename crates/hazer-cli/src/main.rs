@@ -21,6 +21,8 @@ enum Command {
     New(commands::new::Args),
     /// Counts what a view costs, and holds it to the scene's budget
     Profile(commands::profile::Args),
+    /// Finds where light enters a level, and writes a scene with its shafts
+    Bake(commands::bake::Args),
     /// Writes a scene's textures, meshes and materials as PNG, glTF and TOML files
     Export(commands::export::Args),
 }
@@ -36,6 +38,7 @@ fn main() -> ExitCode {
         Command::Render(args) => commands::render::run(&args),
         Command::New(args) => commands::new::run(&args),
         Command::Profile(args) => commands::profile::run(&args),
+        Command::Bake(args) => commands::bake::run(&args),
         Command::Export(args) => commands::export::run(&args),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

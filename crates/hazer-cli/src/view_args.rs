@@ -87,7 +87,7 @@ impl ViewArgs {
         let gpu = Gpu::open(backends)?;
         eprintln!("Drawing with {}", gpu.description());
         let options = ViewerOptions { size: self.size, effects_only: self.effects_only, hdr: false };
-        Ok(Viewer::new(&gpu, &file.scene, file.level.as_ref(), options)?)
+        Ok(Viewer::new(&gpu, &file.scene, file.level.as_deref(), options)?)
     }
 
     /// The scene's camera at `seconds`, with these flags over it.

@@ -55,6 +55,17 @@ pub(crate) fn resolve(holder: &Path, written: &str) -> PathBuf {
     holder.with_file_name("").join(written.replace('\\', "/")).components().collect()
 }
 
+/// How the file `holder` names the file `target`. The holder and its folder need not exist yet.
+pub fn path_from(holder: &Path, target: &Path) -> io::Result<String> {
+    let folder = std::path::absolute(holder)?.with_file_name("");
+    let real =
+        folder.ancestors().find_map(|known| Some(known.canonicalize().ok()?.join(folder.strip_prefix(known).ok()?)));
+    let target = std::path::absolute(target)?;
+    let target = target.with_file_name("").canonicalize()?.join(target.file_name().unwrap_or_default());
+    let relative = pathdiff::diff_paths(&target, real.unwrap_or(folder)).unwrap_or(target);
+    Ok(relative.to_string_lossy().replace('\\', "/"))
+}
+
 /// A file that replaces its destination only when it is [`finish`](Self::finish)ed.
 pub struct PendingFile {
     path: PathBuf,

@@ -12,6 +12,8 @@
 //! Everything is read through [`Files`], so an engine can supply its own assets.
 
 mod diagnostic;
+#[cfg(feature = "edit")]
+pub mod edit;
 mod files;
 pub mod gltf;
 pub mod image;
@@ -20,9 +22,9 @@ mod scene;
 mod text;
 
 pub use diagnostic::{Diagnostic, Place, Severity, nearest};
-pub use files::{Disk, Files, MemoryFiles, PendingFile, write_file};
+pub use files::{Disk, Files, MemoryFiles, PendingFile, path_from, write_file};
 pub use names::FileNames;
-pub use scene::{EffectSource, FORMAT_VERSION, ObjectSource, SceneFile, load_material, load_scene};
+pub use scene::{EffectSource, FORMAT_VERSION, Loader, ObjectSource, SceneFile, load_scene, load_settings};
 pub use text::write;
 
 /// Sizes past which files are refused. [`hazer::limits`] has the rest.

@@ -1,5 +1,6 @@
 //! Hazer's tools: offscreen rendering with a preview of the level. A game needs none of it.
 
+pub mod baking;
 mod canvas;
 mod gpu;
 mod preview;

@@ -58,7 +58,8 @@ impl Viewer {
             gpu: gpu.clone(),
             canvas: Canvas::new(gpu, options.size, target)?,
             renderer: Renderer::new(&gpu.device, target),
-            preview: level.and_then(|level| LevelPreview::new(gpu, level, target, options.effects_only)),
+            preview: level
+                .and_then(|level| LevelPreview::new(gpu, level, scene.settings.sun, target, options.effects_only)),
             scene_depth: None,
             profiler: None,
             scene: Scene { effects: Vec::new(), objects: Vec::new(), ..scene.clone() },

@@ -27,6 +27,7 @@ pub mod engine;
 mod renderer;
 mod target;
 
+pub use engine::Stats;
 pub use hazer;
-pub use renderer::{Renderer, Stats};
+pub use renderer::Renderer;
 pub use target::{Depth, Target};

@@ -6,18 +6,7 @@ use hazer::stage::Draw;
 use hazer::{Stage, View};
 
 use crate::Target;
-use crate::engine::{PipelineKey, Resources, SceneDepth, ViewBuffers, ViewInput};
-
-/// What a view draws.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Stats {
-    /// Draw calls.
-    pub draws: usize,
-    /// Parts of objects that survived culling.
-    pub instances: usize,
-    /// Bytes written to the view's buffers.
-    pub uploaded_bytes: usize,
-}
+use crate::engine::{PipelineKey, Resources, SceneDepth, Stats, ViewBuffers, ViewInput};
 
 #[derive(Default)]
 struct ViewSlot {
@@ -94,11 +83,7 @@ impl Renderer {
 
     /// What a view draws this frame.
     pub fn stats(&self, view: usize) -> Stats {
-        self.buffers(view).map_or_else(Stats::default, |buffers| Stats {
-            draws: buffers.list().draws().len(),
-            instances: buffers.list().draws().iter().map(|draw| draw.count as usize).sum(),
-            uploaded_bytes: buffers.uploaded_bytes(),
-        })
+        self.buffers(view).map(ViewBuffers::stats).unwrap_or_default()
     }
 
     /// For tools: what was prepared for a view.

@@ -37,6 +37,9 @@ params! {
         background: Color = Color::BLACK;
         /// Leans and hurries smoke whose material has `wind`.
         wind: Vec3 = Vec3::ZERO, "m/s";
+        /// The direction in which sunlight travels, for the preview and for baking. Zero leaves the
+        /// level's own sun.
+        sun: Vec3 = Vec3::ZERO;
         /// Slows every glow that needs it to three flashes a second.
         reduced_flashing: bool = false;
     }
@@ -99,12 +102,16 @@ params! {
 }
 
 impl ObjectSettings {
+    /// `rotation` as a quaternion.
+    pub fn orientation(&self) -> Quat {
+        let turn = self.rotation.map(f32::to_radians);
+        Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z)
+    }
+
     /// The placement that these keys describe, without contacts.
     pub fn placement(&self) -> Placement {
-        let turn = self.rotation.map(f32::to_radians);
-        let rotation = Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z);
         Placement {
-            transform: Affine3A::from_scale_rotation_translation(self.scale, rotation, self.position),
+            transform: Affine3A::from_scale_rotation_translation(self.scale, self.orientation(), self.position),
             tint: self.tint,
             intensity: self.intensity,
             phase: self.phase,

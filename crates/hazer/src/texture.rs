@@ -18,6 +18,18 @@ choice! {
     }
 }
 
+impl Wrap {
+    /// The texel that `index` reads along a side of `size` texels.
+    pub fn texel(self, index: i32, size: u32) -> u32 {
+        let size = size as i32;
+        (match self {
+            Self::Repeat => index.rem_euclid(size),
+            Self::Clamp => index.clamp(0, size - 1),
+            Self::Mirror => index.rem_euclid(2 * size).min((-1 - index).rem_euclid(2 * size)),
+        }) as u32
+    }
+}
+
 /// An image that materials share. Clones are cheap, and take no more GPU memory.
 #[derive(Clone, Debug)]
 pub struct Texture(Arc<Shared>);

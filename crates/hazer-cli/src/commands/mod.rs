@@ -1,5 +1,6 @@
 //! One file a command, and what they share.
 
+pub mod bake;
 pub mod export;
 pub mod new;
 pub mod profile;
@@ -13,10 +14,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 /// Loads a scene, and prints its warnings.
 fn load(path: &Path) -> Result<SceneFile, Diagnostic> {
     let file = hazer_io::load_scene(path, &mut Disk)?;
-    for warning in &file.warnings {
+    warn(&file.warnings);
+    Ok(file)
+}
+
+fn warn(warnings: &[Diagnostic]) {
+    for warning in warnings {
         eprintln!("{}\n", warning.report());
     }
-    Ok(file)
 }
 
 /// Refuses to write over a file that the command reads.

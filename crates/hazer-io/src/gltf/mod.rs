@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use gltf::json::root::Get;
 use gltf::json::{self, Index, Root};
 use hazer::glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
-pub use write::{encode_level, encode_mesh};
+pub use write::{BAKE_GENERATOR, encode_level, encode_mesh, encode_meshes};
 
 use crate::{Diagnostic, Files, files, limits, nearest};
 
@@ -59,6 +59,11 @@ impl Gltf {
             model.buffers.push(bytes);
         }
         Ok(model)
+    }
+
+    /// The program that wrote the file.
+    pub fn generator(&self) -> Option<&str> {
+        self.root.asset.generator.as_deref()
     }
 
     fn fail(&self, problem: Problem) -> Diagnostic {

@@ -7,6 +7,10 @@ use serde_json::{Value, json};
 
 use super::{PIVOT, ROLE, VOLUME};
 
+const GENERATOR: &str = "Hazer";
+/// Signs the files that baking again may replace.
+pub const BAKE_GENERATOR: &str = "Hazer bake";
+
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 
@@ -17,8 +21,8 @@ struct Writer {
 }
 
 impl Writer {
-    fn new() -> Self {
-        Self { root: json!({ "asset": { "version": "2.0", "generator": "Hazer" }, "scene": 0 }), binary: Vec::new() }
+    fn new(generator: &str) -> Self {
+        Self { root: json!({ "asset": { "version": "2.0", "generator": generator }, "scene": 0 }), binary: Vec::new() }
     }
 
     /// Adds to a top-level list, and returns the index.
@@ -125,22 +129,29 @@ impl Writer {
 /// A mesh as a `.glb` file that reads back the same. Pivots and roles travel as the attributes
 /// `_PIVOT` and `_ROLE`, and the volume in the mesh's extras.
 pub fn encode_mesh(data: &MeshData, name: &str) -> Vec<u8> {
-    let mut writer = Writer::new();
-    let mut mesh = json!({ "name": name, "primitives": [writer.primitive(data)] });
-    if let Some(volume) = data.volume {
-        let ends = [volume.start, volume.end].into_iter().flat_map(|end| end.to_array());
-        let section = volume.section.into_iter().flatten().flat_map(|axis| axis.to_array());
-        mesh["extras"][VOLUME] = ends.chain(volume.radii).chain(section).collect();
+    encode_meshes([(name, data)], GENERATOR)
+}
+
+/// As [`encode_mesh`], with a named node for each mesh, and signed by `generator`.
+pub fn encode_meshes<'a>(meshes: impl IntoIterator<Item = (&'a str, &'a MeshData)>, generator: &str) -> Vec<u8> {
+    let mut writer = Writer::new(generator);
+    for (name, data) in meshes {
+        let mut mesh = json!({ "name": name, "primitives": [writer.primitive(data)] });
+        if let Some(volume) = data.volume {
+            let ends = [volume.start, volume.end].into_iter().flat_map(|end| end.to_array());
+            let section = volume.section.into_iter().flatten().flat_map(|axis| axis.to_array());
+            mesh["extras"][VOLUME] = ends.chain(volume.radii).chain(section).collect();
+        }
+        let mesh = writer.push("meshes", mesh);
+        writer.push("nodes", json!({ "name": name, "mesh": mesh }));
     }
-    let mesh = writer.push("meshes", mesh);
-    writer.push("nodes", json!({ "name": name, "mesh": mesh }));
     writer.finish()
 }
 
 /// A level as a `.glb` file.
 pub fn encode_level(level: &Level) -> Vec<u8> {
     const LIGHTS: &str = "KHR_lights_punctual";
-    let mut writer = Writer::new();
+    let mut writer = Writer::new(GENERATOR);
     for mesh in level.meshes.iter().filter(|mesh| !mesh.indices.is_empty()) {
         let vertices = || mesh.vertices.iter();
         let is_smooth = vertices().all(|vertex| vertex.normal != Vec3::ZERO);

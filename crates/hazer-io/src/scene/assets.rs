@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use hazer::params::Variants;
-use hazer::{ColorSpace, Material, Mesh, Pattern, Shape, Texture};
+use hazer::{ColorSpace, Level, Material, Mesh, Pattern, Shape, Texture};
 
 use super::check_version;
 use crate::gltf::Gltf;
@@ -19,20 +20,30 @@ pub(super) struct PlacedMaterial {
     pub place: Place,
 }
 
-pub(super) struct Assets<'a> {
-    files: &'a mut dyn Files,
-    /// Every file read so far.
-    pub inputs: Vec<PathBuf>,
+/// Loads scenes and materials, and remembers the textures, meshes and levels that they name. Use
+/// one to load a file again cheaply while those stay as they are.
+#[derive(Default)]
+pub struct Loader {
     textures: HashMap<PathBuf, Texture>,
-    materials: HashMap<PathBuf, PlacedMaterial>,
     models: HashMap<PathBuf, Gltf>,
     /// By file and node, or by a shape's parameters.
     meshes: HashMap<(PathBuf, Option<String>), Mesh>,
+    levels: HashMap<PathBuf, Arc<Level>>,
+    /// Every file read so far.
+    pub(super) inputs: Vec<PathBuf>,
+}
+
+pub(super) struct Assets<'a> {
+    files: &'a mut dyn Files,
+    loader: &'a mut Loader,
+    materials: HashMap<PathBuf, PlacedMaterial>,
 }
 
 impl Files for Assets<'_> {
     fn read(&mut self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-        self.inputs.push(path.into());
+        if !self.loader.inputs.iter().any(|input| input == path) {
+            self.loader.inputs.push(path.into());
+        }
         self.files.read(path, limit)
     }
 }
@@ -58,9 +69,21 @@ fn blame<T: Variants>(node: Node<'_>, mut error: Diagnostic) -> Diagnostic {
 }
 
 impl<'a> Assets<'a> {
-    pub fn new(files: &'a mut dyn Files) -> Self {
-        let (textures, materials, models, meshes) = Default::default();
-        Self { files, inputs: Vec::new(), textures, materials, models, meshes }
+    pub fn new(loader: &'a mut Loader, files: &'a mut dyn Files) -> Self {
+        Self { files, loader, materials: HashMap::new() }
+    }
+
+    pub fn level(&mut self, path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Arc<Level>, Diagnostic> {
+        if let Some(level) = self.loader.levels.get(path) {
+            return Ok(level.clone());
+        }
+        let earlier = warnings.len();
+        let level = Arc::new(Gltf::load(path, self)?.level(self, warnings)?);
+        // One that lacks a texture is tried again.
+        if warnings.len() == earlier {
+            self.loader.levels.insert(path.into(), level.clone());
+        }
+        Ok(level)
     }
 
     /// Reads a material's table, in a scene of that space. The caller reads the `other` keys.
@@ -99,11 +122,11 @@ impl<'a> Assets<'a> {
             return Texture::generate(pattern).map_err(|invalid| node.invalid(&invalid));
         }
         let path = node.path()?;
-        if !self.textures.contains_key(&path) {
+        if !self.loader.textures.contains_key(&path) {
             let image = crate::image::load(&path, self).map_err(|error| blame::<Pattern>(node, error))?;
-            self.textures.insert(path.clone(), Texture::new(image));
+            self.loader.textures.insert(path.clone(), Texture::new(image));
         }
-        Ok(self.textures[&path].clone())
+        Ok(self.loader.textures[&path].clone())
     }
 
     /// The mesh that `mesh` names, cut down to `node` if that is given, and a name for it.
@@ -121,7 +144,7 @@ impl<'a> Assets<'a> {
                 ((mesh.path()?, node.map(|node| node.string().map(String::from)).transpose()?), mesh.string()?)
             }
         };
-        if !self.meshes.contains_key(&key) {
+        if !self.loader.meshes.contains_key(&key) {
             let built = match shape {
                 Some(shape) => shape.mesh().map_err(|invalid| mesh.invalid(&invalid))?,
                 None => {
@@ -129,16 +152,16 @@ impl<'a> Assets<'a> {
                     model.mesh(key.1.as_deref()).map_err(|error| error.at(node.unwrap_or(mesh).place()))?
                 }
             };
-            self.meshes.insert(key.clone(), built);
+            self.loader.meshes.insert(key.clone(), built);
         }
-        Ok((self.meshes[&key].clone(), name.into()))
+        Ok((self.loader.meshes[&key].clone(), name.into()))
     }
 
     fn model(&mut self, path: &Path) -> Result<&Gltf, Diagnostic> {
-        if !self.models.contains_key(path) {
+        if !self.loader.models.contains_key(path) {
             let model = Gltf::load(path, self)?;
-            self.models.insert(path.into(), model);
+            self.loader.models.insert(path.into(), model);
         }
-        Ok(&self.models[path])
+        Ok(&self.loader.models[path])
     }
 }

@@ -5,12 +5,13 @@ mod camera;
 mod objects;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use assets::Assets;
-use hazer::{ColorSpace, Level, Material, ObjectSettings, Scene};
+pub use assets::Loader;
+use hazer::{ColorSpace, Level, Material, ObjectSettings, Scene, SceneSettings};
 use objects::ObjectReader;
 
-use crate::gltf::Gltf;
 use crate::text::{Context, Document, Node, read_params};
 use crate::{Diagnostic, Files, Place};
 
@@ -23,7 +24,7 @@ pub struct SceneFile {
     /// The scene.
     pub scene: Scene,
     /// Its `level`.
-    pub level: Option<Level>,
+    pub level: Option<Arc<Level>>,
     /// One for each of the scene's effects.
     pub effects: Vec<EffectSource>,
     /// One for each of the scene's objects.
@@ -58,30 +59,54 @@ pub struct ObjectSource {
 
 /// Reads a scene and everything that it names.
 pub fn load_scene(path: &Path, files: &mut dyn Files) -> Result<SceneFile, Diagnostic> {
-    let mut assets = Assets::new(files);
-    let mut file = SceneFile::default();
-    Document::load(path, &mut assets)?.read(|top| read_scene(top, &mut assets, &mut file))?;
-    Ok(SceneFile { inputs: assets.inputs, ..file })
+    Loader::default().load_scene(path, files)
 }
 
-/// Reads a material file and its textures, for a scene of that colour space.
-pub fn load_material(path: &Path, scene: ColorSpace, files: &mut dyn Files) -> Result<Material, Diagnostic> {
-    Ok(Assets::new(files).material_file(path, scene)?.material)
+/// Reads only a scene's plain top-level keys, and none of the files that it names.
+pub fn load_settings(path: &Path, files: &mut dyn Files) -> Result<SceneSettings, Diagnostic> {
+    Document::load(path, files)?.read(read_settings)
 }
 
-fn read_scene(top: Node<'_>, assets: &mut Assets<'_>, file: &mut SceneFile) -> Result<(), Diagnostic> {
+impl Loader {
+    /// Reads a scene and everything that it names.
+    pub fn load_scene(&mut self, path: &Path, files: &mut dyn Files) -> Result<SceneFile, Diagnostic> {
+        let mut assets = Assets::new(self, files);
+        let mut file = SceneFile::default();
+        Document::load(path, &mut assets)?.read(|top| read_scene(top, &mut assets, &mut file))?;
+        Ok(SceneFile { inputs: self.inputs.clone(), ..file })
+    }
+
+    /// Reads a material file and its textures, for a scene of that colour space.
+    pub fn load_material(
+        &mut self,
+        path: &Path,
+        scene: ColorSpace,
+        files: &mut dyn Files,
+    ) -> Result<Material, Diagnostic> {
+        Ok(Assets::new(self, files).material_file(path, scene)?.material)
+    }
+
+    /// Every file that it has read or tried to.
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
+    }
+}
+
+fn read_settings(top: Node<'_>) -> Result<SceneSettings, Diagnostic> {
+    const TABLES: &[&str] = &["version", "level", "camera", "fog", "preview", "budget", "materials", "objects"];
     check_version(top)?;
     if let Some(effect) = top.get("effect") {
         return Err(effect.error("this is a material file, and a scene is needed; name it as an object's `material`"));
     }
-    let context = &mut Context::plain(color_space(top, ColorSpace::Linear)?);
+    let mut settings = SceneSettings::default();
+    read_params(top, &mut settings, TABLES, &mut Context::plain(color_space(top, ColorSpace::Linear)?))?;
+    Ok(settings)
+}
+
+fn read_scene(top: Node<'_>, assets: &mut Assets<'_>, file: &mut SceneFile) -> Result<(), Diagnostic> {
     let scene = &mut file.scene;
-    read_params(
-        top,
-        &mut scene.settings,
-        &["version", "level", "camera", "fog", "preview", "budget", "materials", "objects"],
-        context,
-    )?;
+    scene.settings = read_settings(top)?;
+    let context = &mut Context::plain(scene.settings.color_space);
     if let Some(table) = top.get("camera") {
         camera::read(table, scene)?;
     }
@@ -95,7 +120,7 @@ fn read_scene(top: Node<'_>, assets: &mut Assets<'_>, file: &mut SceneFile) -> R
         read_params(table, &mut scene.budget, &[], context)?;
     }
     if let Some(level) = top.get("level") {
-        let loaded = Gltf::load(&level.path()?, assets).and_then(|model| model.level(assets, &mut file.warnings));
+        let loaded = assets.level(&level.path()?, &mut file.warnings);
         file.level = Some(loaded.map_err(|error| error.at(level.place()))?);
     }
     let mut reader = ObjectReader::new(assets, file, top.get("materials"))?;

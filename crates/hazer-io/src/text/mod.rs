@@ -4,5 +4,7 @@ mod node;
 mod read;
 pub mod write;
 
+#[cfg(feature = "edit")]
+pub(crate) use node::turn_stray_backslashes;
 pub(crate) use node::{Document, Node};
 pub(crate) use read::{Context, read_params, read_variant};

@@ -42,7 +42,7 @@ impl Document {
 
 /// In `"textures\ray.png"`, TOML sees a carriage return. The only strings here are names and
 /// paths, so every backslash is a separator, bar the escapes that TOML writers make of paths.
-fn turn_stray_backslashes(text: &str) -> String {
+pub(crate) fn turn_stray_backslashes(text: &str) -> String {
     let mut turned = String::with_capacity(text.len());
     let mut rest = text;
     while let Some((before, after)) = rest.split_once('\\') {

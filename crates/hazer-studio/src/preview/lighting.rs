@@ -31,8 +31,18 @@ pub(super) struct Lights {
 }
 
 impl Lights {
-    pub fn new(level: &Level) -> Self {
-        let sun = level.sun().filter(|sun| sun.intensity > 0.0).copied();
+    /// A `direction` other than zero turns the level's sun, or gives it one.
+    pub fn new(level: &Level, direction: Vec3) -> Self {
+        let own = level.sun().filter(|sun| sun.intensity > 0.0).copied();
+        let plain = Light {
+            kind: LightKind::Sun,
+            position: Vec3::ZERO,
+            direction,
+            color: Vec3::ONE,
+            intensity: 683.0,
+            range: None,
+        };
+        let sun = direction.try_normalize().map(|direction| Light { direction, ..own.unwrap_or(plain) }).or(own);
         let lamps: Vec<Light> = level.lights.iter().filter(|light| light.kind != LightKind::Sun).copied().collect();
         let brightest_lamp = lamps.iter().map(|lamp| lamp.intensity).fold(1e-9, f32::max);
         let exposure = sun.map_or(LAMP_STRENGTH / brightest_lamp, |sun| SUN_STRENGTH / sun.intensity);

@@ -5,7 +5,7 @@ mod pipelines;
 
 use std::collections::HashMap;
 
-use hazer::glam::Mat4;
+use hazer::glam::{Mat4, Vec3};
 use hazer::level::{LevelMesh, Opacity};
 use hazer::shader::ViewUniform;
 use hazer::{Bounds, ColorSpace, Image, Level, Scene, Texture, View};
@@ -56,9 +56,9 @@ fn buffer(gpu: &Gpu, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
 
 impl LevelPreview {
     /// `None` for a level with nothing to draw.
-    pub fn new(gpu: &Gpu, level: &Level, target: Target, black: bool) -> Option<Self> {
+    pub fn new(gpu: &Gpu, level: &Level, sun: Vec3, target: Target, black: bool) -> Option<Self> {
         let bounds = level.bounds()?;
-        let lights = Lights::new(level);
+        let lights = Lights::new(level, sun);
         let pipelines = Pipelines::new(&gpu.device, lights.lamp_count());
         let white = Texture::new(Image::new(1, 1, vec![255; 4]).expect("one pixel"));
         let mut textures = HashMap::new();

@@ -21,7 +21,8 @@ fn counts_match_known_answers_on_vulkan_and_gl() {
         + &card("position = [0, 4, 0]");
     let file = load(&scene, &[[[0.0, 2.0, 1.0], [6.0, 6.0, 2.0]]]);
     for gpu in [&*GPU, &Gpu::open(wgpu::Backends::GL).unwrap()] {
-        let mut viewer = Viewer::new(gpu, &file.scene, file.level.as_ref(), ViewerOptions::sized(SIDE, SIDE)).unwrap();
+        let mut viewer =
+            Viewer::new(gpu, &file.scene, file.level.as_deref(), ViewerOptions::sized(SIDE, SIDE)).unwrap();
         let profile = viewer.profile(&flat_view()).unwrap();
         assert_eq!(
             profile.total,

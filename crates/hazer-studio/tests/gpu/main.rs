@@ -45,7 +45,7 @@ fn load(text: &str, blocks: &[[[f32; 3]; 2]]) -> SceneFile {
 }
 
 fn viewer_of(file: &SceneFile) -> Viewer {
-    Viewer::new(&GPU, &file.scene, file.level.as_ref(), ViewerOptions::sized(SIDE, SIDE)).unwrap()
+    Viewer::new(&GPU, &file.scene, file.level.as_deref(), ViewerOptions::sized(SIDE, SIDE)).unwrap()
 }
 
 fn viewer(text: &str) -> Viewer {

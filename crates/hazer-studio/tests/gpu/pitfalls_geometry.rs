@@ -52,7 +52,8 @@ fn p03_depth_fade_has_one_width_in_every_projection_and_draws_without_depth() {
     let gl = Gpu::open(wgpu::Backends::GL).unwrap();
     for (gpu, samples) in [(&*GPU, 1), (&*GPU, 4), (&gl, 4)] {
         let file = load(&format!("preview.samples = {samples}\n{scene}"), &[WALL]);
-        let mut viewer = Viewer::new(gpu, &file.scene, file.level.as_ref(), ViewerOptions::sized(SIDE, SIDE)).unwrap();
+        let mut viewer =
+            Viewer::new(gpu, &file.scene, file.level.as_deref(), ViewerOptions::sized(SIDE, SIDE)).unwrap();
         for clip_from_view in [
             Mat4::perspective_infinite_reverse_rh(1.0, 1.0, 0.1),
             Mat4::perspective_rh(1.0, 1.0, 100.0, 0.1),

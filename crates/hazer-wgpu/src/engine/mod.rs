@@ -14,4 +14,4 @@ pub use bindings::{TEXTURE_ENTRIES, view_entries};
 pub use pipeline::{HostShader, PipelineKey, VertexLayout};
 pub use resources::Resources;
 pub use texture::{create_sampler, upload_texture};
-pub use view_buffers::{SceneDepth, ViewBuffers, ViewInput};
+pub use view_buffers::{SceneDepth, Stats, ViewBuffers, ViewInput};

@@ -69,6 +69,25 @@ impl ViewInput<'_> {
     }
 }
 
+/// What a view draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    /// Draw calls.
+    pub draws: usize,
+    /// Parts of objects that survived culling.
+    pub instances: usize,
+    /// Bytes written to the view's buffers.
+    pub uploaded_bytes: usize,
+}
+
+impl std::ops::AddAssign for Stats {
+    fn add_assign(&mut self, other: Self) {
+        self.draws += other.draws;
+        self.instances += other.instances;
+        self.uploaded_bytes += other.uploaded_bytes;
+    }
+}
+
 struct Uniforms {
     buffer: wgpu::Buffer,
     bind_group: wgpu::BindGroup,
@@ -143,9 +162,18 @@ impl ViewBuffers {
         &self.list
     }
 
-    /// Bytes that the last [`prepare`](Self::prepare) wrote to the GPU.
-    pub fn uploaded_bytes(&self) -> usize {
-        if self.list.draws().is_empty() { 0 } else { self.blocks.as_flattened().len() + self.list.instances().len() }
+    /// What the last [`prepare`](Self::prepare) planned.
+    pub fn stats(&self) -> Stats {
+        let draws = self.list.draws();
+        Stats {
+            draws: draws.len(),
+            instances: draws.iter().map(|draw| draw.count as usize).sum(),
+            uploaded_bytes: if draws.is_empty() {
+                0
+            } else {
+                self.blocks.as_flattened().len() + self.list.instances().len()
+            },
+        }
     }
 
     /// Records `draws`: those of [`list`](Self::list), or slices of them. Hazer's bind groups

@@ -82,15 +82,11 @@ impl Mask {
         {
             return Vec::new();
         }
-        let (low, high, size) = (low.as_ivec2(), high.as_ivec2(), size.as_ivec2());
-        let wrap = |index: i32, size: i32| match self.wrap {
-            Wrap::Repeat => index.rem_euclid(size),
-            Wrap::Clamp => index.clamp(0, size - 1),
-            Wrap::Mirror => index.rem_euclid(2 * size).min((-1 - index).rem_euclid(2 * size)),
-        };
+        let (low, high) = (low.as_ivec2(), high.as_ivec2());
         let image = self.texture.image();
         let shows = |x: i32, y: i32| {
-            let [red, green, blue, alpha] = image.pixel(wrap(x, size.x) as u32, wrap(y, size.y) as u32);
+            let [red, green, blue, alpha] =
+                image.pixel(self.wrap.texel(x, image.width()), self.wrap.texel(y, image.height()));
             (if self.by_alpha { alpha } else { red | green | blue }) != 0
         };
         let row_ends = |y: i32| {

@@ -99,8 +99,8 @@ pub(crate) trait Shading {
     }
     /// No channel of the output exceeds this, for a white vertex.
     fn peak(&self) -> f32;
-    /// For a lamp: its light for an object with that phase, at a vertex with that blue.
-    fn brightness(&self, _phases: &[Phase; CLOCKS], _phase: f32, _blue: f32) -> Option<f32> {
+    /// For a lamp: its intensity, and its wave for an object with that phase at a vertex with that blue.
+    fn lamp(&self, _phases: &[Phase; CLOCKS], _phase: f32, _blue: f32) -> Option<[f32; 2]> {
         None
     }
     /// When every lamp is off on a mesh with that range of vertex blue.
@@ -139,6 +139,13 @@ impl Material {
     /// The parameters that every effect has.
     pub fn common(&self) -> &Common {
         self.shading().common()
+    }
+
+    /// The same, to change.
+    pub fn common_mut(&mut self) -> &mut Common {
+        let (Self::Smoke(Smoke { common, .. }) | Self::Shaft(Shaft { common, .. }) | Self::Glow(Glow { common, .. })) =
+            self;
+        common
     }
 
     /// The textures that it reads, without its ramp.

@@ -10,33 +10,46 @@ use glam::{DVec2, Vec3};
 use crate::params::choice;
 use crate::{Camera, Effect, Layer, Material, Part, Pattern, Shape, Texture};
 
-choice! {
-    /// A finished effect. Spawn it as it is, or take its [`recipe`](Self::recipe) apart.
-    pub enum Preset {
-        /// Flames, thin smoke and a flickering glow, 3 m high in all.
-        Campfire = "campfire",
-        /// A hand-sized flame with its glow.
-        Torch = "torch",
-        /// A 6 m column of smoke with fire at its foot.
-        Plume = "plume",
-        /// A 3 m jet of white vapour.
-        Steam = "steam",
-        /// A 12 m patch of low drifting fog.
-        GroundFog = "ground-fog",
-        /// A 10 m wall of haze that gives way as the camera nears it.
-        FogSheet = "fog-sheet",
-        /// Dusty sunlight from a window at the origin, toward +Z.
-        WindowShaft = "window-shaft",
-        /// A 6 m cone of light down −Y, with glare in its lens.
-        Spotlight = "spotlight",
-        /// A red warning lamp that blinks, and stays readable from afar.
-        Beacon = "beacon",
-        /// A cold lamp that flickers.
-        FaultyLamp = "faulty-lamp",
-        /// Twelve warm bulbs on a sagging line, with a wave running through them.
-        LampString = "lamp-string",
-    }
+/// Calls a macro with every preset, as `/// doc Variant = "name",`, for a host's own enum.
+#[macro_export]
+macro_rules! with_presets {
+    ($callback:ident) => {
+        $callback! {
+            /// Flames, thin smoke and a flickering glow, 3 m high in all.
+            Campfire = "campfire",
+            /// A hand-sized flame with its glow.
+            Torch = "torch",
+            /// A 6 m column of smoke with fire at its foot.
+            Plume = "plume",
+            /// A 3 m jet of white vapour.
+            Steam = "steam",
+            /// A 12 m patch of low drifting fog.
+            GroundFog = "ground-fog",
+            /// A 10 m wall of haze that gives way as the camera nears it.
+            FogSheet = "fog-sheet",
+            /// Dusty sunlight from a window at the origin, toward +Z.
+            WindowShaft = "window-shaft",
+            /// A 6 m cone of light down −Y, with glare in its lens.
+            Spotlight = "spotlight",
+            /// A red warning lamp that blinks, and stays readable from afar.
+            Beacon = "beacon",
+            /// A cold lamp that flickers.
+            FaultyLamp = "faulty-lamp",
+            /// Twelve warm bulbs on a sagging line, with a wave running through them.
+            LampString = "lamp-string",
+        }
+    };
 }
+
+macro_rules! declare_preset {
+    ($($variants:tt)*) => {
+        choice! {
+            /// A finished effect. Spawn it as it is, or take its [`recipe`](Self::recipe) apart.
+            pub enum Preset { $($variants)* }
+        }
+    };
+}
+with_presets!(declare_preset);
 
 /// One part of a preset, before its mesh is built.
 #[derive(Clone, Debug, PartialEq)]

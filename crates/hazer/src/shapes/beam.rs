@@ -101,11 +101,19 @@ params! {
 }
 
 impl Cone {
+    /// The `contraction` that takes it to its axis.
+    pub fn widest_radius(&self) -> f32 {
+        self.radii()[1]
+    }
+
+    fn radii(&self) -> [f32; 2] {
+        [0.0, self.length].map(|along| (self.lens_radius + along * self.angle.to_radians().tan()) * MARGIN.sqrt())
+    }
+
     pub(super) fn build(&self) -> MeshData {
-        let far_radius = self.lens_radius + self.length * self.angle.to_radians().tan();
-        let radii = [self.lens_radius, far_radius].map(|radius| radius * MARGIN.sqrt());
+        let radii = self.radii();
         // Light thins with the square of the radius, and the lit depth grows with the radius.
-        let brightness = |along: f32| (1.0 + 0.15 * (far_radius / self.lens_radius - 1.0).min(25.0) * along).recip();
+        let brightness = |along: f32| (1.0 + 0.15 * (radii[1] / radii[0] - 1.0).min(25.0) * along).recip();
         beam(Vec3::NEG_Y * self.length, None, radii, brightness)
     }
 }

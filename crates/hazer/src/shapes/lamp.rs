@@ -38,7 +38,7 @@ params! {
 impl Lamp {
     pub(super) fn build(&self) -> MeshData {
         let mut builder = Builder::default();
-        add_lamp(&mut builder, self.center, self.size, 0.0);
+        add_lamp(&mut builder, self.center, self.size, 1.0);
         builder.data
     }
 }

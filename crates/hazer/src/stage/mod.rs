@@ -14,7 +14,7 @@ use slotmap::{DenseSlotMap, SlotMap};
 
 use crate::material::Conditions;
 use crate::params::{ANY, Variants, validate};
-use crate::{Bounds, ColorSpace, Effect, Invalid, Material, Part, Placement, Preset, limits};
+use crate::{Bounds, ColorSpace, Effect, Invalid, Material, Part, Placement, Preset, limits, unique_id};
 
 /// A change of wind is 63% complete after this many seconds, so that plumes bend and do not snap.
 const WIND_LAG_SECONDS: f64 = 0.8;
@@ -42,13 +42,13 @@ pub enum StageError {
     Full,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct StagedEffect {
     parts: Vec<PartId>,
     copies: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Object {
     effect: EffectId,
     placement: Placement,
@@ -100,6 +100,8 @@ pub struct Stage {
     presets: HashMap<Preset, EffectId>,
     spawns: u32,
     part_copies: usize,
+    /// Changes with every effect or object that is added, changed or removed.
+    revision: u64,
 }
 
 impl Stage {
@@ -111,6 +113,7 @@ impl Stage {
 
     /// Makes an effect ready to [`spawn`](Self::spawn). All its copies draw together.
     pub fn add_effect(&mut self, effect: Effect) -> Result<EffectId, StageError> {
+        self.revision = unique_id();
         let parts = self.checked(effect)?;
         let parts = parts.into_iter().map(|part| self.stage_part(part, None)).collect();
         Ok(self.effects.insert(StagedEffect { parts, copies: 0 }))
@@ -118,6 +121,7 @@ impl Stage {
 
     /// Swaps an effect's materials and meshes under its objects. Motion carries on.
     pub fn replace_effect(&mut self, id: EffectId, effect: Effect) -> Result<(), StageError> {
+        self.revision = unique_id();
         let parts = self.checked(effect)?;
         let old = self.effects.get_mut(id).ok_or(StageError::NotFound)?;
         let part_copies = self.part_copies - old.copies * old.parts.len() + old.copies * parts.len();
@@ -135,6 +139,7 @@ impl Stage {
 
     /// Removes an effect and all its objects. Returns whether it was there.
     pub fn remove_effect(&mut self, id: EffectId) -> bool {
+        self.revision = unique_id();
         let Some(effect) = self.effects.remove(id) else { return false };
         if effect.copies > 0 {
             self.objects.retain(|_, object| object.effect != id);
@@ -184,6 +189,7 @@ impl Stage {
 
     /// Places a copy of an effect.
     pub fn spawn(&mut self, effect: EffectId, placement: Placement) -> Result<ObjectId, StageError> {
+        self.revision = unique_id();
         placement.validate()?;
         let staged = self.effects.get_mut(effect).ok_or(StageError::NotFound)?;
         if self.part_copies + staged.parts.len() > limits::OBJECTS {
@@ -198,6 +204,7 @@ impl Stage {
 
     /// Removes an object. Returns whether it was there.
     pub fn despawn(&mut self, id: ObjectId) -> bool {
+        self.revision = unique_id();
         let Some(object) = self.objects.remove(id) else { return false };
         let effect = &mut self.effects[object.effect];
         effect.copies -= 1;
@@ -212,6 +219,7 @@ impl Stage {
 
     /// Moves an object, or changes its own values.
     pub fn set_placement(&mut self, id: ObjectId, placement: Placement) -> Result<(), StageError> {
+        self.revision = unique_id();
         placement.validate()?;
         self.objects.get_mut(id).ok_or(StageError::NotFound)?.placement = placement;
         Ok(())
@@ -233,9 +241,19 @@ impl Stage {
     /// The light of an object's first glow now, to drive a real light with: its `intensity` times
     /// the object's, times the blink or flicker. `None` if it has no glow.
     pub fn brightness(&self, id: ObjectId) -> Option<f32> {
+        self.lamp(id).map(|[intensity, wave]| (intensity * wave).max(0.0))
+    }
+
+    /// As [`brightness`](Self::brightness) without the material's `intensity`: about 1 at the top
+    /// of a blink.
+    pub fn pulse(&self, id: ObjectId) -> Option<f32> {
+        self.lamp(id).map(|[_, wave]| wave.max(0.0))
+    }
+
+    fn lamp(&self, id: ObjectId) -> Option<[f32; 2]> {
         let object = self.objects.get(id)?;
-        let light = self.parts_of(object).find_map(|(_, part)| part.brightness(object.phase(part)))?;
-        Some((light * object.tint().w).max(0.0))
+        let [intensity, wave] = self.parts_of(object).find_map(|(_, part)| part.lamp(object.phase(part)))?;
+        Some([intensity, wave * object.tint().w])
     }
 
     /// Plays on to `seconds`. Call it every frame with a clock that never wraps.
@@ -284,6 +302,26 @@ impl Stage {
     /// Every object.
     pub fn objects(&self) -> impl ExactSizeIterator<Item = ObjectId> {
         self.objects.keys()
+    }
+
+    /// How many objects an effect has.
+    pub fn copies(&self, id: EffectId) -> usize {
+        self.effects.get(id).map_or(0, |effect| effect.copies)
+    }
+
+    /// For a host that draws on another thread: becomes a snapshot of `source`. Objects are copied
+    /// only if one has changed since the last time.
+    pub fn copy_from(&mut self, source: &Self) {
+        if self.revision != source.revision {
+            self.effects.clone_from(&source.effects);
+            self.objects.clone_from(&source.objects);
+            self.presets.clone_from(&source.presets);
+        }
+        self.parts.clone_from(&source.parts);
+        let Self { color_space, seconds, conditions, wind_goal, spawns, part_copies, revision, .. } = *source;
+        (self.color_space, self.seconds, self.conditions, self.wind_goal) =
+            (color_space, seconds, conditions, wind_goal);
+        (self.spawns, self.part_copies, self.revision) = (spawns, part_copies, revision);
     }
 
     /// For hosts: every part, to mirror on the GPU.

@@ -1,5 +1,7 @@
 //! A part on a stage, with all that is worked out once for its copies.
 
+use std::sync::Arc;
+
 use glam::{Vec3A, Vec4};
 
 use super::reach::Reach;
@@ -48,9 +50,9 @@ impl PartResources {
 }
 
 /// A part on a [`Stage`](super::Stage).
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct StagedPart {
-    pub(super) material: Material,
+    pub(super) material: Arc<Material>,
     pub(super) mesh: Mesh,
     outline: Outline,
     resources: PartResources,
@@ -112,7 +114,7 @@ impl StagedPart {
             dark: None,
             uniform,
             resources,
-            material,
+            material: Arc::new(material),
             mesh,
             outline,
         }
@@ -186,8 +188,8 @@ impl StagedPart {
         })
     }
 
-    /// For a lamp: the light of the mesh's first vertex.
-    pub(super) fn brightness(&self, phase: f32) -> Option<f32> {
-        self.material.shading().brightness(&self.phases, phase, self.mesh.vertex(0).color[2])
+    /// For a lamp: its intensity, and the wave at the mesh's first vertex.
+    pub(super) fn lamp(&self, phase: f32) -> Option<[f32; 2]> {
+        self.material.shading().lamp(&self.phases, phase, self.mesh.vertex(0).color[2])
     }
 }

@@ -207,8 +207,8 @@ impl Shading for Glow {
         (self.color.to_rgb() * self.intensity).abs().max_element() * (self.bias.abs() + 1.0)
     }
 
-    fn brightness(&self, phases: &[Phase; CLOCKS], phase: f32, blue: f32) -> Option<f32> {
-        Some(self.intensity * self.uniform(phases).wave(phase, blue))
+    fn lamp(&self, phases: &[Phase; CLOCKS], phase: f32, blue: f32) -> Option<[f32; 2]> {
+        Some([self.intensity, self.uniform(phases).wave(phase, blue)])
     }
 
     fn dark_window(&self, phases: &[Phase; CLOCKS], [least_blue, most_blue]: [f32; 2]) -> Option<DarkWindow> {

@@ -1,0 +1,96 @@
+//! Decides which openings get shafts, and how finely each is split.
+//!
+//! Every opening starts as one beam, dimmed by the share of it that is dark. The worst beam of all
+//! is then cut in two, again and again. So a budget that runs out leaves shafts merged, not missing.
+
+use std::collections::BinaryHeap;
+
+use crate::beams::Beam;
+use crate::projector::Source;
+use crate::{Note, Settings};
+
+/// A beam whose error is below this share of its opening's light is good enough.
+const GOOD_ENOUGH: f64 = 0.002;
+/// One whose error is above this share is reported when the budget keeps it from being cut.
+const VISIBLE: f64 = 0.02;
+/// A half with less than this share of its opening's lit air is a window sill, and is left out.
+const LEAST_SHARE: f32 = 0.0015;
+
+struct Account {
+    source: usize,
+    /// Squared length times area, as errors are.
+    light: f64,
+    volume: f32,
+    /// Of the one beam that it starts as, and of its beams now.
+    surfaces: [f32; 2],
+    is_reported: bool,
+}
+
+/// Each source's beams.
+pub(crate) fn spend(sources: &[Source], settings: &Settings, notes: &mut Vec<Note>) -> Vec<Vec<Beam>> {
+    let place = |source: usize, beam: &Beam| {
+        sources[source].projector.point(beam.outline.center(), beam.planes[0].at(beam.outline.center()))
+    };
+    let openings = sources
+        .iter()
+        .enumerate()
+        .flat_map(|(index, source)| source.openings.iter().map(move |opening| (index, Beam::of(opening))));
+    let mut wholes: Vec<(usize, Beam)> = openings.collect();
+    wholes.sort_by(|a, b| b.1.volume().total_cmp(&a.1.volume()));
+    let all_air: f32 = wholes.iter().map(|(_, beam)| beam.volume()).sum();
+
+    let (mut accounts, mut beams, mut spent) = (Vec::new(), Vec::new(), 0);
+    for (source, beam) in wholes {
+        if spent + beam.triangles() > settings.triangles {
+            notes.push(Note::Dropped { place: place(source, &beam), share: beam.volume() / all_air });
+            continue;
+        }
+        spent += beam.triangles();
+        let light = f64::from(beam.volume() * beam.length);
+        accounts.push(Account {
+            source,
+            light,
+            volume: beam.volume(),
+            surfaces: [beam.surface(); 2],
+            is_reported: false,
+        });
+        beams.push(Some((accounts.len() - 1, beam)));
+    }
+
+    // Errors are never negative, so their bits sort as they do.
+    let entry = |index: usize, beam: &Beam| (beam.error.to_bits(), index);
+    let mut worst: BinaryHeap<_> =
+        beams.iter().flatten().enumerate().map(|(index, (_, beam))| entry(index, beam)).collect();
+    while let Some((_, index)) = worst.pop() {
+        let (opening, beam) = beams[index].as_ref().expect("each beam is queued once");
+        let (opening, account) = (*opening, &mut accounts[*opening]);
+        let is_worth_cutting = beam.error > GOOD_ENOUGH * account.light;
+        let Some(halves) =
+            is_worth_cutting.then(|| beam.halves(sources[account.source].projector.world_axes())).flatten()
+        else {
+            continue;
+        };
+        let halves: Vec<Beam> =
+            halves.into_iter().filter(|half| half.volume() > LEAST_SHARE * account.volume).collect();
+        let triangles = spent - beam.triangles() + halves.iter().map(Beam::triangles).sum::<u32>();
+        let surface = account.surfaces[1] - beam.surface() + halves.iter().map(Beam::surface).sum::<f32>();
+        let budgets =
+            [(triangles > settings.triangles, "triangle"), (surface > settings.layers * account.surfaces[0], "layer")];
+        if let Some((_, budget)) = budgets.into_iter().find(|(is_over, _)| *is_over) {
+            if beam.error > VISIBLE * account.light && !std::mem::replace(&mut account.is_reported, true) {
+                notes.push(Note::Merged { place: place(account.source, beam), budget });
+            }
+            continue;
+        }
+        (spent, account.surfaces[1], beams[index]) = (triangles, surface, None);
+        for half in halves {
+            worst.push(entry(beams.len(), &half));
+            beams.push(Some((opening, half)));
+        }
+    }
+    let mut by_source: Vec<Vec<Beam>> = sources.iter().map(|_| Vec::new()).collect();
+    for (opening, beam) in beams.into_iter().flatten() {
+        by_source[accounts[opening].source].push(beam);
+    }
+    by_source
+}

@@ -1,0 +1,179 @@
+//! Finds where light enters a level's shaded space, and builds shafts that end on what they hit.
+//!
+//! ```no_run
+//! # fn bake(level: &hazer::Level, stage: &mut hazer::Stage) -> Result<(), Box<dyn std::error::Error>> {
+//! let baked = hazer_bake::bake(level, &hazer_bake::Settings::default(), &|_share_done| ())?;
+//! for light in baked.lights {
+//!     let effect = stage.add_effect(hazer::Effect::new(light.material, light.mesh))?;
+//!     stage.spawn(effect, hazer::Placement::at(light.position))?;
+//! }
+//! # Ok(()) }
+//! ```
+//!
+//! Rays from the light sample how far it travels (`sun_map`, `spot`). Samples that end indoors are
+//! grouped into openings (`openings`), each opening is split into convex beams while that is worth
+//! the budget (`beams`, `budget`), and each beam becomes a solid (`solids`). No step depends on the
+//! level's unit, on its triangles' winding, or on their being closed.
+
+mod beams;
+mod budget;
+mod fit;
+mod grid;
+mod look;
+mod occluders;
+mod openings;
+mod polygon;
+mod projector;
+mod solids;
+mod spot;
+mod sun_map;
+
+use hazer::glam::Vec3;
+use hazer::level::LightKind;
+use hazer::{Camera, Invalid, Level, Mesh, Shaft};
+pub use occluders::Occluders;
+
+/// What to bake, and how much it may cost.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// The direction in which sunlight travels, in place of the level's own sun.
+    pub sun: Option<Vec3>,
+    /// Triangles in all shafts together, at most.
+    pub triangles: u32,
+    /// The layers that one opening's shafts may stack up to, on average over all directions.
+    pub layers: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { sun: None, triangles: 4000, layers: 2.5 }
+    }
+}
+
+/// The shafts of a level.
+#[derive(Clone, Debug)]
+pub struct Baked {
+    /// The sun's shafts, then each spot light's cone.
+    pub lights: Vec<BakedLight>,
+    /// What the budget merged or dropped, and what was too small to find.
+    pub notes: Vec<Note>,
+    /// A camera that shows the largest shafts.
+    pub camera: Camera,
+}
+
+/// All the shafts of one light.
+#[derive(Clone, Debug)]
+pub struct BakedLight {
+    /// `sun`, or `spot-1` and so on in the level's order.
+    pub name: String,
+    /// Where the mesh's origin stands.
+    pub position: Vec3,
+    /// Convex solids of lit air.
+    pub mesh: Mesh,
+    /// How many solids there are.
+    pub solids: usize,
+    /// A look that suits their size and the light's colour.
+    pub material: Shaft,
+}
+
+/// Something that the user may want to know. Places are where the light enters.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Note {
+    /// An opening was left out.
+    #[error("dropped the shaft at {place:.1} ({:.1}% of the lit air) to stay within the triangle budget", 100.0 * share)]
+    Dropped {
+        /// Its place.
+        place: Vec3,
+        /// Its share of all lit air.
+        share: f32,
+    },
+    /// An opening has fewer, dimmer shafts than its shape asks for.
+    #[error("merged shafts at {place:.1} to stay within the {budget} budget")]
+    Merged {
+        /// Its place.
+        place: Vec3,
+        /// `triangle` or `layer`.
+        budget: &'static str,
+    },
+    /// The level is so large that the search was coarse.
+    #[error("the level is large, so openings under {0:.2} units across were not found; bake it in parts to get them")]
+    Coarse(f32),
+    /// There are cones, and the sun adds nothing.
+    #[error("the sun has no shafts: {0}")]
+    NoSunShafts(BakeError),
+}
+
+/// Why there are no shafts.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum BakeError {
+    /// Nothing casts a shadow.
+    #[error("the level has no opaque triangles; export it with its walls and roof")]
+    Empty,
+    /// Nothing shines.
+    #[error(
+        "the level has no sun; give the direction in which its light travels, such as --sun 1,-1,0.3, or export it \
+         with a sun light (in Blender: Include > Punctual Lights)"
+    )]
+    NoSun,
+    /// The sun reaches no shaded space.
+    #[error(
+        "no opening lets sunlight that travels along {0:.2} into shaded space; check that a window or skylight faces \
+         the sun and that its glass is blended or transmissive, or try another --sun (a high sun has a negative Y)"
+    )]
+    NoOpening(Vec3),
+    /// The budget holds no shaft.
+    #[error("no shaft fits a budget of {0} triangles; raise it")]
+    NoRoom(u32),
+    /// A setting is out of range, or the level is so far from the origin that no solid holds.
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+}
+
+/// Bakes the level's sun and spot lights. `progress` hears the share done, from any thread.
+/// The same input gives the same output.
+pub fn bake(level: &Level, settings: &Settings, progress: &(dyn Fn(f32) + Sync)) -> Result<Baked, BakeError> {
+    Invalid::unless_within("layers", [settings.layers], &(1.0..=100.0))?;
+    Invalid::unless_within("triangles", [settings.triangles], &(1.0..=200_000.0))?;
+    let no_direction = || Invalid { key: "sun".into(), problem: "must have a direction".into() };
+    let sun = settings
+        .sun
+        .map(|sun| sun.try_normalize().ok_or_else(no_direction))
+        .transpose()?
+        .or(level.sun().map(|sun| sun.direction));
+    let spots: Vec<_> = level.lights.iter().filter(|light| matches!(light.kind, LightKind::Spot(_))).collect();
+    if sun.is_none() && spots.is_empty() {
+        return Err(BakeError::NoSun);
+    }
+    let occluders = Occluders::new(level).ok_or(BakeError::Empty)?;
+    progress(0.2);
+
+    let (mut sources, mut notes) = (Vec::new(), Vec::new());
+    let sunlight = sun.ok_or(BakeError::NoSun).and_then(|direction| {
+        let color = level.sun().map_or(Vec3::ONE, |sun| sun.color);
+        openings::of_sun(&occluders, direction, color, &mut notes, &|share| progress(0.2 + 0.7 * share))
+            .ok_or(BakeError::NoOpening(direction))
+    });
+    match sunlight {
+        Ok(source) => sources.push(source),
+        Err(error) if spots.is_empty() => return Err(error),
+        Err(error) => notes.push(Note::NoSunShafts(error)),
+    }
+    sources.extend(spots.iter().enumerate().filter_map(|(index, light)| spot::source(&occluders, light, index + 1)));
+    if sources.is_empty() {
+        return Err(sun.map_or(BakeError::NoSun, BakeError::NoOpening));
+    }
+
+    let beams = budget::spend(&sources, settings, &mut notes);
+    let camera = look::camera(&occluders, &sources, &beams).ok_or(BakeError::NoRoom(settings.triangles))?;
+    let mut lights = Vec::new();
+    for (source, beams) in sources.iter().zip(&beams) {
+        let (data, solids) = solids::mesh(source, beams);
+        if solids > 0 {
+            let (mesh, material) = (Mesh::new(data)?, look::material(source));
+            hazer::Material::from(material.clone()).check_mesh(&mesh)?;
+            lights.push(BakedLight { name: source.name.clone(), position: source.position(), mesh, solids, material });
+        }
+    }
+    progress(1.0);
+    Ok(Baked { lights, notes, camera })
+}

@@ -1,0 +1,112 @@
+//! Rays against a level.
+
+use std::f32::consts::TAU;
+
+use hazer::glam::{Vec2, Vec3};
+use hazer::level::{LevelMesh, Opacity};
+use hazer::{Bounds, Level};
+use obvhs::cwbvh::CwBvh;
+use obvhs::cwbvh::builder::build_cwbvh_from_tris;
+use obvhs::ray::{Ray, RayHit};
+use obvhs::triangle::Triangle;
+
+const SKY_RAYS: u32 = 32;
+/// A point is indoors when no more of them than this reach the sky. Beside a wall half do.
+const MOST_SKY_RAYS: usize = 7;
+
+/// The triangles that stop light: all but glass, from both sides, with their alpha masks.
+pub struct Occluders<'a> {
+    tree: CwBvh,
+    /// In the tree's order.
+    triangles: Vec<Triangle>,
+    /// For each, its mesh and its place among that mesh's triangles.
+    origins: Vec<(&'a LevelMesh, u32)>,
+    pub(crate) bounds: Bounds,
+}
+
+impl<'a> Occluders<'a> {
+    /// `None` for a level without such triangles.
+    pub fn new(level: &'a Level) -> Option<Self> {
+        let (mut triangles, mut origins) = (Vec::new(), Vec::new());
+        for mesh in level.opaque_meshes() {
+            for (index, corners) in (0..).zip(mesh.triangles()) {
+                let [a, b, c] = corners.map(|vertex| vertex.position);
+                if (b - a).cross(c - a).try_normalize().is_some() {
+                    triangles.push(Triangle {
+                        v0: a.to_array().into(),
+                        v1: b.to_array().into(),
+                        v2: c.to_array().into(),
+                    });
+                    origins.push((mesh, index));
+                }
+            }
+        }
+        let bounds = Bounds::around(triangles.iter().flat_map(corners))?;
+        let tree = build_cwbvh_from_tris(&triangles, obvhs::BvhBuildParams::fastest_build(), &mut Default::default());
+        let order = || tree.primitive_indices.iter().map(|&index| index as usize);
+        let (triangles, origins) =
+            (order().map(|index| triangles[index]).collect(), order().map(|index| origins[index]).collect());
+        Some(Self { tree, triangles, origins, bounds })
+    }
+
+    /// How far a ray along the unit vector `direction` gets; infinity if nothing stops it.
+    pub fn reach(&self, origin: Vec3, direction: Vec3) -> f32 {
+        let mut hit = RayHit::none();
+        self.tree.ray_traverse(ray(origin, direction), &mut hit, |ray, index| self.intersect(ray, index));
+        hit.t
+    }
+
+    /// Whether a point sees little of the sky, with the zenith counting most.
+    pub(crate) fn is_indoors(&self, point: Vec3) -> bool {
+        let escapes = |index: &u32| {
+            // A sunflower's spiral on a disc, lifted to the hemisphere.
+            let out = ((*index as f32 + 0.5) / SKY_RAYS as f32).sqrt();
+            let level = Vec2::from_angle(TAU * 0.382 * *index as f32) * out;
+            let direction = Vec3::new(level.x, (1.0 - out * out).sqrt(), level.y);
+            self.tree.ray_traverse_miss(ray(point, direction), |ray, index| self.intersect(ray, index))
+        };
+        (0..SKY_RAYS).filter(escapes).nth(MOST_SKY_RAYS).is_none()
+    }
+
+    pub(crate) fn triangle_count(&self) -> usize {
+        self.triangles.len()
+    }
+
+    pub(crate) fn triangle(&self, index: usize) -> [Vec3; 3] {
+        corners(&self.triangles[index])
+    }
+
+    fn intersect(&self, ray: &Ray, index: usize) -> f32 {
+        let distance = self.triangles[index].intersect(ray);
+        if distance.is_finite() && self.is_cut_out(ray, index) { f32::INFINITY } else { distance }
+    }
+
+    fn is_cut_out(&self, ray: &Ray, index: usize) -> bool {
+        let (mesh, place) = self.origins[index];
+        let Opacity::Masked(cutoff) = mesh.material.opacity else { return false };
+        let [v, w] = self.triangles[index].compute_barycentric(ray).to_array();
+        let (mut uv, mut alpha) = (Vec2::ZERO, 0.0);
+        for (&vertex, weight) in mesh.indices[3 * place as usize..].iter().zip([1.0 - v - w, v, w]) {
+            let vertex = &mesh.vertices[vertex as usize];
+            (uv, alpha) = (uv + vertex.uv * weight, alpha + vertex.color[3] * weight);
+        }
+        let texel = mesh.material.texture.as_ref().map_or(255, |texture| {
+            let (image, [wrap_u, wrap_v]) = (texture.image(), mesh.material.wrap);
+            let index = |uv: f32, size: u32| (uv * size as f32).floor() as i32;
+            image.pixel(
+                wrap_u.texel(index(uv.x, image.width()), image.width()),
+                wrap_v.texel(index(uv.y, image.height()), image.height()),
+            )[3]
+        });
+        alpha * mesh.material.color.0.w * f32::from(texel) / 255.0 < cutoff
+    }
+}
+
+// Arrays cross the border, since `obvhs` may resolve to another version of `glam`.
+fn corners(triangle: &Triangle) -> [Vec3; 3] {
+    [triangle.v0, triangle.v1, triangle.v2].map(|corner| corner.to_array().into())
+}
+
+fn ray(origin: Vec3, direction: Vec3) -> Ray {
+    Ray::new_inf(origin.to_array().into(), direction.to_array().into())
+}

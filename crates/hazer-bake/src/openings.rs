@@ -1,0 +1,119 @@
+//! Groups the sun's indoor rays into openings, and finds where each ray enters.
+
+use std::sync::atomic::AtomicUsize;
+
+use hazer::glam::{Vec2, Vec3};
+
+use crate::fit::Slope;
+use crate::grid::{Grid, extent};
+use crate::projector::{Opening, Sample, Source};
+use crate::sun_map::{SunMap, Survey};
+use crate::{Note, Occluders};
+
+/// An opening is thinned out to about this many samples.
+const MOST_SAMPLES: usize = 16_000;
+/// Only this many of the largest holes are kept.
+const MOST_HOLES: usize = 5000;
+/// A hole narrower than this share of a shaft's length is a gap in the model.
+const NARROWEST: f32 = 0.004;
+
+/// One unbroken patch of rays that get in.
+struct Hole {
+    cells: Vec<usize>,
+    entry: Slope,
+    extent: [Vec2; 2],
+}
+
+pub(crate) fn of_sun(
+    occluders: &Occluders<'_>,
+    direction: Vec3,
+    color: Vec3,
+    notes: &mut Vec<Note>,
+    progress: &(dyn Fn(f32) + Sync),
+) -> Option<Source> {
+    let survey = Survey::new(occluders, direction)?;
+    let (done, all) = (AtomicUsize::new(0), survey.grids.iter().map(Grid::len).sum::<usize>());
+    let mut openings = Vec::new();
+    for &grid in &survey.grids {
+        let mut map = SunMap::new(occluders, &survey, grid, &done, &|cells| progress(0.7 * cells as f32 / all as f32));
+        let is_indoors = map.find_indoor_cells();
+        let groups = Grid::members(grid.groups(|cell| is_indoors[cell], |_, _| true));
+        let mut holes: Vec<Hole> =
+            groups.into_iter().filter_map(|cells| Hole::new(&map, &is_indoors, cells, survey.scale)).collect();
+        holes.sort_by_key(|hole| std::cmp::Reverse(hole.cells.len()));
+        holes.truncate(MOST_HOLES);
+        openings.extend(clusters(&holes).iter().filter_map(|holes| opening(&map, holes)));
+    }
+    let smallest = 3.0 * survey.grids.first()?.spacing;
+    notes.extend((smallest > 0.02 * survey.scale).then_some(Note::Coarse(smallest)));
+
+    let samples = || {
+        openings
+            .iter()
+            .flat_map(|opening| opening.samples.iter().map(|sample| (sample.length, opening.spacing.powi(2))))
+    };
+    let (volume, area) = samples()
+        .fold((0.0, 0.0), |(volume, sum), (length, area)| (volume + f64::from(length * area), sum + f64::from(area)));
+    (area > 0.0).then(|| Source {
+        name: "sun".into(),
+        color,
+        projector: survey.projector,
+        scale: (volume / area) as f32,
+        openings,
+    })
+}
+
+impl Hole {
+    fn new(map: &SunMap<'_>, is_indoors: &[bool], cells: Vec<usize>, scale: f32) -> Option<Self> {
+        let grid = map.grid;
+        let edge: Vec<usize> =
+            cells.iter().copied().filter(|&cell| grid.neighbours(cell).any(|other| !is_indoors[other])).collect();
+        let rim = |&cell: &usize| Some(grid.place(cell).extend(map.rim(cell, |other| !is_indoors[other])?));
+        let rim: Vec<Vec3> = edge.iter().filter_map(rim).collect();
+        let width = 2.0 * grid.spacing * cells.len() as f32 / edge.len().max(1) as f32;
+        // Light that is mostly not outlined by an edge has come through no hole.
+        if cells.len() < 9 || width < NARROWEST * scale || 4 * rim.len() < edge.len() || rim.is_empty() {
+            return None;
+        }
+        let extent = extent(cells.iter().map(|&cell| grid.place(cell)));
+        Some(Self { entry: Slope::behind(&rim, grid.spacing), extent, cells })
+    }
+
+    /// Whether two holes are panes of one window, or slots of one grate.
+    fn adjoins(&self, other: &Self) -> bool {
+        let size = |hole: &Self| (hole.extent[1] - hole.extent[0]).min_element();
+        let gap = (self.extent[0] - other.extent[1]).max(other.extent[0] - self.extent[1]).max_element();
+        let between = self.extent[0].max(other.extent[0]).midpoint(self.extent[1].min(other.extent[1]));
+        let reach = size(self).min(size(other));
+        gap < reach && (self.entry.at(between) - other.entry.at(between)).abs() < 3.0 * reach
+    }
+}
+
+fn clusters(holes: &[Hole]) -> Vec<Vec<&Hole>> {
+    let mut left: Vec<&Hole> = holes.iter().rev().collect();
+    let mut clusters = Vec::new();
+    while let Some(first) = left.pop() {
+        let (mut cluster, mut next) = (vec![first], 0);
+        while let Some(&hole) = cluster.get(next) {
+            cluster.extend(left.extract_if(.., |other| hole.adjoins(other)));
+            next += 1;
+        }
+        clusters.push(cluster);
+    }
+    clusters
+}
+
+fn opening(map: &SunMap<'_>, holes: &[&Hole]) -> Option<Opening> {
+    let stride = (holes.iter().map(|hole| hole.cells.len()).sum::<usize>() / MOST_SAMPLES).isqrt() as u32 + 1;
+    let cells = holes.iter().flat_map(|hole| hole.cells.iter().map(move |&cell| (cell, hole.entry)));
+    let sample = |(cell, entry): (usize, Slope)| {
+        let place = map.grid.place(cell);
+        let depths = Vec2::new(entry.at(place), map.depths[cell]);
+        (depths.y > depths.x).then_some(Sample { place, depths, length: depths.y - depths.x })
+    };
+    let samples: Vec<Sample> = cells
+        .filter(|&(cell, _)| (map.grid.coordinates(cell) % stride).max_element() == 0)
+        .filter_map(sample)
+        .collect();
+    (!samples.is_empty()).then_some(Opening { samples, spacing: map.grid.spacing * stride as f32 })
+}

@@ -1,0 +1,111 @@
+//! Convex polygons, counter-clockwise.
+
+use hazer::glam::Vec2;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Polygon(pub Vec<Vec2>);
+
+/// The places whose dot product with the unit vector `normal` is at most `offset`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct HalfPlane {
+    pub normal: Vec2,
+    pub offset: f32,
+}
+
+impl HalfPlane {
+    pub fn excess(&self, place: Vec2) -> f32 {
+        self.normal.dot(place) - self.offset
+    }
+
+    pub fn flipped(self) -> Self {
+        Self { normal: -self.normal, offset: -self.offset }
+    }
+}
+
+impl Polygon {
+    /// The convex hull of squares that reach `margin` from each place.
+    pub fn around(places: impl Iterator<Item = Vec2>, margin: f32) -> Self {
+        let squares = hull(places.collect())
+            .into_iter()
+            .flat_map(|place| [-margin, margin].map(|x| [-margin, margin].map(|y| place + Vec2::new(x, y))));
+        Self(hull(squares.flatten().collect()))
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+        self.0.iter().copied().zip(self.0.iter().copied().cycle().skip(1))
+    }
+
+    pub fn sides(&self) -> impl Iterator<Item = HalfPlane> {
+        self.edges().filter_map(|(from, to)| {
+            (from - to).perp().try_normalize().map(|normal| HalfPlane { normal, offset: normal.dot(from) })
+        })
+    }
+
+    pub fn area(&self) -> f32 {
+        self.edges().map(|(from, to)| (from - self.0[0]).perp_dot(to - self.0[0])).sum::<f32>() / 2.0
+    }
+
+    pub fn perimeter(&self) -> f32 {
+        self.edges().map(|(from, to)| from.distance(to)).sum()
+    }
+
+    pub fn center(&self) -> Vec2 {
+        self.0.iter().sum::<Vec2>() / self.0.len() as f32
+    }
+
+    pub fn clipped(&self, side: HalfPlane) -> Self {
+        let mut inside = Vec::new();
+        for (from, to) in self.edges() {
+            let (here, there) = (side.excess(from), side.excess(to));
+            inside.extend((here <= 0.0).then_some(from));
+            inside.extend((here * there < 0.0).then(|| from.lerp(to, here / (here - there))));
+        }
+        Self(inside)
+    }
+
+    /// With at most `most` corners, and without those that change less than `slack` of the area.
+    pub fn simplified(mut self, most: usize, slack: f32) -> Self {
+        let slack = slack * self.area();
+        while self.0.len() > 3 {
+            let count = self.0.len();
+            // Either a corner is cut off, or an edge gives way to the meeting of its neighbours.
+            let options = (0..count).flat_map(|index| {
+                let [a, b, c, d] = [count - 1, 0, 1, 2].map(|step| self.0[(index + step) % count]);
+                let turn = (b - a).perp_dot(d - c);
+                let meeting = (turn > 0.0).then(|| b + (b - a) * (c - b).perp_dot(d - c) / turn);
+                let grown = meeting.map(|point| ((point - b).perp_dot(c - b).abs() / 2.0, index, meeting));
+                [Some(((b - a).perp_dot(c - a).abs() / 2.0, index, None)), grown]
+            });
+            let (change, index, meeting) =
+                options.flatten().min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are corners");
+            if count <= most && change > slack {
+                break;
+            }
+            if let Some(point) = meeting {
+                self.0[(index + 1) % count] = point;
+            }
+            self.0.remove(index);
+        }
+        self
+    }
+}
+
+/// Andrew's monotone chain.
+fn hull(mut places: Vec<Vec2>) -> Vec<Vec2> {
+    places.sort_unstable_by(|a, b| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
+    if places.len() < 3 {
+        return places;
+    }
+    let chain = |places: &mut dyn Iterator<Item = &Vec2>| {
+        let mut chain: Vec<Vec2> = Vec::new();
+        for &place in places {
+            while matches!(chain[..], [.., a, b] if (b - a).perp_dot(place - a) <= 0.0) {
+                chain.pop();
+            }
+            chain.push(place);
+        }
+        chain.pop();
+        chain
+    };
+    [chain(&mut places.iter()), chain(&mut places.iter().rev())].concat()
+}

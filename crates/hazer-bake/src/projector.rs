@@ -1,0 +1,72 @@
+//! The world as a light sees it, and the samples taken there.
+
+use hazer::glam::{Vec2, Vec3};
+
+/// A light's frame. A place across it and a depth name a point, such that a plane in the world
+/// has a depth that is linear in the place.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Projector {
+    pub origin: Vec3,
+    pub forward: Vec3,
+    across: [Vec3; 2],
+    /// For a lamp: the distance at which places are in the level's own units. A distance `d` then
+    /// has the depth `−focus² / d`. For the sun, depths are distances.
+    pub focus: Option<f32>,
+}
+
+impl Projector {
+    pub fn new(origin: Vec3, forward: Vec3, focus: Option<f32>) -> Self {
+        // Upright edges then run along the grid.
+        let right = forward.cross(Vec3::Y).try_normalize().unwrap_or(Vec3::X);
+        Self { origin, forward, across: [right, forward.cross(right)], focus }
+    }
+
+    pub fn point(&self, place: Vec2, depth: f32) -> Vec3 {
+        let aside = self.across[0] * place.x + self.across[1] * place.y;
+        self.origin
+            + self.focus.map_or(aside + self.forward * depth, |focus| (aside + self.forward * focus) * (-focus / depth))
+    }
+
+    /// A point's place in the sun's view.
+    pub fn place(&self, point: Vec3) -> Vec2 {
+        self.across.map(|axis| axis.dot(point - self.origin)).into()
+    }
+
+    /// The places of the world's three axes, which most edges follow.
+    pub fn world_axes(&self) -> [Vec2; 3] {
+        Vec3::AXES.map(|axis| self.across.map(|across| across.dot(axis)).into())
+    }
+}
+
+/// One ray's stretch of lit air.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    pub place: Vec2,
+    /// The depths at which it starts and ends.
+    pub depths: Vec2,
+    pub length: f32,
+}
+
+/// Light that enters in one place: a window with all its panes, or a lamp.
+pub(crate) struct Opening {
+    pub samples: Vec<Sample>,
+    /// The distance between samples.
+    pub spacing: f32,
+}
+
+/// One light and its openings.
+pub(crate) struct Source {
+    pub name: String,
+    pub color: Vec3,
+    pub projector: Projector,
+    /// The length of a typical shaft, which stands in for the level's unit.
+    pub scale: f32,
+    pub openings: Vec<Opening>,
+}
+
+impl Source {
+    /// The origin of its mesh: the lamp, which falloff is measured from, or the world's.
+    pub fn position(&self) -> Vec3 {
+        self.projector.focus.map_or(Vec3::ZERO, |_| self.projector.origin)
+    }
+}

@@ -1,0 +1,76 @@
+//! Turns beams into closed convex meshes.
+
+use hazer::glam::{Vec2, Vec3};
+use hazer::{MeshData, Volume};
+
+use crate::beams::Beam;
+use crate::polygon::{HalfPlane, Polygon};
+use crate::projector::Source;
+
+/// One tile of dust spans this share of a shaft's length across the light.
+const DUST_TILE: f32 = 0.35;
+/// Tiles that the dust shifts over a shaft's length. At 0 its streaks would be perfectly even.
+const DUST_SHEAR: Vec2 = Vec2::new(0.13, 0.21);
+
+/// A source's mesh, and how many solids it has.
+pub(crate) fn mesh(source: &Source, beams: &[Beam]) -> (MeshData, usize) {
+    let (projector, origin) = (&source.projector, source.position());
+    let mut data = MeshData::default();
+    let mut count = 0;
+    for beam in beams {
+        let Some(outline) = outline(source, beam) else { continue };
+        let (first, sides) = (data.positions.len() as u32, outline.0.len() as u32);
+        for &place in &outline.0 {
+            for plane in &beam.planes {
+                let depth = plane.at(place);
+                data.positions.push(projector.point(place, depth) - origin);
+                let uv = (place / DUST_TILE + DUST_SHEAR * depth) / source.scale;
+                data.uvs.push(if projector.focus.is_some() { Vec2::ZERO } else { uv });
+                data.colors.push(Vec3::splat(beam.density).extend(1.0));
+            }
+        }
+        let corner = |side: u32, end: u32| first + 2 * (side % sides) + end;
+        for side in 0..sides {
+            let [a, b, c, d] = [corner(side, 0), corner(side + 1, 0), corner(side + 1, 1), corner(side, 1)];
+            data.indices.extend([a, b, c, a, c, d]);
+            if (1..sides - 1).contains(&side) {
+                data.indices.extend([corner(0, 0), b, a, corner(0, 1), d, c]);
+            }
+        }
+        count += 1;
+    }
+    // The light's direction, for glare and the colour gradient.
+    let depths = || data.positions.iter().map(|position| position.dot(projector.forward));
+    let [start, end] = [f32::min, f32::max].map(|pick| projector.forward * depths().reduce(pick).unwrap_or_default());
+    data.volume = Some(Volume { start, end, radii: [0.0; 2], section: None });
+    (data, count)
+}
+
+/// The beam's outline, cut back to where it has a length, and drawn in by a hair so that it shares
+/// no vertex with a neighbour.
+fn outline(source: &Source, beam: &Beam) -> Option<Polygon> {
+    let [start, end] = beam.planes;
+    let (center, step) = (beam.outline.center(), source.scale);
+    let where_positive = |value: &dyn Fn(Vec2) -> f32| {
+        let gradient = Vec2::from(Vec2::AXES.map(|axis| value(center + axis * step) - value(center))) / step;
+        let (normal, slope) = (-gradient).normalize_and_length();
+        HalfPlane { normal, offset: normal.dot(center) + value(center) / slope.max(1e-12) }
+    };
+    let mut outline =
+        beam.outline.clipped(where_positive(&|place| end.at(place) - start.at(place) - 0.01 * source.scale));
+    if source.projector.focus.is_some() {
+        // A lamp's depths reach infinity at 0.
+        outline = outline.clipped(where_positive(&|place| -end.at(place) - 0.2 * source.scale));
+    }
+    if outline.0.len() < 3 {
+        return None;
+    }
+    // Dropping corners could grow it past those cuts, by little. Slivers would not survive rounding.
+    let outline = outline.simplified(beam.outline.0.len(), 1e-3);
+    let center = outline.center();
+    let hair =
+        2e-5 * source.scale + 2e-6 * (source.projector.point(center, start.at(center)) - source.position()).length();
+    let is_sound = outline.area() > 50.0 * hair * outline.perimeter()
+        && outline.0.iter().all(|&place| end.at(place) > start.at(place));
+    is_sound.then(|| Polygon(outline.0.iter().map(|&corner| corner.move_towards(center, hair)).collect()))
+}

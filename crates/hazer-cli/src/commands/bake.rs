@@ -1,0 +1,88 @@
+//! `hazer bake`
+
+use std::path::{Path, PathBuf};
+
+use hazer::glam::Vec3;
+use hazer_bake::{BakeError, Settings};
+use hazer_io::edit::{Address, Editable};
+use hazer_io::gltf::Gltf;
+use hazer_io::{Diagnostic, Disk, write};
+use hazer_studio::baking;
+
+use crate::failure::Failure;
+use crate::view_args::vector;
+
+/// Notes that are printed. The rest are counted.
+const MOST_NOTES: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The level, a .glb or .gltf file
+    level: PathBuf,
+    /// The scene to write, or to update. The shafts' mesh goes beside it
+    #[arg(long, value_name = "SCENE")]
+    out: PathBuf,
+    /// The direction in which sunlight travels [default: the scene's, or else the level's]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = vector)]
+    sun: Option<Vec3>,
+    /// Triangles in all shafts together, at most
+    #[arg(long, default_value_t = Settings::default().triangles)]
+    triangles: u32,
+    /// Layers that one opening's shafts may stack up to, on average
+    #[arg(long, default_value_t = Settings::default().layers)]
+    layers: f32,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let mut warnings = Vec::new();
+    let level = Gltf::load(&args.level, &mut Disk)?.level(&mut Disk, &mut warnings)?;
+    super::warn(&warnings);
+    super::protect_inputs(&[args.out.clone(), baking::mesh_path(&args.out)], std::slice::from_ref(&args.level))?;
+    baking::check_mesh_path(&args.out)?;
+    let old = args.out.exists().then(|| old_scene(&args.out)).transpose()?;
+
+    let sun = args.sun.or_else(|| old.as_ref()?.1);
+    let bar = super::progress(100, "%");
+    let settings = Settings { sun, triangles: args.triangles, layers: args.layers };
+    let baked = hazer_bake::bake(&level, &settings, &|share| bar.set_position((100.0 * share) as u64));
+    bar.finish_and_clear();
+    let baked = baked.map_err(|error| match error {
+        BakeError::Invalid(invalid) if ["sun", "layers", "triangles"].contains(&invalid.key.as_str()) => {
+            Failure::WrongCall(format!("--{} {}", invalid.key, invalid.problem))
+        }
+        error => Diagnostic::in_file(&args.level, error).into(),
+    })?;
+
+    let level_path =
+        hazer_io::path_from(&args.out, &args.level).map_err(|error| Diagnostic::in_file(&args.level, error))?;
+    let mut scene = match old {
+        Some((scene, _)) => scene,
+        None => Editable::parse(&args.out, &baking::new_scene(&level_path, &baked))?,
+    };
+    scene.set(Address::Top, "level", Some(&write::quoted(&level_path)));
+    if let Some(sun) = args.sun {
+        scene.set(Address::Top, "sun", Some(&write::list(sun.to_array())));
+    }
+    baking::update(&mut scene, &args.out, &baked);
+    hazer_io::write_file(&baking::mesh_path(&args.out), &baking::mesh_file(&baked))?;
+    hazer_io::write_file(&args.out, scene.to_string().as_bytes())?;
+
+    for note in baked.notes.iter().take(MOST_NOTES) {
+        eprintln!("note: {note}");
+    }
+    if baked.notes.len() > MOST_NOTES {
+        eprintln!("note: and {} more of these", baked.notes.len() - MOST_NOTES);
+    }
+    for light in &baked.lights {
+        eprintln!("{}: {} shafts, {} triangles", light.name, light.solids, light.mesh.data().indices.len() / 3);
+    }
+    eprintln!("Wrote {} and {}", args.out.display(), baking::mesh_path(&args.out).display());
+    Ok(())
+}
+
+/// The scene to update, and its `sun`. Its assets need not load: the shafts' mesh may be gone.
+fn old_scene(path: &Path) -> Result<(Editable, Option<Vec3>), Diagnostic> {
+    let sun = hazer_io::load_settings(path, &mut Disk)?.sun;
+    let text = std::fs::read_to_string(path).map_err(|error| Diagnostic::in_file(path, error))?;
+    Ok((Editable::parse(path, &text)?, Some(sun).filter(|sun| *sun != Vec3::ZERO)))
+}

@@ -1,0 +1,170 @@
+//! Changes a scene or material file, and keeps its comments, order and line endings.
+
+use std::path::Path;
+
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+
+use crate::Diagnostic;
+use crate::text::turn_stray_backslashes;
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// A table in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Address<'a> {
+    /// The top level.
+    Top,
+    /// `[materials.NAME]`.
+    Material(&'a str),
+    /// The object with this index.
+    Object(usize),
+}
+
+/// A file that is being changed. It displays as its new text.
+#[derive(Clone, Debug)]
+pub struct Editable {
+    document: DocumentMut,
+    has_mark: bool,
+    has_crlf: bool,
+}
+
+/// Parses TOML that this program has written.
+fn table(text: &str) -> Table {
+    let mut table = text.parse::<DocumentMut>().expect("Hazer writes valid TOML").into_table();
+    table.set_position(None);
+    table
+}
+
+impl Editable {
+    /// Parses the `text` of the file at `path`.
+    pub fn parse(path: &Path, text: &str) -> Result<Self, Diagnostic> {
+        let plain = text.trim_start_matches(BYTE_ORDER_MARK);
+        // A comment's backslashes stay, unless a path's make that impossible.
+        let turned = turn_stray_backslashes(plain);
+        let lines = plain.split_inclusive('\n').zip(turned.split_inclusive('\n'));
+        let parseable: String = lines
+            .map(
+                |(plain, turned)| {
+                    if plain.trim_start().starts_with('#') || !plain.contains('"') { plain } else { turned }
+                },
+            )
+            .collect();
+        let document =
+            parseable.parse().map_err(|error| Diagnostic::in_file(path, format!("this is not valid TOML: {error}")))?;
+        Ok(Self { document, has_mark: text.starts_with(BYTE_ORDER_MARK), has_crlf: text.contains("\r\n") })
+    }
+
+    /// The string under `key`, if there is one.
+    pub fn string(&self, address: Address<'_>, key: &str) -> Option<&str> {
+        let top = self.document.as_item();
+        let table = match address {
+            Address::Top => top,
+            Address::Material(name) => top.get("materials")?.get(name)?,
+            Address::Object(index) => top.get("objects")?.get(index)?,
+        };
+        table.get(key)?.as_str()
+    }
+
+    /// Sets a dotted key to a value given as TOML, or removes it. A comment beside it stays.
+    /// Returns whether the table and the value were sound.
+    pub fn set(&mut self, address: Address<'_>, key: &str, value: Option<&str>) -> bool {
+        let Ok(value) = value.map(str::parse::<Value>).transpose() else { return false };
+        self.table_mut(address).and_then(|table| set_dotted(table, key, value)).is_some()
+    }
+
+    /// How many objects there are.
+    pub fn object_count(&self) -> usize {
+        let objects = self.document.get("objects");
+        objects
+            .and_then(|list| {
+                list.as_array_of_tables().map(ArrayOfTables::len).or(list.as_array().map(|list| list.len()))
+            })
+            .unwrap_or(0)
+    }
+
+    /// An object's keys, one a line.
+    pub fn object_text(&self, index: usize) -> Option<String> {
+        let mut object =
+            self.document.get("objects")?.get(index)?.clone().into_table().ok()?.into_inline_table().into_table();
+        object.decor_mut().clear();
+        Some(DocumentMut::from(object).to_string())
+    }
+
+    /// Adds an object with these keys, one a line, after the others.
+    pub fn add_object(&mut self, keys: &str) {
+        match self.document.entry("objects").or_insert_with(|| ArrayOfTables::new().into()) {
+            Item::ArrayOfTables(list) => list.push(table(keys)),
+            Item::Value(Value::Array(list)) => list.push(table(keys).into_inline_table()),
+            _ => {}
+        }
+    }
+
+    /// Removes an object, if there is one with that index.
+    pub fn remove_object(&mut self, index: usize) {
+        match self.document.get_mut("objects") {
+            Some(Item::ArrayOfTables(list)) if index < list.len() => drop(list.remove(index)),
+            Some(Item::Value(Value::Array(list))) if index < list.len() => drop(list.remove(index)),
+            _ => {}
+        }
+    }
+
+    /// Whether there is a material of that name.
+    pub fn has_material(&self, name: &str) -> bool {
+        self.document.get("materials").is_some_and(|materials| materials.get(name).is_some())
+    }
+
+    /// Adds a material with these keys, one a line.
+    pub fn add_material(&mut self, name: &str, keys: &str) {
+        let unheaded = || {
+            let mut materials = Table::new();
+            materials.set_implicit(true);
+            materials.into()
+        };
+        match self.document.entry("materials").or_insert_with(unheaded) {
+            Item::Table(materials) => drop(materials.insert(name, table(keys).into())),
+            Item::Value(Value::InlineTable(materials)) => {
+                drop(materials.insert(name, table(keys).into_inline_table().into()))
+            }
+            _ => {}
+        }
+    }
+
+    fn table_mut(&mut self, address: Address<'_>) -> Option<&mut dyn TableLike> {
+        let top = self.document.as_table_mut();
+        match address {
+            Address::Top => Some(top),
+            Address::Material(name) => {
+                top.get_mut("materials")?.as_table_like_mut()?.get_mut(name)?.as_table_like_mut()
+            }
+            Address::Object(index) => top.get_mut("objects")?.get_mut(index)?.as_table_like_mut(),
+        }
+    }
+}
+
+fn set_dotted(table: &mut dyn TableLike, key: &str, value: Option<Value>) -> Option<()> {
+    if let Some((group, rest)) = key.split_once('.') {
+        if !table.contains_key(group) {
+            let mut dotted = InlineTable::new();
+            dotted.set_dotted(true);
+            table.insert(group, Item::Value(dotted.into()));
+        }
+        return set_dotted(table.get_mut(group)?.as_table_like_mut()?, rest, value);
+    }
+    match (value, table.get_mut(key)) {
+        (Some(mut value), Some(Item::Value(old))) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        (Some(value), _) => drop(table.insert(key, Item::Value(value))),
+        (None, _) => drop(table.remove(key)),
+    }
+    Some(())
+}
+
+impl std::fmt::Display for Editable {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let text = self.document.to_string().replace("\r\n", "\n");
+        let mark = if self.has_mark { BYTE_ORDER_MARK } else { "" };
+        write!(f, "{mark}{}", if self.has_crlf { text.replace('\n', "\r\n") } else { text })
+    }
+}
