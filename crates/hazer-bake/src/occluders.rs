@@ -78,15 +78,21 @@ impl<'a> Occluders<'a> {
 
     fn intersect(&self, ray: &Ray, index: usize) -> f32 {
         let distance = self.triangles[index].intersect(ray);
-        if distance.is_finite() && self.is_cut_out(ray, index) { f32::INFINITY } else { distance }
+        if distance.is_finite() && self.is_cut_out(index, (ray.origin + ray.direction * distance).to_array().into()) {
+            f32::INFINITY
+        } else {
+            distance
+        }
     }
 
-    fn is_cut_out(&self, ray: &Ray, index: usize) -> bool {
+    fn is_cut_out(&self, index: usize, point: Vec3) -> bool {
         let (mesh, place) = self.origins[index];
         let Opacity::Masked(cutoff) = mesh.material.opacity else { return false };
-        let [v, w] = self.triangles[index].compute_barycentric(ray).to_array();
+        let [a, b, c] = self.triangle(index).map(|corner| corner - point);
+        let areas = Vec3::new(b.cross(c).length(), c.cross(a).length(), a.cross(b).length());
         let (mut uv, mut alpha) = (Vec2::ZERO, 0.0);
-        for (&vertex, weight) in mesh.indices[3 * place as usize..].iter().zip([1.0 - v - w, v, w]) {
+        for (&vertex, weight) in mesh.indices[3 * place as usize..].iter().zip((areas / areas.element_sum()).to_array())
+        {
             let vertex = &mesh.vertices[vertex as usize];
             (uv, alpha) = (uv + vertex.uv * weight, alpha + vertex.color[3] * weight);
         }

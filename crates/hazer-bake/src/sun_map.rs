@@ -127,6 +127,11 @@ impl<'a> SunMap<'a> {
             && self.is_indoors(cell, self.depths[cell] - 0.02 * self.survey.scale)
     }
 
+    /// The least step in depth that is the edge of a shadow.
+    fn cliff(&self) -> f32 {
+        (0.06 * self.survey.scale).max(8.0 * self.grid.spacing)
+    }
+
     /// The depth of a neighbour that casts a shadow's edge right beside this cell.
     pub fn rim(&self, cell: usize, counts: impl Fn(usize) -> bool) -> Option<f32> {
         let nearest = self
@@ -135,24 +140,34 @@ impl<'a> SunMap<'a> {
             .filter(|&other| counts(other))
             .map(|other| self.depths[other])
             .reduce(f32::min)?;
-        (self.depths[cell] - nearest > (0.06 * self.survey.scale).max(8.0 * self.grid.spacing)).then_some(nearest)
+        (self.depths[cell] - nearest > self.cliff()).then_some(nearest)
     }
 
     /// Which cells' rays pass through shaded space. Those that leave it again are cut off there.
     pub fn find_indoor_cells(&mut self) -> Vec<bool> {
         let (scale, step) = (self.survey.scale, (0.02 * self.survey.scale).max(8.0 * self.grid.spacing));
         let (patches, firsts) = self.grid.groups(|_| true, |a, b| (self.depths[a] - self.depths[b]).abs() < step);
-        let block = |cell: usize| (patches[cell], (self.grid.coordinates(cell) / BLOCK).to_array());
+        // One patch can lie on both sides of an edge, so blocks are parted by depth too.
+        let block = |cell: usize| {
+            (
+                patches[cell],
+                (self.grid.coordinates(cell) / BLOCK).to_array(),
+                (self.depths[cell] / self.cliff()).floor() as i32,
+            )
+        };
 
-        // A patch of light is asked about the air just behind the edges that outline it.
+        // A patch of light is asked about the air behind the edges that outline it. Right under a
+        // wide skylight much sky shows, so the ray's end counts too.
         let mut probes = BTreeMap::new();
         for cell in 0..self.grid.len() {
             if let Some(rim) = self.rim(cell, |_| true) {
                 probes.entry(block(cell)).or_insert((cell, rim + (0.5 * (self.depths[cell] - rim)).min(0.35 * scale)));
             }
         }
-        let answers: Vec<_> =
-            probes.into_par_iter().map(|(_, (cell, depth))| (cell, depth, self.is_indoors(cell, depth))).collect();
+        let answers: Vec<_> = probes
+            .into_par_iter()
+            .map(|(_, (cell, depth))| (cell, depth, self.is_indoors(cell, depth) || self.ends_indoors(cell)))
+            .collect();
         let mut votes = vec![(Vec::new(), 0); firsts.len()];
         for (cell, depth, is_indoors) in answers {
             let (indoors, all) = &mut votes[patches[cell] as usize];

@@ -21,6 +21,14 @@ enum Command {
     New(commands::new::Args),
     /// Counts what a view costs, and holds it to the scene's budget
     Profile(commands::profile::Args),
+    /// Finds what would look wrong or cost too much
+    Check(commands::check::Args),
+    /// Writes a copy of a shaft's mesh with its alpha painted and its normals set
+    Repair(commands::repair::Args),
+    /// Turns a Unity project's ShadowGun materials into material files
+    Import(commands::import::Args),
+    /// Prints the JSON schema of scene and material files
+    Schema(commands::schema::Args),
     /// Finds where light enters a level, and writes a scene with its shafts
     Bake(commands::bake::Args),
     /// Writes a scene's textures, meshes and materials as PNG, glTF and TOML files
@@ -39,6 +47,10 @@ fn main() -> ExitCode {
         Command::New(args) => commands::new::run(&args),
         Command::Profile(args) => commands::profile::run(&args),
         Command::Bake(args) => commands::bake::run(&args),
+        Command::Check(args) => commands::check::run(&args),
+        Command::Repair(args) => commands::repair::run(&args),
+        Command::Import(args) => commands::import::run(&args),
+        Command::Schema(args) => commands::schema::run(&args),
         Command::Export(args) => commands::export::run(&args),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

@@ -117,6 +117,11 @@ impl Write for PendingFile {
     }
 }
 
+/// Whether writing `bytes` to `path` would replace something else.
+pub fn would_replace(path: &Path, bytes: &[u8]) -> bool {
+    path.symlink_metadata().is_ok() && !Disk.read(path, bytes.len() as u64).is_ok_and(|old| old == bytes)
+}
+
 /// Writes a whole file, or leaves the old one as it was.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     let mut file = PendingFile::create(path)?;

@@ -22,6 +22,10 @@ pub fn decode(bytes: &[u8], path: &Path) -> Result<Image, Diagnostic> {
         }
         error => fail(format!("the image is truncated or damaged ({error}); save it again")),
     };
+    #[cfg(feature = "psd")]
+    if bytes.starts_with(b"8BPS") {
+        return crate::psd::decode(bytes).map_err(fail);
+    }
     let by_content = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let format = by_content.or(ImageFormat::from_path(path).ok().filter(|format| *format == ImageFormat::Tga));
     let format = format.ok_or_else(|| fail("this is not a PNG, JPEG or TGA image; save it as one of those".into()))?;

@@ -11,18 +11,27 @@
 //!
 //! Everything is read through [`Files`], so an engine can supply its own assets.
 
+pub mod describe;
 mod diagnostic;
 #[cfg(feature = "edit")]
 pub mod edit;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod files;
 pub mod gltf;
 pub mod image;
+mod model;
 mod names;
+#[cfg(feature = "psd")]
+mod psd;
 mod scene;
 mod text;
+#[cfg(feature = "unity")]
+pub mod unity;
 
 pub use diagnostic::{Diagnostic, Place, Severity, nearest};
-pub use files::{Disk, Files, MemoryFiles, PendingFile, path_from, write_file};
+pub use files::{Disk, Files, MemoryFiles, PendingFile, path_from, would_replace, write_file};
+pub use model::Model;
 pub use names::FileNames;
 pub use scene::{EffectSource, FORMAT_VERSION, Loader, ObjectSource, SceneFile, load_scene, load_settings};
 pub use text::write;

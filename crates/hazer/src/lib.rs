@@ -24,6 +24,7 @@
 
 mod bounds;
 mod camera;
+pub mod check;
 mod clock;
 mod color;
 mod contact;

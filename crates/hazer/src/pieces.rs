@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::Bounds;
 
@@ -11,8 +11,7 @@ impl crate::MeshData {
     /// together, so UV seams split nothing.
     pub(crate) fn pieces(&self) -> Vec<usize> {
         let mut first_at = HashMap::new();
-        let place =
-            |(index, position): (usize, &Vec3)| *first_at.entry(position.to_array().map(f32::to_bits)).or_insert(index);
+        let place = |(index, position): (usize, &Vec3)| *first_at.entry(place_key(*position)).or_insert(index);
         let mut parents: Vec<usize> = self.positions.iter().enumerate().map(place).collect();
         for triangle in self.indices.as_chunks::<3>().0 {
             if triangle.iter().all(|&index| (index as usize) < parents.len()) {
@@ -22,6 +21,45 @@ impl crate::MeshData {
             }
         }
         (0..parents.len()).map(|index| root(&mut parents, index)).collect()
+    }
+
+    /// The edges that only one triangle has.
+    pub(crate) fn borders(&self) -> Vec<[u32; 2]> {
+        let edges = || self.indices.as_chunks::<3>().0.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
+        let key = |edge: [u32; 2]| {
+            let [a, b] = edge.map(|index| place_key(self.positions[index as usize]));
+            (a.min(b), a.max(b))
+        };
+        let mut uses: HashMap<_, u32> = HashMap::new();
+        edges().for_each(|edge| *uses.entry(key(edge)).or_default() += 1);
+        edges().filter(|&edge| uses[&key(edge)] == 1).collect()
+    }
+
+    /// The pivots of a mesh made for Unity's billboard shader, if it is one. There a vertex's red
+    /// and green say which corner it is, and its second UVs, `sizes`, hold the quad's size.
+    pub fn billboard_pivots(&self, sizes: &[Vec2]) -> Option<Vec<Vec3>> {
+        if sizes.len() != self.positions.len() || self.colors.len() != sizes.len() {
+            return None;
+        }
+        let centers = |height: fn(f32) -> f32| {
+            let offsets = self
+                .colors
+                .iter()
+                .zip(sizes)
+                .map(|(color, size)| Vec3::new((color.x - 0.5) * size.x, (0.5 - color.y) * height(size.y), 0.0));
+            let centers: Vec<Vec3> =
+                self.positions.iter().zip(offsets).map(|(position, offset)| position + offset).collect();
+            let agrees = |triangle: &[u32; 3]| {
+                let spread = |points: &[Vec3]| {
+                    Bounds::around(triangle.iter().filter_map(|&index| points.get(index as usize).copied()))
+                        .map(|all| all.half_size().length())
+                };
+                spread(&centers) <= spread(&self.positions).map(|size| 0.02 * size)
+            };
+            self.indices.as_chunks::<3>().0.iter().all(agrees).then_some(centers)
+        };
+        // Blender's glTF export flips the height as if it were a V.
+        centers(|height| height).or_else(|| centers(|flipped| 1.0 - flipped))
     }
 
     /// The pivots for a mesh that brings none: `origin` if it is one piece, else each piece's middle.
@@ -38,6 +76,11 @@ impl crate::MeshData {
     }
 }
 
+/// Equal for equal positions. Adding zero turns −0 into 0.
+pub(crate) fn place_key(position: Vec3) -> [u32; 3] {
+    (position + 0.0).to_array().map(f32::to_bits)
+}
+
 fn root(parents: &mut [usize], mut index: usize) -> usize {
     while parents[index] != index {
         parents[index] = parents[parents[index]];
@@ -50,6 +93,18 @@ fn root(parents: &mut [usize], mut index: usize) -> usize {
 mod tests {
     use crate::MeshData;
     use glam::Vec3;
+
+    #[test]
+    fn a_unity_billboard_names_its_own_middle() {
+        let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+        let positions = corners.map(|[red, green]| Vec3::new(7.0 - 2.0 * (red - 0.5), 3.0 * (green - 0.5), 1.0)).into();
+        let colors = corners.map(|[red, green]| [red, green, 0.0, 1.0].into()).into();
+        let mesh = MeshData { positions, colors, indices: vec![0, 1, 2], ..Default::default() };
+        for height in [3.0, -2.0] {
+            assert_eq!(mesh.billboard_pivots(&[[2.0, height].into(); 3]), Some(vec![Vec3::new(7.0, 0.0, 1.0); 3]));
+        }
+        assert_eq!(mesh.billboard_pivots(&[[0.3, 0.3].into(); 3]), None);
+    }
 
     #[test]
     fn separate_cards_turn_about_their_middles_and_one_card_about_the_origin() {

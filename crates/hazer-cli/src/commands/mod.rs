@@ -1,10 +1,14 @@
 //! One file a command, and what they share.
 
 pub mod bake;
+pub mod check;
 pub mod export;
+pub mod import;
 pub mod new;
 pub mod profile;
 pub mod render;
+pub mod repair;
+pub mod schema;
 
 use std::path::{Path, PathBuf};
 
@@ -36,7 +40,7 @@ fn protect_inputs(outputs: &[PathBuf], inputs: &[PathBuf]) -> Result<(), Diagnos
 /// Writes all the files, or none if one would replace a different file without `force`.
 fn write_new_files(files: &[(PathBuf, Vec<u8>)], force: bool) -> Result<(), Diagnostic> {
     for (path, bytes) in files {
-        if !force && path.symlink_metadata().is_ok() && !std::fs::read(path).is_ok_and(|old| old == *bytes) {
+        if !force && hazer_io::would_replace(path, bytes) {
             return Err(Diagnostic::in_file(
                 path,
                 "it exists already; choose another --out, or replace it with --force",

@@ -1,8 +1,12 @@
 //! Runs the `hazer` binary as its users do.
 
 mod bad_input;
+mod bake;
+mod check;
 mod conformance;
+mod import;
 mod new;
+mod profile;
 mod render;
 
 use std::path::{Path, PathBuf};

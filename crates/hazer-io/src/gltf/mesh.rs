@@ -50,6 +50,11 @@ impl Gltf {
         }
         data.pivots =
             self.attribute(primitive, Semantic::Extras(PIVOT.into()), &[3])?.into_iter().map(Vec4::xyz).collect();
+        if data.pivots.is_empty() {
+            let sizes: Vec<_> =
+                self.attribute(primitive, Semantic::TexCoords(1), &[2])?.into_iter().map(Vec4::xy).collect();
+            data.pivots = data.billboard_pivots(&sizes).unwrap_or_default();
+        }
         let role = |number: Vec4| Role::ALL.get(number.x as usize).copied().ok_or_else(|| damaged("_ROLE is unknown"));
         data.roles = self
             .attribute(primitive, Semantic::Extras(ROLE.into()), &[1])?

@@ -11,7 +11,7 @@ use hazer::{ColorSpace, Level, Material, Mesh, Pattern, Shape, Texture};
 use super::check_version;
 use crate::gltf::Gltf;
 use crate::text::{Context, Document, Node, read_variant};
-use crate::{Diagnostic, Files, Place};
+use crate::{Diagnostic, Files, Model, Place};
 
 /// A material, and where it is written.
 #[derive(Clone)]
@@ -25,12 +25,21 @@ pub(super) struct PlacedMaterial {
 #[derive(Default)]
 pub struct Loader {
     textures: HashMap<PathBuf, Texture>,
-    models: HashMap<PathBuf, Gltf>,
+    models: HashMap<PathBuf, Model>,
     /// By file and node, or by a shape's parameters.
     meshes: HashMap<(PathBuf, Option<String>), Mesh>,
     levels: HashMap<PathBuf, Arc<Level>>,
     /// Every file read so far.
     pub(super) inputs: Vec<PathBuf>,
+    is_lenient: bool,
+}
+
+impl Loader {
+    /// A loader for [`SceneFile::findings`](super::SceneFile::findings): it passes over what a
+    /// mesh lacks without a word, so its scenes may not stage.
+    pub fn lenient() -> Self {
+        Self { is_lenient: true, ..Self::default() }
+    }
 }
 
 pub(super) struct Assets<'a> {
@@ -71,6 +80,10 @@ fn blame<T: Variants>(node: Node<'_>, mut error: Diagnostic) -> Diagnostic {
 impl<'a> Assets<'a> {
     pub fn new(loader: &'a mut Loader, files: &'a mut dyn Files) -> Self {
         Self { files, loader, materials: HashMap::new() }
+    }
+
+    pub fn is_lenient(&self) -> bool {
+        self.loader.is_lenient
     }
 
     pub fn level(&mut self, path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Arc<Level>, Diagnostic> {
@@ -138,7 +151,7 @@ impl<'a> Assets<'a> {
     ) -> Result<(Mesh, String), Diagnostic> {
         let shape = recipe::<Shape>(mesh, space)?;
         let (key, name) = match (&shape, node) {
-            (Some(_), Some(node)) => return Err(node.error("`node` needs a glTF file as the `mesh`; remove it")),
+            (Some(_), Some(node)) => return Err(node.error("`node` needs a file as the `mesh`; remove it")),
             (Some(shape), None) => ((PathBuf::new(), Some(format!("{shape:?}"))), shape.name()),
             (None, _) => {
                 ((mesh.path()?, node.map(|node| node.string().map(String::from)).transpose()?), mesh.string()?)
@@ -157,9 +170,9 @@ impl<'a> Assets<'a> {
         Ok((self.loader.meshes[&key].clone(), name.into()))
     }
 
-    fn model(&mut self, path: &Path) -> Result<&Gltf, Diagnostic> {
+    fn model(&mut self, path: &Path) -> Result<&Model, Diagnostic> {
         if !self.loader.models.contains_key(path) {
-            let model = Gltf::load(path, self)?;
+            let model = Model::load(path, self)?;
             self.loader.models.insert(path.into(), model);
         }
         Ok(&self.loader.models[path])

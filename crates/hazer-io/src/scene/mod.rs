@@ -2,6 +2,7 @@
 
 mod assets;
 mod camera;
+mod findings;
 mod objects;
 
 use std::path::{Path, PathBuf};

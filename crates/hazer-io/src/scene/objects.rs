@@ -126,9 +126,11 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         };
         let (mesh, mesh_name) = self.assets.mesh(mesh_node, node, space)?;
         let about = |problem: String| format!("material `{name}` on {mesh_name}: {problem}");
-        material.check_mesh(&mesh).map_err(|invalid| mesh_node.error(about(invalid.to_string())))?;
-        let warn = |problem| Diagnostic::warning(about(problem)).at(mesh_node.place());
-        self.file.warnings.extend(material.mesh_warnings(&mesh).into_iter().map(warn));
+        if !(self.assets.is_lenient() && mesh.data().normals.is_empty()) {
+            material.check_mesh(&mesh).map_err(|invalid| mesh_node.error(about(invalid.to_string())))?;
+        }
+        let warnings = material.mesh_warnings(&mesh).into_iter().filter(|_| !self.assets.is_lenient());
+        self.file.warnings.extend(warnings.map(|problem| Diagnostic::warning(about(problem)).at(mesh_node.place())));
         let source = EffectSource {
             name: name.into(),
             parts: vec![(name.into(), place)],

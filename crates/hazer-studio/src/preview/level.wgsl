@@ -119,7 +119,11 @@ fn lit(point: Point) -> @location(0) vec4<f32> {
     light += all_lamps(point.world, normal);
 
     let fog = fog_at(view, distance(view.eye, point.world));
-    let color = max(albedo.rgb * mix(light, vec3(1.0), surface.unlit) + surface.emissive, vec3(0.0));
+    // Bright surfaces near white gently, so that sunlit shapes stay readable.
+    let shaded = albedo.rgb * light;
+    let brightest = max(max(shaded.r, shaded.g), max(shaded.b, 0.5));
+    let shoulder = (1.0 - 0.25 / brightest) / brightest;
+    let color = max(mix(shaded * shoulder, albedo.rgb, surface.unlit) + surface.emissive, vec3(0.0));
     let stored = select(color, pow(color, vec3(1.0 / 2.2)), lighting.ambient.w > 0.5);
     return vec4(stored * fog.kept + fog.added, 1.0);
 }

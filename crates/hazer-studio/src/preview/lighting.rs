@@ -11,7 +11,7 @@ pub(super) const SHADOW_SIDE: u32 = 2048;
 const SHADOW_REACH: f32 = 40.0;
 /// Exporters disagree on units, so the brightest light is always shown at this strength: a sun's,
 /// or without one, a lamp's at one metre.
-const SUN_STRENGTH: f32 = 2.5;
+const SUN_STRENGTH: f32 = 3.0;
 const LAMP_STRENGTH: f32 = 8.0;
 
 #[repr(C)]

@@ -17,7 +17,7 @@ const BAYS: [f32; 8] = [-24.5, -19.5, -14.5, -9.5, -4.5, 0.5, 5.5, 10.5];
 const CATWALK: f32 = 3.8;
 
 /// The direction in which the sunlight travels.
-pub(super) const SUN: Vec3 = vec3(0.78, -0.55, 0.3);
+const SUN: Vec3 = vec3(0.78, -0.55, 0.3);
 pub(super) const WRECK: Vec3 = vec3(2.4, 0.0, -8.0);
 pub(super) const FURNACE_MOUTH: Vec3 = vec3(-1.5, 1.5, -21.4);
 pub(super) const BRAZIERS: [Vec3; 3] = [vec3(-4.2, 0.95, -1.5), vec3(5.2, 0.95, -16.0), vec3(-5.6, 0.95, -13.5)];
@@ -32,9 +32,13 @@ pub(super) const VENTS: [(Vec3, Vec3); 4] = [
 ];
 
 /// Each window's lowest and highest corner.
-pub(super) fn windows() -> Vec<[Vec3; 2]> {
-    let window = |z: f32| [vec3(-HALF_WIDTH - 1.0, 5.4, z + 1.5), vec3(-HALF_WIDTH + 1.0, 8.4, z + 3.5)];
-    BAYS[..BAYS.len() - 1].iter().copied().map(window).collect()
+fn windows() -> Vec<[Vec3; 2]> {
+    // Uneven sills and heads keep the shafts from merging into one sheet of light.
+    let heights = [[6.6, 8.6], [4.4, 6.4], [7.0, 8.8], [5.0, 7.2], [7.4, 8.8], [4.6, 6.0], [6.4, 8.4]];
+    let window = |(z, [sill, head]): (f32, [f32; 2])| {
+        [vec3(-HALF_WIDTH - 1.0, sill, z + 1.6), vec3(-HALF_WIDTH + 1.0, head, z + 3.4)]
+    };
+    BAYS.into_iter().zip(heights).map(window).collect()
 }
 
 /// Where warning lamps sit: on the columns and under the crane.
@@ -59,7 +63,7 @@ pub(super) fn level() -> Level {
     frame(&mut steel);
     plant(&mut steel);
     wreck(&mut steel);
-    let molten = LevelMaterial { color: Color::BLACK, emissive: vec3(1.6, 0.42, 0.04), ..Default::default() };
+    let molten = LevelMaterial { color: Color::BLACK, emissive: vec3(0.5, 0.06, 0.005), ..Default::default() };
     Mason::new(&mut level, molten).block(FURNACE_MOUTH - vec3(0.9, 0.6, 0.2), FURNACE_MOUTH + vec3(0.9, 0.6, 0.0));
     level.lights = lights();
 
@@ -89,7 +93,8 @@ fn walls(level: &mut Level) {
 /// The roof, columns, trusses, window bars and catwalk.
 fn frame(steel: &mut Mason<'_>) {
     let gap = |x: [f32; 2], z: [f32; 2]| [vec3(x[0], 0.0, z[0]), vec3(x[1], 20.0, z[1])];
-    let fallen_in = [gap([1.5, 5.0], [-10.5, -6.5]), gap([2.8, 5.8], [-12.0, -9.0]), gap([-3.5, -2.6], [-17.5, -15.5])];
+    let fallen_in =
+        [gap([2.6, 4.4], [-10.8, -8.6]), gap([3.4, 5.2], [-12.0, -10.0]), gap([-6.0, -5.2], [-17.5, -16.0])];
     let outer = HALF_WIDTH + WALL;
     steel.pierced_block([-outer, HEIGHT, FAR_END - WALL], [outer, HEIGHT + 0.2, NEAR_END + WALL], &fallen_in);
     for z in BAYS {
@@ -108,9 +113,7 @@ fn frame(steel: &mut Mason<'_>) {
     for [low, high] in windows() {
         let (x, middle) = (-HALF_WIDTH - 0.2, low.midpoint(high));
         steel.bar([x, low.y, middle.z], [x, high.y, middle.z], 0.16);
-        for y in [low.y + 1.0, low.y + 2.0] {
-            steel.bar([x, y, low.z], [x, y, high.z], 0.07);
-        }
+        steel.bar([x, middle.y, low.z], [x, middle.y, high.z], 0.12);
     }
     steel.block([5.6, CATWALK, FAR_END], [HALF_WIDTH, CATWALK + 0.15, NEAR_END]);
     for rail in [0.6, 1.15] {
@@ -127,7 +130,7 @@ fn frame(steel: &mut Mason<'_>) {
 
 /// Pipes, rails, the crane, the furnace's stack, braziers and lamp housings.
 fn plant(steel: &mut Mason<'_>) {
-    for (x, y, radius) in [(7.1, 1.2, 0.18), (7.15, 0.7, 0.1), (7.1, 5.8, 0.14), (-6.8, 0.8, 0.3), (-7.15, 4.3, 0.12)] {
+    for (x, y, radius) in [(7.1, 1.2, 0.18), (7.15, 0.7, 0.1), (7.1, 5.8, 0.14), (-6.8, 0.8, 0.3), (-7.15, 2.6, 0.12)] {
         steel.pipe([x, y, FAR_END], [x, y, NEAR_END], radius);
         for z in BAYS {
             steel.pipe([x, y, z + 1.0], [x, y, z + 1.15], radius + 0.06);
@@ -221,7 +224,7 @@ fn lights() -> Vec<Light> {
             ..lamp(LightKind::Sun, Vec3::Y * HEIGHT, vec3(1.0, 0.62, 0.32), 683.0, None)
         },
         point(WRECK + vec3(-0.3, 3.2, 0.6), fire, 5000.0, 16.0),
-        point(WRECK + vec3(-1.2, 0.8, 2.2), fire, 900.0, 8.0),
+        point(WRECK + vec3(-1.2, 0.8, 2.2), fire, 500.0, 7.0),
         point(FURNACE_MOUTH + Vec3::Z * 1.4, fire, 2200.0, 12.0),
     ];
     lights.extend(BRAZIERS.map(|top| point(top + Vec3::Y * 0.5, fire, 700.0, 7.0)));

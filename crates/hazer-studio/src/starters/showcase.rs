@@ -3,22 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use hazer::glam::{Vec3, vec3};
-use hazer::{Color, ObjectSettings, Preset};
+use hazer::{Color, Level, ObjectSettings, Preset, Shaft};
+use hazer_bake::{Baked, Settings};
+use hazer_io::edit::Editable;
 use hazer_io::write::{self, Style};
 use hazer_io::{FORMAT_VERSION, gltf};
 
 use super::foundry::{self, BRAZIERS, FURNACE_MOUTH, VENTS, WORK_LAMPS, WRECK};
+use crate::baking;
 
 const SETTINGS: &str = "\
 background = [1, 0.62, 0.34]
 wind = [0.7, 0, -0.3]
 
 [fog]
-color = [0.03, 0.034, 0.05]
-density = 0.02
+color = [0.016, 0.02, 0.034]
+density = 0.016
 
 [preview]
-ambient = [0.1, 0.13, 0.2]
+ambient = [0.075, 0.1, 0.17]
 samples = 4
 
 [camera]
@@ -39,7 +42,7 @@ const WALK: [(u32, [f32; 3], [f32; 3]); 6] = [
 pub fn showcase(path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let level_name = format!("{}-level.glb", path.file_stem().unwrap_or_default().to_string_lossy());
     let mut text = format!(
-        "# A ruined foundry at dusk. Every effect in it is a preset, and needs no assets.\n\
+        "# A ruined foundry at dusk. Its sun shafts are baked, and every other effect is a preset.\n\
          # An --out that ends in .gif or .apng follows the camera's whole walk.\n\
          version = {FORMAT_VERSION}\nlevel = {}\n{SETTINGS}",
         write::quoted(&level_name),
@@ -59,7 +62,33 @@ pub fn showcase(path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
             );
         }
     }
-    vec![(path.into(), text.into_bytes()), (path.with_file_name(level_name), gltf::encode_level(&foundry::level()))]
+    let level = foundry::level();
+    let baked = sun_shafts(&level);
+    let mut scene = Editable::parse(path, &text).expect("the showcase is valid TOML");
+    baking::update(&mut scene, path, &baked);
+    vec![
+        (path.into(), scene.to_string().into_bytes()),
+        (path.with_file_name(level_name), gltf::encode_level(&level)),
+        (baking::mesh_path(path), baking::mesh_file(&baked)),
+    ]
+}
+
+/// The work lamps have presets, so only the sun is baked.
+fn sun_shafts(level: &Level) -> Baked {
+    let sunlit = Level { lights: level.sun().into_iter().copied().collect(), ..level.clone() };
+    let mut baked = hazer_bake::bake(&sunlit, &Settings { layers: 2.0, ..Settings::default() }, &|_| ())
+        .expect("the foundry has windows");
+    for light in &mut baked.lights {
+        light.material = Shaft {
+            intensity: 0.075,
+            end_tint: Color::rgb(0.12, 0.1, 0.1),
+            color: Color::rgb(1.0, 0.6, 0.29),
+            dust_amount: 0.8,
+            glare: 0.8,
+            ..light.material.clone()
+        };
+    }
+    baked
 }
 
 fn at(position: Vec3, scale: impl Into<Vec3>) -> ObjectSettings {
@@ -79,21 +108,12 @@ fn groups() -> Vec<(&'static str, Preset, Vec<ObjectSettings>)> {
         (vec3(1.0, 0.0, 2.4), 0.7),
     ];
     let fog = [[-3.0, 2.0], [3.0, -3.0], [-3.0, -10.0], [2.5, -17.0]].map(|[x, z]| vec3(x, 0.0, z));
-    let sun = |[low, high]: [Vec3; 2]| ObjectSettings {
-        rotation: vec3(0.0, 69.0, 0.0),
-        ..at(low.midpoint(high), [1.4, 1.6, 1.7])
-    };
     let string = |z| ObjectSettings { rotation: vec3(0.0, 90.0, 0.0), ..at(vec3(5.6, 4.95, z), [0.83, 0.83, 0.83]) };
     vec![
         (
-            "Sun through the high windows",
-            Preset::WindowShaft,
-            foundry::windows().into_iter().map(|window| tinted([1.0, 0.75, 0.5], 0.6, sun(window))).collect(),
-        ),
-        (
             "Smoke over the wreck",
             Preset::Plume,
-            vec![tinted([0.42, 0.38, 0.38], 1.0, at(WRECK + vec3(-0.2, 1.7, -0.3), [1.6; 3]))],
+            vec![tinted([0.5, 0.44, 0.42], 1.0, at(WRECK + vec3(-0.2, 1.7, -0.3), [1.6; 3]))],
         ),
         ("The burning wreck", Preset::Campfire, wreck_fires.map(|(offset, size)| at(WRECK + offset, [size; 3])).into()),
         ("Braziers", Preset::Torch, BRAZIERS.map(|top| at(top - Vec3::Y * 0.15, [2.6, 1.9, 2.6])).into()),
@@ -114,12 +134,12 @@ fn groups() -> Vec<(&'static str, Preset, Vec<ObjectSettings>)> {
         (
             "Fog on the floor",
             Preset::GroundFog,
-            fog.map(|place| tinted([0.16, 0.17, 0.22], 0.8, at(place, [1.0, 0.8, 1.0]))).into(),
+            fog.map(|place| tinted([0.17, 0.19, 0.26], 1.0, at(place, [1.0, 0.8, 1.0]))).into(),
         ),
         (
             "Haze across the hall",
             Preset::FogSheet,
-            vec![tinted([0.9, 0.7, 0.6], 0.35, at(vec3(0.0, 0.0, -18.0), [1.6, 1.8, 1.0]))],
+            vec![tinted([0.9, 0.7, 0.6], 0.35, at(vec3(0.0, 0.0, -19.5), [1.5, 1.5, 1.0]))],
         ),
         (
             "Work lamps",
@@ -132,6 +152,6 @@ fn groups() -> Vec<(&'static str, Preset, Vec<ObjectSettings>)> {
             Preset::FaultyLamp,
             foundry::wall_lamps().into_iter().map(|lamp| at(lamp, [1.0; 3])).collect(),
         ),
-        ("Bulbs along the catwalk", Preset::LampString, [-12.0, -7.0, -2.0].map(string).into()),
+        ("Bulbs along the catwalk", Preset::LampString, [-22.0, -17.0, -12.0, -7.0, -2.0].map(string).into()),
     ]
 }

@@ -44,6 +44,6 @@ pub(super) fn concrete() -> LevelMaterial {
 pub(super) fn steel() -> LevelMaterial {
     weathered(23, |_, _, stain, grain| {
         let rust = ((0.62 - stain) * 4.0 + grain - 0.5).clamp(0.0, 1.0);
-        Vec3::new(0.15, 0.175, 0.19).lerp(Vec3::new(0.2, 0.095, 0.05), rust) * (0.8 + 0.35 * grain)
+        Vec3::new(0.12, 0.135, 0.15).lerp(Vec3::new(0.15, 0.085, 0.055), rust) * (0.8 + 0.35 * grain)
     })
 }

@@ -1,5 +1,6 @@
 //! What the shaders draw. A machine without an adapter fails these tests.
 
+mod bake;
 mod cost;
 mod features;
 mod pitfalls_color;

@@ -9,13 +9,14 @@
 //! - The rasteriser rounds a new vertex to its grid, which nudges an edge. So both sides of an inner
 //!   edge always have the same vertices, and the border is cut only where it is dark.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::outline::Side;
 use super::{Geometry, Mask, Outline};
 use crate::Mesh;
+use crate::pieces::place_key;
 use crate::shader::Cut;
 
 /// A larger mesh is left whole: its triangles are too small to be worth three shadings a vertex.
@@ -95,12 +96,8 @@ fn cut(mesh: &Mesh, mask: Option<&Mask>, least_alpha: Option<f32>) -> Vec<Trimme
     let data = mesh.data();
     let triangles = data.indices.as_chunks::<3>().0;
     let texel = |index: u32| mask.map_or(DVec2::ZERO, |mask| mask.texel_of(mesh.vertex(index as usize).uv));
-    let place = |index: u32| data.positions[index as usize].to_array().map(f32::to_bits);
-    let edge_key = |[a, b]: [u32; 2]| (place(a).min(place(b)), place(a).max(place(b)));
-    let mut edge_uses: HashMap<_, u32> = HashMap::new();
-    for edge in triangles.iter().copied().flat_map(edges) {
-        *edge_uses.entry(edge_key(edge)).or_default() += 1;
-    }
+    let place = |index: u32| place_key(data.positions[index as usize]);
+    let borders: HashSet<[u32; 2]> = data.borders().into_iter().flat_map(|[a, b]| [[a, b], [b, a]]).collect();
     // All triangles of a piece are cut by the same lines.
     let pieces = data.pieces();
     let mut windows: HashMap<usize, [DVec2; 2]> = HashMap::new();
@@ -122,7 +119,7 @@ fn cut(mesh: &Mesh, mask: Option<&Mask>, least_alpha: Option<f32>) -> Vec<Trimme
         let (lines, margin) =
             lines_by_window.entry(key).or_insert_with(|| mask.map_or((Vec::new(), 1e30), |mask| lines(mask, window)));
         let left = lines.iter().fold(left, |left, line| clip(&left, line.excess(corners.map(texel))));
-        Trimmed { corners, borders: edges(corners).map(|edge| edge_uses[&edge_key(edge)] == 1), left, margin: *margin }
+        Trimmed { corners, borders: edges(corners).map(|edge| borders.contains(&edge)), left, margin: *margin }
     };
     triangles.iter().map(trimmed).collect()
 }

@@ -16,6 +16,7 @@ pub use smoke::Smoke;
 
 use glam::Vec3;
 
+use crate::check::{Fault, missing_data};
 use crate::clock::{CLOCKS, Phase};
 use crate::geometry::Outline;
 use crate::params::{choice, variants};
@@ -168,38 +169,19 @@ impl Material {
         if self.shading().features(mesh).contains(Features::SOLID) {
             mesh.solid().as_ref().map_err(|problem| Invalid::new("solid", problem))?;
         }
-        match self.shading().travel() {
-            Some((_, key)) if mesh.data().normals.is_empty() => Err(Invalid::new(
-                key,
-                "moves vertices along their normals, and the mesh has none: export it with normals \
-                 (in Blender: Data > Mesh > Normals)",
-            )),
-            _ => Ok(()),
+        match missing_data(self, mesh).into_iter().find(|finding| finding.fault == Fault::MissingNormals) {
+            Some(finding) => Err(Invalid::new("mesh", format!("does not fit: {finding}"))),
+            None => Ok(()),
         }
     }
 
     /// Says what this material reads and `mesh` lacks. It draws, but likely not as meant.
     pub fn mesh_warnings(&self, mesh: &Mesh) -> Vec<String> {
-        const FIX: &str = "export it with them (in Blender: Data > Mesh > Vertex Colors > Use Vertex Color: Active)";
-        let (shading, data) = (self.shading(), mesh.data());
-        let reads_alpha = shading.travel().map(|(_, key)| key);
-        let mut warnings = Vec::new();
-        if data.colors.is_empty() {
-            warnings.extend(
-                reads_alpha
-                    .or(shading.reads_blue())
-                    .map(|key| format!("`{key}` reads vertex colors, and the mesh has none, so white is used: {FIX}")),
-            );
-        } else if data.alpha_missing {
-            warnings.extend(reads_alpha.map(|key| {
-                format!("`{key}` reads vertex alpha, and the mesh's colors have no alpha values, so 1 is used: {FIX}")
-            }));
-        }
-        if data.uvs.is_empty() && shading.textures().iter().any(Option::is_some) {
-            let fix = "export it with them (in Blender: Data > Mesh > UVs)";
-            warnings.push(format!("the material has a texture, and the mesh has no UVs: {fix}"));
-        }
-        warnings
+        missing_data(self, mesh)
+            .iter()
+            .filter(|finding| finding.fault != Fault::MissingNormals)
+            .map(ToString::to_string)
+            .collect()
     }
 }
 

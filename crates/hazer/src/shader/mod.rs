@@ -77,6 +77,12 @@ bitflags::bitflags! {
         const FALLOFF = 1 << 26;
         /// A shaft brightens toward its source.
         const GLARE = 1 << 27;
+        /// Smoke's alpha is 1.
+        const IGNORE_ALPHA = 1 << 28;
+        /// Smoke's vertices are white.
+        const IGNORE_VERTEX_COLORS = 1 << 29;
+        /// The edge fade goes by the mesh's own normals.
+        const EDGE_BY_NORMALS = 1 << 30;
     }
 }
 

@@ -135,6 +135,11 @@ impl StagedPart {
             (Features::BASE, base.is_some()),
             (Features::DETAIL, detail.is_some()),
             (Features::RAMP, ramp.is_some()),
+            // Normals that vertices move along say nothing of the surface.
+            (
+                Features::EDGE_BY_NORMALS,
+                shading.travel().is_none() && mesh.data().roles.is_empty() && !mesh.data().normals.is_empty(),
+            ),
         ]);
         let features = reads | shading.features(mesh) | material.common().features(mesh, stage);
         let variant = Variant { program: shading.program(), features, blend: shading.blend() };

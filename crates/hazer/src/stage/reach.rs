@@ -39,6 +39,8 @@ impl Reach {
             [vertex.pivot; 2]
         });
         let core = Bounds::around(points).expect("a mesh has vertices");
+        // Nearer by a share of the way, a card covers what a larger one would in its own place.
+        let swing = swing / (1.0 - common.viewer_offset.max(0.0));
         Self { core, swing, spine_length: spine.start.distance(spine.end), pull: common.toward_camera }
     }
 

@@ -1,6 +1,6 @@
 //! What all three effects share: facing, fades and output.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::params::{NOT_NEGATIVE, choice, params};
 use crate::shader::{Features, gpu_struct};
@@ -39,6 +39,8 @@ params! {
         edge_power: f32 = 2.0, "", 0.1..=32.0;
         /// Draws this much nearer, at the same size on screen. It keeps a glow out of its wall.
         toward_camera: f32 = 0.0, "m", NOT_NEGATIVE;
+        /// Moves a turning card this share of the way to the camera, where it looks larger.
+        viewer_offset: f32 = 0.0, "", -10.0..=0.95;
         /// Fades out this near to a floor or wall. It uses the object's `contacts`, and no depth
         /// texture.
         contact_fade: f32 = 0.0, "m", NOT_NEGATIVE;
@@ -71,7 +73,8 @@ gpu_struct! {
         toward_camera: f32,
         contact_per_metre: f32,
         depth_per_metre: f32,
-        padding: Vec3,
+        padding: Vec2,
+        viewer_offset: f32,
         edge_power: f32,
     }
 }
@@ -131,7 +134,8 @@ impl Common {
             toward_camera: self.toward_camera,
             contact_per_metre: per(self.contact_fade),
             depth_per_metre: per(self.depth_fade),
-            padding: Vec3::ZERO,
+            padding: Vec2::ZERO,
+            viewer_offset: self.viewer_offset,
             edge_power: self.edge_power,
         }
     }

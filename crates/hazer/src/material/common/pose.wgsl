@@ -116,11 +116,14 @@ fn pose_vertex(
         pose.world_from_card = mat3x3(across * handedness, up * scale.y, surface * scale.z);
     } else {
         pose.world_from_card = basis;
-        surface = unit_or(cofactors(basis) * vertex.surface, vec3(0.0, 0.0, 1.0));
+        surface = unit_or(cofactors(basis) * select(vertex.surface, vertex.normal, EDGE_BY_NORMALS), vec3(0.0, 0.0, 1.0));
     }
     pose.rest = pivot + pose.world_from_card * (vertex.position - vertex.pivot);
-    let fades_as_one = (FACE_CAMERA && turns) || vertex.role == ROLE_SHEET || (VOLUME && !SOLID && vertex.role != ROLE_CAP);
+    let fades_as_one = ((FACE_CAMERA || FACE_UPRIGHT) && turns) || vertex.role == ROLE_SHEET || (VOLUME && !SOLID && vertex.role != ROLE_CAP);
     pose.eye_distance = distance(view.eye, select(pose.rest, pivot, fades_as_one));
+    if turns {
+        pose.rest += direction_to_eye(view, pivot) * distance(view.eye, pivot) * card.viewer_offset;
+    }
     pose.to_eye = direction_to_eye(view, pose.rest);
 
     let squareness = abs(dot(surface, pose.to_eye));

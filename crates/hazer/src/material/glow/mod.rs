@@ -105,6 +105,13 @@ impl Glow {
         if self.flickers() { flicker + envelope } else { blink }
     }
 
+    /// Whether it flashes past the safe rate, by a tenth of its light or more.
+    pub(crate) fn flashes_too_fast(&self) -> bool {
+        let [blink, flicker, _] = self.own_rates();
+        let (rate, swing) = if self.flickers() { (flicker, 2.0 * self.noise) } else { (blink, 1.0) };
+        rate > SAFE_FLASHES_PER_SECOND + 1e-6 && swing >= 0.1 * (1.0 + self.bias)
+    }
+
     fn flickers(&self) -> bool {
         self.noise >= 0.01
     }

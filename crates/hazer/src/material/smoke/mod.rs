@@ -41,6 +41,10 @@ params! {
         additive: f32 = 0.0, "", FRACTION;
         /// The share of the mesh's height by which `additive` has fallen to 0.
         additive_until: Option<f32> = None, "", FRACTION;
+        /// Takes alpha as 1. With `additive = 1`, the blend is then one, one.
+        ignore_alpha: bool = false;
+        /// Takes every vertex as white.
+        ignore_vertex_colors: bool = false;
         /// How much wind leans and hurries it. Each m/s adds this to its slope and to its
         /// relative speed.
         wind: f32 = 0.0, "s/m", NOT_NEGATIVE;
@@ -91,11 +95,16 @@ impl Shading for Smoke {
             (Features::DENSITY_IN_COLOR, !self.has_alpha()),
             (Features::WARP, self.warp != 0.0),
             (Features::PARTLY_ADDITIVE, self.additive > 0.0),
+            (Features::IGNORE_ALPHA, self.ignore_alpha),
+            (Features::IGNORE_VERTEX_COLORS, self.ignore_vertex_colors),
             (Features::WIND, self.wind > 0.0),
         ])
     }
 
     fn outline(&self) -> Outline {
+        if self.ignore_alpha || self.ignore_vertex_colors {
+            return Outline::default();
+        }
         if self.erosion > 0.0 {
             let channel = if self.has_alpha() { 3 } else { 1 };
             let densest =
@@ -136,7 +145,12 @@ impl Shading for Smoke {
         let uniform = SmokeUniform {
             base: self.base.uniform(phases),
             detail: self.detail.uniform(&phases[Layer::CLOCKS..]),
-            color: (self.color.0 * self.intensity).to_array(),
+            color: if self.ignore_alpha {
+                (self.color.0 * self.intensity).with_w(1.0)
+            } else {
+                self.color.0 * self.intensity
+            }
+            .to_array(),
             lean: self.lean(conditions),
             gust: phases[2 * Layer::CLOCKS].cycles,
             erosion: self.erosion,
@@ -156,6 +170,6 @@ impl Shading for Smoke {
 
     fn peak(&self) -> f32 {
         let color = (self.color.0 * self.intensity).abs();
-        color.w * color.max_element().max(1.0)
+        color.w.max(f32::from(self.ignore_alpha)) * color.max_element().max(1.0)
     }
 }

@@ -13,10 +13,11 @@ fn shade_vertex(
         layer_uv(smoke.base, vertex.uv, instance.phase, vec2(2.0, 1.0)),
         layer_uv(smoke.detail, vertex.uv, instance.phase, vec2(-3.0, 2.0)),
     );
+    let paint = select(vertex.color, vec4(1.0), IGNORE_VERTEX_COLORS);
     // Eroded smoke reads vertex alpha as its outline, not as its opacity.
-    out.color = smoke.color * instance.tint * vec4(vertex.color.rgb, select(vertex.color.a, 1.0, ERODE));
+    out.color = smoke.color * instance.tint * vec4(paint.rgb, select(paint.a, 1.0, ERODE || IGNORE_ALPHA));
     out.smoke = vec4(
-        vertex.color.a,
+        paint.a,
         pose.shown * distance_fade(part.card, pose.eye_distance),
         1.0 - smoke.additive * saturate(1.0 - pose.along * smoke.additive_loss),
         1.0 / (smoke.softness + smoke.dissolve * pose.along * pose.along * pose.along),
@@ -65,7 +66,7 @@ fn shade_fragment(
         layers *= textureSampleLevel(ramp, ramp_sampler, vec2(body, 0.5), 0.0);
     }
 
-    let color = layers * in.color;
+    let color = select(layers, vec4(layers.rgb, 1.0), IGNORE_ALPHA) * in.color;
     var alpha = saturate(color.a) * clearance(view, part.card, in, scene_z);
     if DISTANCE_FADE || EDGE_FADE || VOLUME {
         // Multisampling reads varyings from outside the triangle.

@@ -1,0 +1,56 @@
+//! `hazer bake`
+
+use crate::{Folder, data};
+
+fn with_hall() -> Folder {
+    let folder = Folder::new();
+    folder.copy(&data("bake/hall.glb"), "levels/大厅.glb");
+    folder
+}
+
+#[test]
+fn the_same_input_gives_the_same_bytes_and_a_scene_that_renders() {
+    let folder = with_hall();
+    let [first, second] = ["a", "b"].map(|name| {
+        folder.ok(&format!("bake levels/大厅.glb --out {name}/hall.toml"));
+        (folder.text(&format!("{name}/hall.toml")), folder.read(&format!("{name}/hall-shafts.glb")))
+    });
+    assert!(first == second && first.0.contains("level = \"../levels/大厅.glb\""));
+    folder.ok("check a/hall.toml");
+    folder.ok("render a/hall.toml --out out.png --size 64x36 --effects-only");
+    assert!(folder.image("out.png").rgba().iter().step_by(4).filter(|&&red| red > 40).count() > 100);
+}
+
+#[test]
+fn baking_again_keeps_edits_and_other_objects() {
+    let folder = with_hall();
+    folder.ok("bake levels/大厅.glb --out hall.toml");
+    let mesh = folder.read("hall-shafts.glb");
+    let edited = folder.text("hall.toml").replace("dust_amount = 0.45", "# mine\ndust_amount = 0.9")
+        + "tint = [1, 0, 0]\n\n[[objects]]\npreset = 'torch' # also mine\n";
+    let edited = edited.replace('\n', "\r\n");
+    folder.write("hall.toml", &edited);
+    folder.ok("bake levels/大厅.glb --out hall.toml --sun 1,-0.9,-0.2");
+    assert_eq!(folder.text("hall.toml").replace("sun = [1, -0.9, -0.2]\r\n", ""), edited);
+    let turned = folder.read("hall-shafts.glb");
+    folder.ok("bake levels/大厅.glb --out hall.toml");
+    assert!(turned != mesh && turned == folder.read("hall-shafts.glb"));
+}
+
+#[test]
+fn it_says_what_to_do_and_replaces_nothing_of_the_users() {
+    let folder = with_hall();
+    folder.write("notes.toml", "[package]\nname = 'mine'");
+    folder.copy(&folder.path("meshes/beam.glb"), "own-shafts.glb");
+    for (line, status, advice) in [
+        ("bake meshes/card.glb --out a.toml", 1, "--sun"),
+        ("bake levels/大厅.glb --out a.toml --sun 0,1,0", 1, "no opening"),
+        ("bake levels/大厅.glb --out a.toml --sun 0,0,0", 2, "--sun"),
+        ("bake levels/大厅.glb --out notes.toml", 1, "unknown key"),
+        ("bake levels/大厅.glb --out own.toml", 1, "no bake has written"),
+    ] {
+        let outcome = folder.run(line);
+        assert!(outcome.status == status && outcome.stderr.contains(advice), "{line}: {}", outcome.stderr);
+    }
+    assert!(!folder.path("a.toml").exists() && folder.read("own-shafts.glb") == folder.read("meshes/beam.glb"));
+}

@@ -1,0 +1,119 @@
+//! `hazer check` and `hazer repair`.
+
+use hazer::check::Fault;
+use hazer::{Image, Preset};
+
+use crate::{Folder, case, data};
+
+fn scene(material: &str, mesh: &str, keys: &str) -> String {
+    format!("[materials.m]\n{}\n[[objects]]\nmaterial = 'm'\nmesh = '{mesh}'\n{keys}", material.replace("; ", "\n"))
+}
+
+#[test]
+fn each_finding_has_a_scene_that_triggers_it_and_one_that_does_not() {
+    const SHAFT: &str = "effect = 'shaft'; fade_near = 5; contraction = 1";
+    let folder = Folder::new();
+    folder.copy(&data("blender"), "b");
+    let ramp = Image::new(64, 1, (0..64).flat_map(|x| [4 * x; 4]).collect()).unwrap();
+    folder.write("ramp.png", hazer_io::image::encode_png(&ramp));
+    let bare =
+        hazer::MeshData { positions: hazer::glam::Vec3::AXES.into(), indices: vec![0, 1, 2], ..Default::default() };
+    folder.write("bare.glb", hazer_io::gltf::encode_mesh(&bare, "bare"));
+    let (good, beam, card) = (scene(SHAFT, "b/active-color.glb", ""), "meshes/beam.glb", "meshes/plain.glb");
+    let cases = [
+        (
+            Fault::MissingNormals,
+            scene(SHAFT, "b/no-normals.glb", ""),
+            scene("effect = 'shaft'", "b/no-normals.glb", ""),
+        ),
+        (
+            Fault::MissingVertexColors,
+            scene(SHAFT, "b/no-colors.glb", ""),
+            scene("effect = 'shaft'", "b/no-colors.glb", ""),
+        ),
+        (
+            Fault::MissingVertexAlpha,
+            scene(SHAFT, "b/color-wired-alpha-not.glb", ""),
+            scene(SHAFT, "b/plain-material.glb", ""),
+        ),
+        (
+            Fault::MissingUvs,
+            scene("effect = 'glow'; texture = 'halo'", "bare.glb", ""),
+            scene("effect = 'glow'", "bare.glb", ""),
+        ),
+        (Fault::FaceNormals, scene(SHAFT, "b/face-normals.glb", ""), good.clone()),
+        (Fault::LargeTriangles, scene(SHAFT, beam, "scale = 4"), good.clone()),
+        (Fault::InsideOut, scene(&SHAFT.replace("= 1", "= 5"), beam, ""), good),
+        (
+            Fault::TextureSeam,
+            scene("effect = 'smoke'; base = { texture = 'ramp.png', scroll = [1, 0] }", card, ""),
+            scene("effect = 'smoke'; base = { texture = 'ramp.png', scroll = [0, 1] }", card, ""),
+        ),
+        (
+            Fault::LitBorder,
+            scene("effect = 'glow'; texture = 'ramp.png'", card, ""),
+            scene("effect = 'glow'; texture = 'textures/spot.png'", card, ""),
+        ),
+        (
+            Fault::FastFlashing,
+            scene("effect = 'glow'; on = 0.05; off = 0.05", card, ""),
+            scene("effect = 'glow'; on = 0.05; off = 0.3", card, ""),
+        ),
+    ];
+    assert_eq!(cases.each_ref().map(|case| case.0), Fault::ALL);
+    for (fault, faulty, sound) in cases {
+        folder.write("scene.toml", faulty);
+        let outcome = folder.run("check scene.toml");
+        let says = |part: &str| outcome.stdout.contains(part);
+        assert!(
+            outcome.status == 1
+                && says(&format!("[{}] material `m`", fault.name()))
+                && says("scene.toml:")
+                && says("Fix:"),
+            "{fault:?}: {}{}",
+            outcome.stdout,
+            outcome.stderr
+        );
+        assert_eq!(outcome.stdout.matches("warning:").count(), 1, "{}", outcome.stdout);
+        folder.write("scene.toml", sound);
+        folder.ok("check scene.toml");
+    }
+}
+
+#[test]
+fn every_preset_and_the_showcase_pass_clean() {
+    let folder = Folder::new();
+    for name in Preset::NAMES.iter().chain(&["showcase"]) {
+        folder.ok(&format!("new {name} --out {name}.toml"));
+        assert_eq!(folder.ok(&format!("check {name}.toml")).stdout, "No findings\n");
+    }
+}
+
+#[test]
+fn repaired_meshes_contract_along_their_light_and_pass() {
+    let folder = Folder::new();
+    folder.copy(&data("blender"), "b");
+    for (mesh, flags) in
+        [("b/face-normals.glb", ""), ("b/no-normals.glb", ""), ("b/no-colors.glb", " --light 0,-1,0.3")]
+    {
+        folder.ok(&format!("repair {mesh} --out fixed.glb --force{flags}"));
+        let fixed = hazer_io::Model::load(&folder.path("fixed.glb"), &mut hazer_io::Disk).unwrap().mesh(None).unwrap();
+        let data = fixed.data();
+        assert!(data.normals.iter().all(|normal| normal.abs_diff_eq(hazer::glam::Vec3::NEG_Y, 1e-4)), "{mesh}");
+        assert!(
+            data.positions
+                .iter()
+                .zip(&data.colors)
+                .all(|(position, color)| (color.w - (1.5 - position.y) / 3.0).abs() < 0.05),
+            "{mesh}"
+        );
+        folder.write("scene.toml", case("shaft-near").replace("meshes/beam.glb", "fixed.glb"));
+        folder.ok("check scene.toml");
+    }
+    assert!(folder.run("repair meshes/plain.glb --out quad.glb").stderr.contains("--light"));
+    folder.ok("repair meshes/plain.glb --out quad.glb --light 1,0,0");
+    let quad = hazer_io::Model::load(&folder.path("quad.glb"), &mut hazer_io::Disk).unwrap().mesh(None).unwrap();
+    for (index, position) in quad.data().positions.iter().enumerate() {
+        assert_eq!((quad.data().normals[index].x, quad.data().colors[index].w), (1.0, f32::from(position.x > 0.0)));
+    }
+}

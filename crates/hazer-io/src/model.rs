@@ -1,0 +1,41 @@
+//! A mesh file of either kind.
+
+use std::path::Path;
+
+use hazer::Mesh;
+
+use crate::gltf::Gltf;
+use crate::{Diagnostic, Files};
+
+/// A glTF or FBX file, to take meshes from.
+pub enum Model {
+    /// A parsed glTF file.
+    Gltf(Box<Gltf>),
+    /// An FBX file's path and bytes.
+    #[cfg(feature = "fbx")]
+    Fbx(std::path::PathBuf, Vec<u8>),
+}
+
+impl Model {
+    /// Reads a `.glb`, `.gltf` or `.fbx` file.
+    pub fn load(path: &Path, files: &mut dyn Files) -> Result<Self, Diagnostic> {
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fbx")) {
+            return Ok(Self::Gltf(Box::new(Gltf::load(path, files)?)));
+        }
+        #[cfg(feature = "fbx")]
+        return Ok(Self::Fbx(path.into(), crate::files::read(files, path, crate::limits::ASSET_BYTES)?));
+        #[cfg(not(feature = "fbx"))]
+        Err(Diagnostic::in_file(path, "only Hazer's desktop tools read FBX; turn it into glTF with `hazer export`"))
+    }
+
+    /// All its triangles as one mesh, or those of the node `name` and its children.
+    pub fn mesh(&self, name: Option<&str>) -> Result<Mesh, Diagnostic> {
+        match self {
+            Self::Gltf(gltf) => gltf.mesh(name),
+            #[cfg(feature = "fbx")]
+            Self::Fbx(path, bytes) => crate::fbx::mesh(bytes, name)
+                .and_then(|data| Mesh::new(data).map_err(|invalid| invalid.to_string()))
+                .map_err(|problem| Diagnostic::in_file(path, problem)),
+        }
+    }
+}

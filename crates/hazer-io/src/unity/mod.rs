@@ -1,0 +1,188 @@
+//! Imports materials that use the ShadowGun shaders from a Unity project.
+
+mod mapping;
+mod project;
+mod shader;
+mod yaml;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use hazer::params::Variants;
+use hazer::{ColorSpace, Image, Material, Texture, Wrap};
+use mapping::Mapper;
+use project::Project;
+use shader::Shader;
+use yaml::Yaml;
+
+use crate::write::{self, Style};
+use crate::{Diagnostic, FORMAT_VERSION, FileNames, image, write_file};
+
+/// What became of one `.mat` file.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outcome {
+    /// It was written.
+    Imported {
+        /// The material file.
+        path: PathBuf,
+        /// Its `effect`.
+        effect: &'static str,
+        /// What could not be kept.
+        notes: Vec<String>,
+    },
+    /// It is not one of Hazer's effects, or cannot be told to be, for this reason.
+    Skipped(String),
+    /// It is one, and could not be written for this reason.
+    Failed(String),
+}
+
+/// Imports materials one by one, and writes each texture once.
+pub struct Importer {
+    project: Project,
+    out: PathBuf,
+    replace: bool,
+    material_names: FileNames,
+    texture_names: FileNames,
+    shaders: HashMap<String, Shader>,
+    /// By GUID: a stand-in for the texture with its wrap mode, or why there is none.
+    textures: HashMap<String, Result<(Texture, Wrap), String>>,
+    /// The file names that the stand-ins are written as.
+    texture_files: HashMap<u64, String>,
+}
+
+impl Importer {
+    /// Indexes the project around `source`, a `.mat` file or a folder. Files go into `out`; a
+    /// different one that is there already is replaced only with `replace`.
+    pub fn new(source: &Path, out: &Path, replace: bool) -> Result<Self, Diagnostic> {
+        let real =
+            source.canonicalize().map_err(|error| Diagnostic::in_file(source, format!("cannot read it: {error}")))?;
+        if real.is_file() && !project::has_extension(&real, &["mat"]) {
+            return Err(Diagnostic::in_file(
+                source,
+                "this is not a .mat file; name one, or a folder of a Unity project",
+            ));
+        }
+        let mut project = Project::around(&real);
+        if real.is_file() {
+            project.materials = vec![real];
+        }
+        let (material_names, texture_names, shaders, textures, texture_files) = Default::default();
+        Ok(Self { project, out: out.into(), replace, material_names, texture_names, shaders, textures, texture_files })
+    }
+
+    /// The `.mat` files under the source, in order.
+    pub fn materials(&self) -> &[PathBuf] {
+        &self.project.materials
+    }
+
+    /// The project's colour space; `None` if its settings cannot be read, and gamma is assumed.
+    pub fn color_space(&self) -> Option<ColorSpace> {
+        self.project.color_space
+    }
+
+    /// Imports one of them.
+    pub fn import(&mut self, path: &Path) -> Outcome {
+        let file = match project::read_yaml(path) {
+            Ok(file) => file,
+            Err(problem) => return Outcome::Skipped(problem),
+        };
+        let Some((material, shader)) =
+            file.get("Material").and_then(|material| Some((material, material.get("m_Shader")?)))
+        else {
+            return Outcome::Skipped("it holds no material with a shader; it may be truncated".into());
+        };
+        let guid = shader.get("guid").map_or("none", |guid| &guid.text);
+        let shader = self.shaders.remove(guid).unwrap_or_else(|| {
+            let source = self.project.asset(guid).and_then(|path| project::read(path).ok());
+            Shader::parse(&String::from_utf8_lossy(&source.unwrap_or_default()))
+        });
+        let outcome = match shader.kind(guid) {
+            Ok(kind) => self.convert(path, material, &shader, kind).unwrap_or_else(Outcome::Failed),
+            Err(reason) => Outcome::Skipped(reason),
+        };
+        self.shaders.insert(guid.into(), shader);
+        outcome
+    }
+
+    fn convert(
+        &mut self,
+        path: &Path,
+        material: &Yaml,
+        shader: &Shader,
+        kind: shader::Kind,
+    ) -> Result<Outcome, String> {
+        // Unity writes the colours last, and a file cut between two lines is still YAML.
+        let saved = material.get("m_SavedProperties").filter(|saved| saved.get("m_Colors").is_some());
+        let saved = saved.ok_or("it is truncated: its properties end early; save it again in Unity")?;
+        let (space, mut missing, mut notes) =
+            (self.project.color_space.unwrap_or(ColorSpace::Gamma), Vec::new(), Vec::new());
+        let textures = &mut |property: &str, guid: &str| {
+            self.texture(guid).map_err(|problem| missing.push(format!("{property} is left white: {problem}"))).ok()
+        };
+        let material: Material = Mapper { saved, shader, space, textures }.material(kind, &mut notes)?;
+
+        let texture_path = &|texture: &Texture| self.texture_files.get(&texture.id()).cloned();
+        let keys = write::material(&material, Style { every_key: true, comments: true, texture_path });
+        let text = format!("version = {FORMAT_VERSION}\n{keys}");
+        let path =
+            self.out.join(self.material_names.claim(&path.file_stem().unwrap_or_default().to_string_lossy()) + ".toml");
+        if path.is_symlink() || (!self.replace && crate::would_replace(&path, text.as_bytes())) {
+            return Err(format!("{} exists already; choose another --out, or replace it with --force", path.display()));
+        }
+        write_file(&path, text.as_bytes()).map_err(|error| error.message)?;
+        Ok(Outcome::Imported { path, effect: material.name(), notes: [missing, notes].concat() })
+    }
+
+    fn texture(&mut self, guid: &str) -> Result<(Texture, Wrap), String> {
+        if !self.textures.contains_key(guid) {
+            let written = self.write_texture(guid);
+            self.textures.insert(guid.into(), written);
+        }
+        self.textures[guid].clone()
+    }
+
+    fn write_texture(&mut self, guid: &str) -> Result<(Texture, Wrap), String> {
+        let path =
+            self.project.asset(guid).ok_or_else(|| format!("its texture (GUID {guid}) is missing from the project"))?;
+        let source = project::read(path).map_err(|problem| format!("{} is missing ({problem})", path.display()))?;
+        let picture = image::decode(&source, path).map_err(|error| error.message)?;
+        let meta = project::read_yaml(&path.with_added_extension("meta")).unwrap_or_default();
+        let setting = |keys: [&str; 2]| keys.iter().find_map(|key| meta.find(key)).map(|value| value.text.as_str());
+        let wrap = match setting(["wrapU", "wrapMode"]) {
+            Some("1") => Wrap::Clamp,
+            Some("2" | "3") => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        };
+        let alpha: Option<fn(&[u8]) -> u8> =
+            match (meta.find("alphaUsage").is_some(), setting(["alphaUsage", "grayScaleToAlpha"])) {
+                (true, Some("0")) => Some(|_| 255),
+                (true, Some("2")) | (false, Some("1")) => {
+                    Some(|pixel| (pixel[..3].iter().map(|&channel| u16::from(channel)).sum::<u16>() / 3) as u8)
+                }
+                _ => None,
+            };
+        let bytes = match alpha {
+            None if source.starts_with(b"\x89PNG") => source,
+            None => image::encode_png(&picture),
+            Some(alpha) => {
+                let rgba =
+                    picture.rgba().chunks(4).flat_map(|pixel| [pixel[0], pixel[1], pixel[2], alpha(pixel)]).collect();
+                image::encode_png(
+                    &Image::new(picture.width(), picture.height(), rgba).map_err(|invalid| invalid.to_string())?,
+                )
+            }
+        };
+        // A texture's name matters to nobody, so it steps aside for a file that is there.
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let is_free = |name: &String| {
+            !self.out.join(name).is_symlink() && (self.replace || !crate::would_replace(&self.out.join(name), &bytes))
+        };
+        let name = std::iter::repeat_with(|| self.texture_names.claim(&stem) + ".png")
+            .find(is_free)
+            .expect("names never run out");
+        write_file(&self.out.join(&name), &bytes).map_err(|error| error.message)?;
+        let stand_in = Texture::new(Image::new(1, 1, vec![255; 4]).expect("one pixel"));
+        self.texture_files.insert(stand_in.id(), name);
+        Ok((stand_in, wrap))
+    }
+}

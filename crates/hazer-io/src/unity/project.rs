@@ -1,0 +1,83 @@
+//! Finds a Unity project's files. Links are never followed, so nothing outside it is read.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use hazer::ColorSpace;
+
+use super::yaml::Yaml;
+use crate::{Disk, Files, limits};
+
+/// Only these assets' `.meta` files are opened.
+const INDEXED: &[&str] =
+    &["shader", "png", "psd", "tga", "jpg", "jpeg", "tif", "tiff", "bmp", "gif", "exr", "hdr", "dds"];
+/// Unity's own folders beside `Assets`, which hold copies of its files.
+const CACHES: &[&str] = &["Library", "Temp", "Logs", "obj"];
+
+pub(super) struct Project {
+    /// `None` if its settings cannot be read.
+    pub color_space: Option<ColorSpace>,
+    pub materials: Vec<PathBuf>,
+    assets: HashMap<String, PathBuf>,
+}
+
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
+pub(super) fn read(path: &Path) -> Result<Vec<u8>, String> {
+    if path.is_symlink() {
+        return Err("it is a link, which may lead out of the project".into());
+    }
+    Disk.read(path, limits::ASSET_BYTES).map_err(|error| format!("cannot read it: {error}"))
+}
+
+pub(super) fn read_yaml(path: &Path) -> Result<Yaml, String> {
+    Yaml::parse(&read(path)?)
+}
+
+impl Project {
+    /// The project that the real path `inside` lies in, or else just its folder.
+    pub fn around(inside: &Path) -> Self {
+        let folder = inside.ancestors().find(|path| path.is_dir()).unwrap_or(inside);
+        let is_root = |path: &&Path| path.join("ProjectSettings").is_dir() && path.join("Assets").is_dir();
+        let assets_folder = || folder.ancestors().find(|path| path.ends_with("Assets"));
+        let root = folder.ancestors().find(is_root).or_else(assets_folder).unwrap_or(folder);
+
+        let settings = read_yaml(&root.join("ProjectSettings/ProjectSettings.asset")).ok();
+        let space = |settings: Yaml| {
+            if settings.find("m_ActiveColorSpace").is_some_and(|space| space.text == "1") {
+                ColorSpace::Linear
+            } else {
+                ColorSpace::Gamma
+            }
+        };
+        let mut project = Self { color_space: settings.map(space), materials: Vec::new(), assets: HashMap::new() };
+        let is_cache = |entry: &walkdir::DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            entry.depth() > 0
+                && (name.starts_with('.') || (entry.depth() == 1 && is_root(&root) && CACHES.contains(&&*name)))
+        };
+        let entries =
+            walkdir::WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|entry| !is_cache(entry));
+        for path in entries.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path) {
+            if has_extension(&path, &["mat"]) && path.starts_with(inside) {
+                project.materials.push(path);
+            } else if has_extension(&path, &["meta"]) && has_extension(&path.with_extension(""), INDEXED) {
+                project.index(&path);
+            }
+        }
+        project
+    }
+
+    fn index(&mut self, meta: &Path) {
+        let text = String::from_utf8_lossy(&read(meta).unwrap_or_default()).into_owned();
+        if let Some(guid) = text.lines().find_map(|line| line.strip_prefix("guid:")) {
+            self.assets.entry(guid.trim().into()).or_insert_with(|| meta.with_extension(""));
+        }
+    }
+
+    pub fn asset(&self, guid: &str) -> Option<&Path> {
+        self.assets.get(guid).map(PathBuf::as_path)
+    }
+}

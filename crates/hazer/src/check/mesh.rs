@@ -1,0 +1,110 @@
+//! Findings about vertices and triangles.
+
+use glam::Vec3;
+
+use super::{Fault, Finding};
+use crate::shader::Vertex;
+use crate::{Facing, Material, Mesh, Role};
+
+const EXPORT_COLORS: &str = "export it with them (in Blender: Data > Mesh > Vertex Colors > Use Vertex Color: Active), or paint a copy with `hazer repair`";
+/// A triangle may reach this share of `fade_near` from its middle. Its corners then keep 6% of their light.
+const LARGEST_REACH: f32 = 0.5;
+
+/// What `material` reads and `mesh` lacks.
+pub(crate) fn missing_data(material: &Material, mesh: &Mesh) -> Vec<Finding> {
+    let (shading, data) = (material.shading(), mesh.data());
+    let moves = shading.travel().map(|(_, key)| key);
+    let has_colors = !data.colors.is_empty();
+    let normals = moves.filter(|_| data.normals.is_empty()).map(|key| {
+        let problem = format!("`{key}` moves vertices along their normals, and the mesh has none");
+        Fault::MissingNormals.found(
+            problem,
+            "export it with normals (in Blender: Data > Mesh > Normals), or set them in a copy with `hazer repair`",
+        )
+    });
+    let colors = moves.or(shading.reads_blue()).filter(|_| !has_colors).map(|key| {
+        Fault::MissingVertexColors.found(
+            format!("`{key}` reads vertex colors and their alpha, and the mesh has none, so white is used"),
+            EXPORT_COLORS,
+        )
+    });
+    let alpha = moves.filter(|_| has_colors && data.alpha_missing).map(|key| {
+        Fault::MissingVertexAlpha.found(
+            format!("`{key}` reads vertex alpha, and the mesh's colors have no alpha values, so 1 is used"),
+            EXPORT_COLORS,
+        )
+    });
+    let uvs = (data.uvs.is_empty() && material.textures().next().is_some()).then(|| {
+        Fault::MissingUvs.found(
+            "the material has a texture, and the mesh has no UVs",
+            "export it with them (in Blender: Data > Mesh > UVs)",
+        )
+    });
+    [normals, colors, alpha, uvs].into_iter().flatten().collect()
+}
+
+fn triangles(mesh: &Mesh) -> impl Iterator<Item = [Vertex; 3]> {
+    mesh.data().indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|index| mesh.vertex(index as usize)))
+}
+
+fn area([a, b, c]: [Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a)
+}
+
+fn whole_area(mesh: &Mesh) -> f32 {
+    triangles(mesh).map(|corners| area(corners.map(|vertex| vertex.position)).length()).sum()
+}
+
+/// How far a shaft's vertex of alpha 1 moves along its normal.
+fn contraction(material: &Material) -> Option<f32> {
+    material.shading().travel().map(|(travel, _)| travel).filter(|travel| *travel < 0.0)
+}
+
+pub(super) fn face_normals(material: &Material, mesh: &Mesh) -> Option<Finding> {
+    // A generated tube does contract along its faces' normals.
+    contraction(material).filter(|_| mesh.data().volume.is_none())?;
+    let flat_area = |corners: [Vertex; 3]| {
+        let (face, size) = area(corners.map(|vertex| vertex.position)).normalize_and_length();
+        size * f32::from(corners.iter().all(|vertex| vertex.normal.normalize_or_zero().dot(face).abs() > 0.99))
+    };
+    (triangles(mesh).map(flat_area).sum::<f32>() > 0.5 * whole_area(mesh)).then(|| {
+        Fault::FaceNormals.found(
+            "the mesh has face normals, so `contraction` slides it away instead of shrinking it",
+            "point the normals along the light, in the card's plane (in Blender: custom normals), or set them in a copy with `hazer repair`",
+        )
+    })
+}
+
+pub(super) fn large_triangles(material: &Material, mesh: &Mesh, scale: f32) -> Option<Finding> {
+    let common = material.common();
+    let fades_by_pivot = matches!(common.facing, Facing::Camera | Facing::Upright) || mesh.data().volume.is_some();
+    let place = |vertex: Vertex| {
+        if fades_by_pivot || vertex.role != Role::Card as u32 { vertex.pivot } else { vertex.position }
+    };
+    let longest_edge = |[a, b, c]: [Vec3; 3]| a.distance(b).max(b.distance(c)).max(c.distance(a));
+    let longest = scale * triangles(mesh).map(|corners| longest_edge(corners.map(place))).fold(0.0, f32::max);
+    let allowed = 2.0 * LARGEST_REACH * common.fade_near;
+    (common.fade_near > 0.0 && longest > allowed).then(|| {
+        Fault::LargeTriangles.found(
+            format!("a triangle is {longest:.1} m long, so its corners are still bright when the camera passes through it, and the picture flashes"),
+            format!("subdivide the mesh until no edge is longer than {allowed:.1} m, or raise `fade_near`"),
+        )
+    })
+}
+
+pub(super) fn inside_out(material: &Material, mesh: &Mesh) -> Option<Finding> {
+    let travel = contraction(material)?;
+    let turns_over = |share: f32| {
+        let flipped = |corners: [Vertex; 3]| {
+            let moved = area(corners.map(|vertex| vertex.position + vertex.normal * vertex.color[3] * travel * share));
+            (-moved.dot(area(corners.map(|vertex| vertex.position)).normalize_or_zero())).max(0.0)
+        };
+        triangles(mesh).map(flipped).sum::<f32>() > 0.02 * whole_area(mesh)
+    };
+    // A card that shrinks along both its sides turns over twice, and ends up facing as before.
+    let safe_steps = (1..=20).position(|step| turns_over(step as f32 / 20.0))?;
+    Some(Fault::InsideOut.found(
+        "`contraction` carries vertices past each other, so the mesh turns inside out and grows again",
+        format!("lower it to {:.2} or less", -travel * safe_steps as f32 / 20.0),
+    ))
+}
