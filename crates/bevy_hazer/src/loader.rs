@@ -1,14 +1,12 @@
 //! Loads material and scene files. Bevy reloads one when it, or any file that it names, is saved.
 
-use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, AssetPath, LoadContext};
-use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use hazer::ColorSpace;
-use hazer_io::{Diagnostic, Files};
+use hazer_io::{Diagnostic, FetchedFiles, Files};
 
 use crate::{HazeEffect, HazeMaterial, HazeScene, HazeSceneObject};
 
@@ -18,23 +16,6 @@ pub(crate) struct MaterialLoader;
 #[derive(TypePath)]
 pub(crate) struct SceneLoader;
 
-/// The files fetched so far, and the one that reading stopped at.
-#[derive(Default)]
-struct Fetched {
-    files: HashMap<PathBuf, Result<Vec<u8>, String>>,
-    wanted: Option<PathBuf>,
-}
-
-impl Files for Fetched {
-    fn read(&mut self, path: &Path, _limit: u64) -> io::Result<Vec<u8>> {
-        let Some(file) = self.files.get(path) else {
-            self.wanted.get_or_insert_with(|| path.into());
-            return Err(io::ErrorKind::WouldBlock.into());
-        };
-        file.clone().map_err(io::Error::other)
-    }
-}
-
 /// Bevy's reads are asynchronous and Hazer's are not, so `load` runs again after each new file.
 async fn load_with<T>(
     reader: &mut dyn Reader,
@@ -43,10 +24,11 @@ async fn load_with<T>(
 ) -> Result<T, Diagnostic> {
     let (path, mut bytes) = (context.path().path().to_owned(), Vec::new());
     reader.read_to_end(&mut bytes).await.map_err(|error| Diagnostic::in_file(&path, error))?;
-    let mut fetched = Fetched { files: [(path.clone(), Ok(bytes))].into(), wanted: None };
+    let mut fetched = FetchedFiles::default();
+    fetched.supply(path.clone(), Ok(bytes));
     loop {
         let result = load(&path, &mut fetched);
-        let Some(wanted) = fetched.wanted.take() else { return result };
+        let Some(wanted) = fetched.wanted() else { return result };
         let file = match within_assets(&wanted) {
             Some(inside) => {
                 let asset = AssetPath::from_path_buf(inside).with_source(context.path().source().clone_owned());
@@ -54,7 +36,7 @@ async fn load_with<T>(
             }
             None => Err("it lies outside the asset folder".into()),
         };
-        fetched.files.insert(wanted, file);
+        fetched.supply(wanted, file);
     }
 }
 

@@ -19,6 +19,8 @@ enum Command {
     Render(commands::render::Args),
     /// Writes a scene with a preset, ready to render and edit
     New(commands::new::Args),
+    /// Opens a scene in the live editor
+    View(commands::view::Args),
     /// Counts what a view costs, and holds it to the scene's budget
     Profile(commands::profile::Args),
     /// Finds what would look wrong or cost too much
@@ -51,6 +53,7 @@ fn main() -> ExitCode {
         Command::Repair(args) => commands::repair::run(&args),
         Command::Import(args) => commands::import::run(&args),
         Command::Schema(args) => commands::schema::run(&args),
+        Command::View(args) => commands::view::run(&args),
         Command::Export(args) => commands::export::run(&args),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

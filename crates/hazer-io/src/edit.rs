@@ -14,6 +14,8 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 pub enum Address<'a> {
     /// The top level.
     Top,
+    /// A table at the top level, such as `[fog]`. Setting a key in it makes it.
+    Table(&'a str),
     /// `[materials.NAME]`.
     Material(&'a str),
     /// The object with this index.
@@ -35,6 +37,10 @@ fn table(text: &str) -> Table {
     table
 }
 
+fn lines(table: &Item) -> Option<String> {
+    Some(DocumentMut::from(table.clone().into_table().ok()?.into_inline_table().into_table()).to_string())
+}
+
 impl Editable {
     /// Parses the `text` of the file at `path`.
     pub fn parse(path: &Path, text: &str) -> Result<Self, Diagnostic> {
@@ -54,15 +60,16 @@ impl Editable {
         Ok(Self { document, has_mark: text.starts_with(BYTE_ORDER_MARK), has_crlf: text.contains("\r\n") })
     }
 
-    /// The string under `key`, if there is one.
+    /// The string under a dotted key, if there is one.
     pub fn string(&self, address: Address<'_>, key: &str) -> Option<&str> {
         let top = self.document.as_item();
         let table = match address {
             Address::Top => top,
+            Address::Table(name) => top.get(name)?,
             Address::Material(name) => top.get("materials")?.get(name)?,
             Address::Object(index) => top.get("objects")?.get(index)?,
         };
-        table.get(key)?.as_str()
+        key.split('.').try_fold(table, |table, key| table.get(key))?.as_str()
     }
 
     /// Sets a dotted key to a value given as TOML, or removes it. A comment beside it stays.
@@ -84,10 +91,12 @@ impl Editable {
 
     /// An object's keys, one a line.
     pub fn object_text(&self, index: usize) -> Option<String> {
-        let mut object =
-            self.document.get("objects")?.get(index)?.clone().into_table().ok()?.into_inline_table().into_table();
-        object.decor_mut().clear();
-        Some(DocumentMut::from(object).to_string())
+        lines(self.document.get("objects")?.get(index)?)
+    }
+
+    /// A material's keys, one a line.
+    pub fn material_text(&self, name: &str) -> Option<String> {
+        lines(self.document.get("materials")?.get(name)?)
     }
 
     /// Adds an object with these keys, one a line, after the others.
@@ -133,6 +142,7 @@ impl Editable {
         let top = self.document.as_table_mut();
         match address {
             Address::Top => Some(top),
+            Address::Table(name) => top.entry(name).or_insert_with(toml_edit::table).as_table_like_mut(),
             Address::Material(name) => {
                 top.get_mut("materials")?.as_table_like_mut()?.get_mut(name)?.as_table_like_mut()
             }

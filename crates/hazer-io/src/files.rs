@@ -39,6 +39,36 @@ impl Files for MemoryFiles {
     }
 }
 
+/// Files that arrive asynchronously. Load; if a file is then [`wanted`](Self::wanted), fetch and
+/// [`supply`](Self::supply) it, and load again with the same [`Loader`](crate::Loader).
+#[derive(Debug, Default)]
+pub struct FetchedFiles {
+    files: HashMap<PathBuf, Result<Vec<u8>, String>>,
+    wanted: Option<PathBuf>,
+}
+
+impl FetchedFiles {
+    /// The first file that the last load asked for in vain.
+    pub fn wanted(&mut self) -> Option<PathBuf> {
+        self.wanted.take()
+    }
+
+    /// Gives a file's bytes, or the reason why there are none.
+    pub fn supply(&mut self, path: PathBuf, bytes: Result<Vec<u8>, String>) {
+        self.files.insert(path, bytes);
+    }
+}
+
+impl Files for FetchedFiles {
+    fn read(&mut self, path: &Path, _limit: u64) -> io::Result<Vec<u8>> {
+        let Some(file) = self.files.get(path) else {
+            self.wanted.get_or_insert_with(|| path.into());
+            return Err(io::ErrorKind::WouldBlock.into());
+        };
+        file.clone().map_err(io::Error::other)
+    }
+}
+
 pub(crate) fn read(files: &mut dyn Files, path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
     let bytes = files.read(path, limit).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => Diagnostic::in_file(path, "no such file; a path starts at the file that holds it"),

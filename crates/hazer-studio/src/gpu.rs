@@ -1,5 +1,6 @@
 //! Finds an adapter and opens it.
 
+use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex};
 
 use wgpu::{Backends, DeviceType};
@@ -105,12 +106,13 @@ impl Gpu {
         self.check()
     }
 
-    /// Runs `fill`, which copies into a buffer of `size` bytes, and returns those bytes.
-    pub fn download(
+    /// Submits `fill`, which copies into a buffer of `size` bytes. The receiver hears when that
+    /// buffer is mapped, or that it never will be.
+    pub(crate) fn start_download(
         &self,
         size: u64,
         fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
-    ) -> Result<Vec<u8>, GpuError> {
+    ) -> (wgpu::Buffer, Receiver<bool>) {
         let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
         let buffer =
             self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
@@ -118,10 +120,20 @@ impl Gpu {
         fill(&mut encoder, &buffer);
         self.queue.submit([encoder.finish()]);
         let (sender, receiver) = std::sync::mpsc::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result.is_ok()));
+        (buffer, receiver)
+    }
+
+    /// Runs `fill`, which copies into a buffer of `size` bytes, and returns those bytes.
+    pub fn download(
+        &self,
+        size: u64,
+        fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Vec<u8>, GpuError> {
+        let (buffer, done) = self.start_download(size, fill);
         self.wait()?;
-        match receiver.try_recv() {
-            Ok(Ok(())) => Ok(buffer.get_mapped_range(..).to_vec()),
+        match done.try_recv() {
+            Ok(true) => Ok(buffer.get_mapped_range(..).to_vec()),
             _ => Err(GpuError::Driver("a result could not be read back".into())),
         }
     }
@@ -132,21 +144,32 @@ impl Gpu {
     }
 
     /// The texels of a rectangle with that top left corner and size, row after row.
-    pub fn read_region(
-        &self,
-        texture: &wgpu::Texture,
-        [x, y]: [u32; 2],
-        [width, height]: [u32; 2],
-    ) -> Result<Vec<u8>, GpuError> {
-        let row = width * texture.format().block_copy_size(None).unwrap_or(4);
-        let padded = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let bytes = self.download(u64::from(padded) * u64::from(height), |encoder, buffer| {
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded), ..Default::default() };
-            let source =
-                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() };
-            let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-            encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer, layout }, size);
-        })?;
-        Ok(bytes.chunks(padded as usize).map(|padded| &padded[..row as usize]).collect::<Vec<_>>().concat())
+    pub fn read_region(&self, texture: &wgpu::Texture, corner: [u32; 2], size: [u32; 2]) -> Result<Vec<u8>, GpuError> {
+        let (length, copy) = copy_region(texture, corner, size);
+        Ok(unpad(&self.download(length, copy)?, size[1], row_bytes(texture, size[0])))
     }
+}
+
+fn row_bytes(texture: &wgpu::Texture, width: u32) -> u32 {
+    width * texture.format().block_copy_size(None).unwrap_or(4)
+}
+
+/// The bytes that a rectangle needs in a buffer, with its rows padded, and the copy that fills them.
+pub(crate) fn copy_region(
+    texture: &wgpu::Texture,
+    [x, y]: [u32; 2],
+    [width, height]: [u32; 2],
+) -> (u64, impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) {
+    let padded = row_bytes(texture, width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let copy = move |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(padded), ..Default::default() };
+        let source = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() };
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        encoder.copy_texture_to_buffer(source, wgpu::TexelCopyBufferInfo { buffer, layout }, size);
+    };
+    (u64::from(padded) * u64::from(height), copy)
+}
+
+pub(crate) fn unpad(bytes: &[u8], rows: u32, row_bytes: u32) -> Vec<u8> {
+    bytes.chunks(bytes.len() / rows as usize).map(|padded| &padded[..row_bytes as usize]).collect::<Vec<_>>().concat()
 }

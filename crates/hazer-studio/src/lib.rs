@@ -10,5 +10,6 @@ mod viewer;
 
 pub use canvas::{Canvas, LARGEST_SIDE};
 pub use gpu::{Gpu, GpuError};
+pub use hazer_wgpu::Target;
 pub use viewer::{Viewer, ViewerOptions};
 pub use wgpu;

@@ -43,6 +43,10 @@ pub struct Viewer {
     options: ViewerOptions,
 }
 
+fn without_objects(scene: &Scene) -> Scene {
+    Scene { effects: Vec::new(), objects: Vec::new(), ..scene.clone() }
+}
+
 impl Viewer {
     /// Uploads a scene and its level.
     pub fn new(gpu: &Gpu, scene: &Scene, level: Option<&Level>, options: ViewerOptions) -> Result<Self, GpuError> {
@@ -58,13 +62,37 @@ impl Viewer {
             gpu: gpu.clone(),
             canvas: Canvas::new(gpu, options.size, target)?,
             renderer: Renderer::new(&gpu.device, target),
-            preview: level
-                .and_then(|level| LevelPreview::new(gpu, level, scene.settings.sun, target, options.effects_only)),
+            preview: level.and_then(|level| LevelPreview::new(gpu, level, target, options.effects_only)),
             scene_depth: None,
             profiler: None,
-            scene: Scene { effects: Vec::new(), objects: Vec::new(), ..scene.clone() },
+            scene: without_objects(scene),
             options,
         })
+    }
+
+    /// Whether [`show`](Self::show) can take `scene`, or it needs a new viewer.
+    pub fn can_show(&self, scene: &Scene) -> bool {
+        let fixed = |scene: &Scene| (scene.settings.color_space, scene.preview.samples);
+        fixed(scene) == fixed(&self.scene)
+    }
+
+    /// Shows an edited version of the scene. Where it can, motion carries on.
+    pub fn show(&mut self, scene: &Scene) -> Result<(), GpuError> {
+        scene.update(&mut self.stage)?;
+        self.scene = without_objects(scene);
+        Ok(())
+    }
+
+    /// Changes the picture's size.
+    pub fn resize(&mut self, size: [u32; 2]) -> Result<(), GpuError> {
+        if size != self.canvas.size() {
+            self.canvas = Canvas::new(&self.gpu, size, self.canvas.target())?;
+            self.scene_depth = None;
+            if let Some(profiler) = &mut self.profiler {
+                profiler.resize(&self.gpu, size);
+            }
+        }
+        Ok(())
     }
 
     /// The scene's own camera at `seconds`, or one that frames the effects, or else the level.

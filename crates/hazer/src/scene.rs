@@ -145,14 +145,42 @@ impl Scene {
     /// A stage with the scene's objects, at time 0.
     pub fn stage(&self) -> Result<Stage, StageError> {
         let mut stage = Stage::new(self.settings.color_space);
+        self.update(&mut stage)?;
+        Ok(stage)
+    }
+
+    /// Makes `stage` show this scene, at the time that it has. If the stage came from an earlier
+    /// version with the same objects, their motion carries on.
+    pub fn update(&self, stage: &mut Stage) -> Result<(), StageError> {
+        let (effects, objects): (Vec<_>, Vec<_>) = (stage.effects().collect(), stage.objects().collect());
+        let is_same_object =
+            |(&(effect, _), &object): (&(usize, Placement), _)| effects.get(effect).copied() == stage.effect_of(object);
+        let is_in_place = !objects.is_empty()
+            && (stage.color_space(), effects.len(), objects.len())
+                == (self.settings.color_space, self.effects.len(), self.objects.len())
+            && self.objects.iter().zip(&objects).all(is_same_object);
+        let seconds = stage.time();
+        if !is_in_place {
+            *stage = Stage::new(self.settings.color_space);
+        }
         stage.set_wind(self.settings.wind)?;
         stage.set_reduced_flashing(self.settings.reduced_flashing);
-        let effects = self.effects.iter().map(|effect| stage.add_effect(effect.clone()));
-        let effects = effects.collect::<Result<Vec<_>, _>>()?;
+        if is_in_place {
+            effects
+                .into_iter()
+                .zip(&self.effects)
+                .try_for_each(|(id, effect)| stage.replace_effect(id, effect.clone()))?;
+            return objects
+                .into_iter()
+                .zip(&self.objects)
+                .try_for_each(|(id, &(_, placement))| stage.set_placement(id, placement));
+        }
+        let effects =
+            self.effects.iter().map(|effect| stage.add_effect(effect.clone())).collect::<Result<Vec<_>, _>>()?;
         for &(effect, placement) in &self.objects {
             stage.spawn(*effects.get(effect).ok_or(StageError::NotFound)?, placement)?;
         }
-        stage.seek(0.0);
-        Ok(stage)
+        stage.seek(seconds);
+        Ok(())
     }
 }

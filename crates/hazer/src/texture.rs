@@ -1,7 +1,7 @@
 //! Textures: shared images, supplied or generated.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use crate::params::{Variants, choice, validate};
 use crate::{Image, Invalid, Pattern, unique_id};
@@ -44,9 +44,12 @@ struct Shared {
 #[derive(Debug)]
 enum Source {
     Supplied(Image),
-    /// Drawn on first use, so a second texture of the same pattern is never drawn.
+    /// Drawn on first use.
     Generated(Pattern, OnceLock<Image>),
 }
+
+/// The generated textures that are in use, by their parameters.
+static GENERATED: Mutex<BTreeMap<String, Weak<Shared>>> = Mutex::new(BTreeMap::new());
 
 impl Texture {
     /// A texture of these pixels.
@@ -55,18 +58,23 @@ impl Texture {
         Self(Arc::new(Shared { id: unique_id(), source: Source::Supplied(image), has_alpha }))
     }
 
-    /// A generated texture. Equal patterns share one texture on the GPU.
+    /// A generated texture. Equal patterns share their pixels, here and on the GPU.
     pub fn generate(pattern: impl Into<Pattern>) -> Result<Self, Invalid> {
         let mut pattern = pattern.into();
         validate(pattern.params())?;
-        let mut hasher = DefaultHasher::new();
-        format!("{pattern:?}").hash(&mut hasher);
-        Ok(Self(Arc::new(Shared {
-            // The top bit keeps hashes apart from counted ids.
-            id: hasher.finish() | 1 << 63,
+        let mut in_use = GENERATED.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = format!("{pattern:?}");
+        if let Some(shared) = in_use.get(&key).and_then(Weak::upgrade) {
+            return Ok(Self(shared));
+        }
+        let shared = Arc::new(Shared {
+            id: unique_id(),
             has_alpha: pattern.has_alpha(),
             source: Source::Generated(pattern, OnceLock::new()),
-        })))
+        });
+        in_use.retain(|_, shared| shared.strong_count() > 0);
+        in_use.insert(key, Arc::downgrade(&shared));
+        Ok(Self(shared))
     }
 
     /// The pixels.

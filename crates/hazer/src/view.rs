@@ -119,7 +119,19 @@ impl Frustum {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| clip_from_world.row(row));
         let sides = Mat4::from_cols(w + x, w - x, w + y, w - y);
         let ends = Mat4::from_cols(z, w - z, Vec4::W, Vec4::W);
-        Self { groups: [sides.transpose(), ends.transpose()] }
+        // The far plane of an infinite projection has no normal, and holds everything.
+        let unit = |plane: Vec4| plane / plane.truncate().length().max(1e-20);
+        Self {
+            groups: [sides, ends].map(|planes| {
+                Mat4::from_cols_array_2d(&[0, 1, 2, 3].map(|index| unit(planes.col(index)).into())).transpose()
+            }),
+        }
+    }
+
+    /// How far inside a point lies; negative outside. Its last number must be 1.
+    #[inline]
+    pub fn clearance(&self, point: Vec4) -> f32 {
+        (self.groups[0] * point).min(self.groups[1] * point).min_element()
     }
 
     #[inline]

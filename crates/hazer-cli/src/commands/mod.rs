@@ -9,6 +9,7 @@ pub mod profile;
 pub mod render;
 pub mod repair;
 pub mod schema;
+pub mod view;
 
 use std::path::{Path, PathBuf};
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hazer::params::Variants;
-use hazer::{ColorSpace, Level, Material, Mesh, Pattern, Shape, Texture};
+use hazer::{ColorSpace, Effect, Level, Material, Mesh, Pattern, Preset, Shape, Texture};
 
 use super::check_version;
 use crate::gltf::Gltf;
@@ -29,6 +29,7 @@ pub struct Loader {
     /// By file and node, or by a shape's parameters.
     meshes: HashMap<(PathBuf, Option<String>), Mesh>,
     levels: HashMap<PathBuf, Arc<Level>>,
+    presets: HashMap<Preset, Effect>,
     /// Every file read so far.
     pub(super) inputs: Vec<PathBuf>,
     is_lenient: bool,
@@ -39,6 +40,19 @@ impl Loader {
     /// mesh lacks without a word, so its scenes may not stage.
     pub fn lenient() -> Self {
         Self { is_lenient: true, ..Self::default() }
+    }
+
+    /// Reads a file anew the next time, and whatever may have been made from it.
+    pub fn forget(&mut self, path: &Path) {
+        let was_texture = self.textures.remove(path).is_some();
+        let was_model = self.models.remove(path).is_some();
+        // Anything else may be a buffer or an image of a glTF file.
+        if !was_model && path.extension().is_none_or(|extension| extension != "toml") {
+            self.levels.clear();
+            self.models.retain(|_, _| was_texture);
+        }
+        self.levels.remove(path);
+        self.meshes.retain(|(file, _), _| self.models.contains_key(file));
     }
 }
 
@@ -58,7 +72,7 @@ impl Files for Assets<'_> {
 }
 
 /// A recipe, as a table or by its bare name; `None` for a path.
-fn recipe<T: Variants>(node: Node<'_>, space: ColorSpace) -> Result<Option<T>, Diagnostic> {
+pub(super) fn recipe<T: Variants>(node: Node<'_>, space: ColorSpace) -> Result<Option<T>, Diagnostic> {
     match node.as_str() {
         Some(name) => Ok(T::named(name)),
         None if node.is_table() => read_variant(node, &[], &mut Context::plain(space)).map(Some),
@@ -80,6 +94,10 @@ fn blame<T: Variants>(node: Node<'_>, mut error: Diagnostic) -> Diagnostic {
 impl<'a> Assets<'a> {
     pub fn new(loader: &'a mut Loader, files: &'a mut dyn Files) -> Self {
         Self { files, loader, materials: HashMap::new() }
+    }
+
+    pub fn preset(&mut self, preset: Preset) -> Effect {
+        self.loader.presets.entry(preset).or_insert_with(|| preset.effect()).clone()
     }
 
     pub fn is_lenient(&self) -> bool {

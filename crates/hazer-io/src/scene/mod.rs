@@ -45,6 +45,8 @@ pub struct EffectSource {
     pub parts: Vec<(String, Place)>,
     /// Its mesh's path or shape, and where that is named; `None` for a preset.
     pub mesh: Option<(String, Place)>,
+    /// Its mesh's recipe, if that is generated.
+    pub shape: Option<hazer::Shape>,
 }
 
 /// Where an object is written.

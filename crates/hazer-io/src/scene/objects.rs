@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use hazer::{ContactSettings, Effect, ObjectSettings, Plane, Preset, Surfaces, limits};
 
-use super::assets::{Assets, PlacedMaterial};
+use super::assets::{Assets, PlacedMaterial, recipe};
 use super::{EffectSource, ObjectSource, SceneFile};
 use crate::text::{Context, Node, read_params};
 use crate::{Diagnostic, nearest};
@@ -94,7 +94,10 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
                     .iter()
                     .map(|part| (format!("{}-{}", preset.name(), part.name), name.place()))
                     .collect();
-                (preset.effect(), EffectSource { name: preset.name().into(), parts, mesh: None })
+                (
+                    self.assets.preset(preset),
+                    EffectSource { name: preset.name().into(), parts, mesh: None, shape: None },
+                )
             }
             (None, _) => {
                 self.pair(object.require("material", "\"smoke\"")?, object.require("mesh", "\"card.glb\"")?, node)?
@@ -135,6 +138,7 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
             name: name.into(),
             parts: vec![(name.into(), place)],
             mesh: Some((mesh_name, mesh_node.place())),
+            shape: recipe(mesh_node, space)?,
         };
         Ok((Effect::new(material, mesh), source))
     }

@@ -24,6 +24,12 @@ pub(super) struct Lighting {
     lamps: [[Vec4; 3]; MOST_LAMPS],
 }
 
+impl Lighting {
+    pub fn has_shadow(&self) -> bool {
+        self.to_sun.w > 0.0
+    }
+}
+
 pub(super) struct Lights {
     sun: Option<Light>,
     lamps: Vec<Light>,
@@ -31,18 +37,8 @@ pub(super) struct Lights {
 }
 
 impl Lights {
-    /// A `direction` other than zero turns the level's sun, or gives it one.
-    pub fn new(level: &Level, direction: Vec3) -> Self {
-        let own = level.sun().filter(|sun| sun.intensity > 0.0).copied();
-        let plain = Light {
-            kind: LightKind::Sun,
-            position: Vec3::ZERO,
-            direction,
-            color: Vec3::ONE,
-            intensity: 683.0,
-            range: None,
-        };
-        let sun = direction.try_normalize().map(|direction| Light { direction, ..own.unwrap_or(plain) }).or(own);
+    pub fn new(level: &Level) -> Self {
+        let sun = level.sun().filter(|sun| sun.intensity > 0.0).copied();
         let lamps: Vec<Light> = level.lights.iter().filter(|light| light.kind != LightKind::Sun).copied().collect();
         let brightest_lamp = lamps.iter().map(|lamp| lamp.intensity).fold(1e-9, f32::max);
         let exposure = sun.map_or(LAMP_STRENGTH / brightest_lamp, |sun| SUN_STRENGTH / sun.intensity);
@@ -53,23 +49,20 @@ impl Lights {
         self.lamps.len().min(MOST_LAMPS)
     }
 
-    pub fn has_sun(&self) -> bool {
-        self.sun.is_some()
-    }
-
     pub fn uniform(&mut self, bounds: Bounds, eye: Vec3, scene: &Scene) -> Lighting {
         let is_gamma = scene.settings.color_space == ColorSpace::Gamma;
         let mut lighting =
             Lighting { ambient: scene.preview.ambient.0.with_w(f32::from(is_gamma)), ..Default::default() };
-        if let Some(sun) = self.sun {
+        let sun_color = self.sun.map_or(Vec3::ONE, |sun| sun.color);
+        if let Some(direction) = scene.settings.sun.try_normalize().or(self.sun.map(|sun| sun.direction)) {
             let (middle, radius) = (Vec3::from(bounds.center()), bounds.half_size().length().max(0.01));
             // Steps of a few metres keep the shadow map from being redrawn for every frame.
             let center = if radius > SHADOW_REACH { (eye / 4.0).round() * 4.0 } else { middle };
             let (reach, depth) = (radius.min(SHADOW_REACH), (radius + center.distance(middle)).min(2000.0));
             lighting.shadow_from_world = Mat4::orthographic_rh(-reach, reach, -reach, reach, depth, -depth)
-                * Mat4::look_to_rh(center, sun.direction, sun.direction.any_orthonormal_vector());
-            lighting.to_sun = (-sun.direction).extend(2.0 * reach / SHADOW_SIDE as f32);
-            lighting.sun_color = (sun.color * SUN_STRENGTH).extend(0.0);
+                * Mat4::look_to_rh(center, direction, direction.any_orthonormal_vector());
+            lighting.to_sun = (-direction).extend(2.0 * reach / SHADOW_SIDE as f32);
+            lighting.sun_color = (sun_color * SUN_STRENGTH).extend(0.0);
         } else if self.lamps.is_empty() {
             lighting.to_sun = Vec3::new(0.35, 0.75, 0.56).extend(0.0);
             lighting.sun_color = Vec3::splat(0.75).extend(0.0);

@@ -5,7 +5,7 @@ mod pipelines;
 
 use std::collections::HashMap;
 
-use hazer::glam::{Mat4, Vec3};
+use hazer::glam::Mat4;
 use hazer::level::{LevelMesh, Opacity};
 use hazer::shader::ViewUniform;
 use hazer::{Bounds, ColorSpace, Image, Level, Scene, Texture, View};
@@ -56,9 +56,9 @@ fn buffer(gpu: &Gpu, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
 
 impl LevelPreview {
     /// `None` for a level with nothing to draw.
-    pub fn new(gpu: &Gpu, level: &Level, sun: Vec3, target: Target, black: bool) -> Option<Self> {
+    pub fn new(gpu: &Gpu, level: &Level, target: Target, black: bool) -> Option<Self> {
         let bounds = level.bounds()?;
-        let lights = Lights::new(level, sun);
+        let lights = Lights::new(level);
         let pipelines = Pipelines::new(&gpu.device, lights.lamp_count());
         let white = Texture::new(Image::new(1, 1, vec![255; 4]).expect("one pixel"));
         let mut textures = HashMap::new();
@@ -85,9 +85,9 @@ impl LevelPreview {
 
         let uniform = |size| buffer(gpu, &vec![0; size], BufferUsages::UNIFORM | BufferUsages::COPY_DST);
         let (view_buffer, lighting_buffer) = (uniform(size_of::<ViewUniform>()), uniform(size_of::<Lighting>()));
-        let shadow = (lights.has_sun() && !black)
-            .then(|| Shadow { pipeline: pipelines.create("from_sun", "depth_only", None), drawn_with: None });
-        let side = if shadow.is_some() { SHADOW_SIDE } else { 1 };
+        let shadow =
+            (!black).then(|| Shadow { pipeline: pipelines.create("from_sun", "depth_only", None), drawn_with: None });
+        let side = if black { 1 } else { SHADOW_SIDE };
         let shadow_map = attachment(gpu, [side; 2], DEPTH_FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING);
         let comparison = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
@@ -124,7 +124,8 @@ impl LevelPreview {
         self.gpu.queue.write_buffer(&self.view_buffer, 0, bytemuck::bytes_of(&view));
         self.gpu.queue.write_buffer(&self.lighting_buffer, 0, bytemuck::bytes_of(&lighting));
         let matrix = Some(lighting.shadow_from_world);
-        if let Some(shadow) = self.shadow.as_mut().filter(|shadow| shadow.drawn_with != matrix) {
+        if let Some(shadow) = self.shadow.as_mut().filter(|shadow| lighting.has_shadow() && shadow.drawn_with != matrix)
+        {
             shadow.drawn_with = matrix;
             let pipeline = shadow.pipeline.clone();
             self.depth_pass(encoder, &self.shadow_map, &pipeline);

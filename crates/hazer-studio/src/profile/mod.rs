@@ -4,6 +4,7 @@
 //! float target instead. Objects whose rectangles on screen lie apart are counted in one pass.
 
 mod heat_map;
+mod live;
 mod rounds;
 mod timing;
 
@@ -11,8 +12,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use hazer::stage::Draw;
 use hazer::{ObjectId, View};
+use hazer_wgpu::Target;
 use hazer_wgpu::engine::{PipelineKey, Resources, SceneDepth, ViewBuffers, ViewInput};
-use hazer_wgpu::{Depth, Target};
+pub use live::PendingProfile;
 use rounds::Rect;
 pub use timing::{Timer, median};
 use wgpu::{LoadOp, TextureUsages};
@@ -21,11 +23,24 @@ use crate::canvas::{attachment, depth_attachment};
 use crate::preview::DEPTH_FORMAT;
 use crate::{Gpu, GpuError, Viewer};
 
-const COUNTERS: Target = Target {
-    color_format: wgpu::TextureFormat::Rg16Float,
-    depth: Some(Depth { format: DEPTH_FORMAT, reversed: true }),
-    sample_count: 1,
-};
+/// What a pixel's counts are held in.
+#[derive(Clone, Copy, PartialEq)]
+enum Counter {
+    HalfFloat,
+    /// Every browser can read these back.
+    Byte,
+}
+
+impl Counter {
+    /// The format, and what one fragment adds to it.
+    fn format(self) -> (wgpu::TextureFormat, f32) {
+        match self {
+            Self::HalfFloat => (wgpu::TextureFormat::Rg16Float, 1.0),
+            Self::Byte => (wgpu::TextureFormat::Rgba8Unorm, 1.0 / 255.0),
+        }
+    }
+}
+
 /// A half float cannot count past this.
 const MOST_LAYERS: u32 = 2048;
 
@@ -35,7 +50,7 @@ fn host_output(color: vec4<f32>) -> vec4<f32> {
     let steps = vec3(0.5, 254.5, 0.0) / 255.0;
     let limits = select(srgb_decode(steps), steps, GAMMA_TARGET);
     let useful = any(color.rgb >= limits.xxx) || any(color.rgb + (1.0 - color.a) <= limits.yyy);
-    return vec4(1.0, f32(useful), 0.0, 0.0);
+    return vec4(1.0, f32(useful), 0.0, 0.0) * ONE_FRAGMENT;
 }";
 
 /// What something costs.
@@ -77,6 +92,7 @@ pub struct Profile {
 
 /// A second set of pipelines and buffers, for counting.
 pub(crate) struct Profiler {
+    counter: Counter,
     resources: Resources,
     buffers: ViewBuffers,
     pipelines: HashMap<PipelineKey, wgpu::RenderPipeline>,
@@ -85,18 +101,22 @@ pub(crate) struct Profiler {
 }
 
 impl Profiler {
-    fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+    fn new(gpu: &Gpu, size: [u32; 2], counter: Counter) -> Self {
         Self {
+            counter,
             resources: Resources::new(&gpu.device),
             buffers: ViewBuffers::default(),
             pipelines: HashMap::new(),
-            counters: attachment(gpu, size, COUNTERS.color_format, 1, TextureUsages::COPY_SRC),
+            counters: attachment(gpu, size, counter.format().0, 1, TextureUsages::COPY_SRC),
             depth: attachment(gpu, size, DEPTH_FORMAT, 1, TextureUsages::empty()),
         }
     }
 
-    /// Each pixel's counts within `rect`, after drawing only `draws`.
-    fn count(&self, gpu: &Gpu, draws: &[Draw], rect: Rect) -> Result<Vec<[u32; 2]>, GpuError> {
+    pub fn resize(&mut self, gpu: &Gpu, size: [u32; 2]) {
+        Self { counters: self.counters, depth: self.depth, .. } = Self::new(gpu, size, self.counter);
+    }
+
+    fn draw(&self, gpu: &Gpu, draws: &[Draw]) {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let ops = wgpu::Operations { load: LoadOp::Clear(wgpu::Color::TRANSPARENT), store: wgpu::StoreOp::Store };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -112,6 +132,11 @@ impl Profiler {
         self.buffers.draw(&self.resources, &mut pass, draws, 0, |key| self.pipelines.get(key));
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
+    }
+
+    /// Each pixel's counts within `rect`, after drawing only `draws`.
+    fn count(&self, gpu: &Gpu, draws: &[Draw], rect: Rect) -> Result<Vec<[u32; 2]>, GpuError> {
+        self.draw(gpu, draws);
         let bytes = gpu.read_region(self.counters.texture(), rect.min.into(), rect.size().into())?;
         let count =
             |low, high| if [low, high] == [0, 0] { 0 } else { half::f16::from_le_bytes([low, high]).to_f32() as u32 };
@@ -143,7 +168,7 @@ fn draws_by_object(buffers: &ViewBuffers, stage: &hazer::Stage) -> BTreeMap<Obje
 impl Viewer {
     /// Counts what the stage costs now from `view`, at one sample a pixel.
     pub fn profile(&mut self, view: &View) -> Result<Profile, GpuError> {
-        self.prepare_counting(view);
+        self.prepare_counting(view, Counter::HalfFloat);
         let (profiler, size) = (self.profiler.as_ref().expect("it was just prepared"), self.canvas.size());
         let by_object = draws_by_object(&profiler.buffers, &self.stage);
         let rects = by_object.keys().filter_map(|&id| Some((id, Rect::on_screen(self.stage.bounds(id)?, view)?)));
@@ -172,11 +197,12 @@ impl Viewer {
         Ok(Profile { total, objects, size, pixels })
     }
 
-    fn prepare_counting(&mut self, view: &View) {
+    fn prepare_counting(&mut self, view: &View, counter: Counter) {
+        self.profiler.take_if(|profiler| profiler.counter != counter);
         let gpu = self.gpu.clone();
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         self.prepare(&mut encoder, view);
-        let profiler = self.profiler.get_or_insert_with(|| Profiler::new(&gpu, self.canvas.size()));
+        let profiler = self.profiler.get_or_insert_with(|| Profiler::new(&gpu, self.canvas.size(), counter));
         match &mut self.preview {
             Some(preview) => preview.draw_depth(&mut encoder, &profiler.depth),
             None => {
@@ -196,9 +222,14 @@ impl Viewer {
                 let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
                 let counters = wgpu::ColorTargetState {
                     blend: Some(wgpu::BlendState { color: add, alpha: add }),
-                    ..COUNTERS.color_format.into()
+                    ..counter.format().0.into()
                 };
-                key.create_custom_pipeline(&gpu.device, &profiler.resources, COUNT_WGSL, counters)
+                key.create_custom_pipeline(
+                    &gpu.device,
+                    &profiler.resources,
+                    &format!("const ONE_FRAGMENT = {:?};{COUNT_WGSL}", counter.format().1),
+                    counters,
+                )
             });
         }
         gpu.queue.submit([encoder.finish()]);

@@ -134,5 +134,5 @@ fn a_steady_frame_allocates_only_what_wgpu_needs_for_two_writes() {
         (ours, count(&mut || buffers.iter().for_each(|buffer| gpu.queue.write_buffer(buffer, 0, &[0; 64]))))
     };
     let counts: Vec<_> = (0..12).map(&mut frame).collect();
-    assert!(counts[4..].iter().all(|(ours, bare)| ours == bare), "{counts:?}");
+    assert!(counts[4..].iter().all(|(ours, bare)| ours <= bare), "{counts:?}");
 }

@@ -76,15 +76,15 @@ pub struct Stats {
     pub draws: usize,
     /// Parts of objects that survived culling.
     pub instances: usize,
-    /// Bytes written to the view's buffers.
-    pub uploaded_bytes: usize,
+    /// Bytes in use in the view's buffers.
+    pub buffer_bytes: usize,
 }
 
 impl std::ops::AddAssign for Stats {
     fn add_assign(&mut self, other: Self) {
         self.draws += other.draws;
         self.instances += other.instances;
-        self.uploaded_bytes += other.uploaded_bytes;
+        self.buffer_bytes += other.buffer_bytes;
     }
 }
 
@@ -126,18 +126,20 @@ impl ViewBuffers {
         stage: &Stage,
         input: &ViewInput<'_>,
     ) {
-        self.list.build(stage, input.view, input.setting(), input.others);
+        let has_changed = self.list.build(stage, input.view, input.setting(), input.others);
         self.gather_blocks(stage, input);
 
         let uniform_size = ((1 + stage.parts().len()) * PART_UNIFORM_SIZE) as u64;
         self.uniforms.take_if(|old| old.buffer.size() < uniform_size || old.scene_depth.as_ref() != input.scene_depth);
         let uniforms = self.uniforms.get_or_insert_with(|| Uniforms::new(device, resources, uniform_size, input));
         let instance_size = DrawList::most_instance_bytes(stage) as u64;
-        self.instances.take_if(|old| old.size() < instance_size);
+        let has_changed = self.instances.take_if(|old| old.size() < instance_size).is_some() || has_changed;
         let instances = self.instances.get_or_insert_with(|| roomy_buffer(device, instance_size, BufferUsages::VERTEX));
         if !self.list.draws().is_empty() {
             queue.write_buffer(&uniforms.buffer, 0, self.blocks.as_flattened());
-            queue.write_buffer(instances, 0, self.list.instances());
+            if has_changed {
+                queue.write_buffer(instances, 0, self.list.instances());
+            }
         }
     }
 
@@ -168,7 +170,7 @@ impl ViewBuffers {
         Stats {
             draws: draws.len(),
             instances: draws.iter().map(|draw| draw.count as usize).sum(),
-            uploaded_bytes: if draws.is_empty() {
+            buffer_bytes: if draws.is_empty() {
                 0
             } else {
                 self.blocks.as_flattened().len() + self.list.instances().len()

@@ -94,6 +94,10 @@ pub trait Choice {
     fn names(&self) -> &'static [&'static str];
     /// The current name, unless the value is optional and absent.
     fn chosen(&self) -> Option<&'static str>;
+    /// Whether it can be absent.
+    fn is_optional(&self) -> bool {
+        false
+    }
     /// Takes the value of `names()[index]`.
     fn choose(&mut self, index: usize);
 }
@@ -104,6 +108,9 @@ impl<T: Choice + Default> Choice for Option<T> {
     }
     fn chosen(&self) -> Option<&'static str> {
         self.as_ref()?.chosen()
+    }
+    fn is_optional(&self) -> bool {
+        true
     }
     fn choose(&mut self, index: usize) {
         self.get_or_insert_default().choose(index);

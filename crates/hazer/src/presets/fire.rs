@@ -7,12 +7,12 @@ use super::vapor::{rising, wisps};
 use super::{Ingredient, ingredient, layer, swaying, texture};
 use crate::{Color, Common, Glow, Ramp, Smoke, patterns, shapes};
 
-/// `pace` is 1 for a fire a metre wide. Small flames flutter faster.
-fn flames(pace: f64, common: Common) -> Smoke {
+/// `speeds` are those of the two layers. Small flames flutter faster.
+fn flames(speeds: [f64; 2], common: Common) -> Smoke {
     let tongues = |seed| patterns::Flame { seed, ..Default::default() };
     Smoke {
-        base: swaying(layer(tongues(3), [1.0, 0.62], [0.03, 0.75 * pace]), 0.03, 0.5 * pace),
-        detail: layer(tongues(4), [1.35, 0.9], [-0.05, 1.5 * pace]),
+        base: swaying(layer(tongues(3), [1.0, 0.62], [0.03, speeds[0]]), 0.03, 0.6),
+        detail: layer(tongues(4), [1.35, 0.9], [-0.05, speeds[1]]),
         color: Color::rgba(1.0, 1.0, 1.0, 0.8),
         intensity: 1.25,
         erosion: 0.68,
@@ -67,7 +67,11 @@ pub(super) fn campfire() -> Vec<Ingredient> {
     };
     vec![
         ingredient("smoke", smoke, column),
-        ingredient("flames", flames(1.0, Common { contact_fade: 0.06, ..rising(0.4) }), shapes::Flame::default()),
+        ingredient(
+            "flames",
+            flames([0.75, 1.53], Common { contact_fade: 0.06, ..rising(0.4) }),
+            shapes::Flame::default(),
+        ),
         ingredient(
             "glow",
             firelight(0.57, 0.25, Common { fade_near: 1.2, contact_fade: 0.4, ..Common::default() }),
@@ -79,7 +83,7 @@ pub(super) fn campfire() -> Vec<Ingredient> {
 pub(super) fn torch() -> Vec<Ingredient> {
     let flame = shapes::Flame { height: 0.55, width: 0.24, taper: 0.5, tongue_size: 1.5 };
     vec![
-        ingredient("flame", Smoke { erosion: 0.52, ..flames(1.4, rising(0.15)) }, flame),
+        ingredient("flame", Smoke { erosion: 0.52, ..flames([1.05, 2.17], rising(0.15)) }, flame),
         ingredient(
             "glow",
             firelight(0.55, 0.18, Common { fade_near: 0.5, toward_camera: 0.25, ..Common::default() }),

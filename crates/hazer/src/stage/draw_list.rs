@@ -34,13 +34,19 @@ struct Item {
     depth: f32,
     sequence: u32,
     /// The part's place in its effect.
-    rank: u32,
+    rank: u16,
+    blend: BlendState,
+    slot: Slot,
+}
+
+/// All that an item's draw and instance depend on, in the order that commuting items sort by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Slot {
+    after: u32,
+    part: PartId,
+    trimmed: bool,
     /// The object's place in the stage's dense array.
     object: u32,
-    part: PartId,
-    blend: BlendState,
-    trimmed: bool,
-    after: u32,
 }
 
 /// The draws of one view. Keep it from frame to frame.
@@ -50,6 +56,9 @@ pub struct DrawList {
     items: Vec<Item>,
     draws: Vec<Draw>,
     instances: Vec<u8>,
+    /// What the draws and instances were made from.
+    slots: Vec<Slot>,
+    made_from: Option<(u64, Savings)>,
 }
 
 impl DrawList {
@@ -57,17 +66,32 @@ impl DrawList {
     ///
     /// `others` holds the view depths of the host's own transparent objects, far to near, if the
     /// host wants to draw them among the effects. No draw then spans one of them.
-    pub fn build(&mut self, stage: &Stage, view: &View, setting: Setting, others: &[f32]) {
+    ///
+    /// Returns whether [`instances`](Self::instances) differs from the last frame's.
+    pub fn build(&mut self, stage: &Stage, view: &View, setting: Setting, others: &[f32]) -> bool {
+        fn hold<T>(list: &mut Vec<T>, capacity: usize) {
+            list.reserve(capacity.saturating_sub(list.len()));
+        }
         self.view = view.uniform();
         self.items.clear();
-        self.draws.clear();
-        self.instances.clear();
-        self.items.reserve(stage.part_copies);
-        self.draws.reserve(stage.part_copies);
-        self.instances.reserve(Self::most_instance_bytes(stage));
-        self.cull(stage, view, setting);
-        self.sort(others, setting.savings);
+        hold(&mut self.items, stage.part_copies);
+        hold(&mut self.slots, stage.part_copies);
+        hold(&mut self.draws, stage.part_copies);
+        hold(&mut self.instances, Self::most_instance_bytes(stage));
+        let needs_no_order = self.cull(stage, view, setting);
+        self.sort(others, setting.savings, needs_no_order);
+
+        let slots = self.items.iter().map(|item| item.slot);
+        let made_from = Some((stage.revision, setting.savings));
+        if std::mem::replace(&mut self.made_from, made_from) == made_from
+            && slots.clone().eq(self.slots.iter().copied())
+        {
+            return false;
+        }
+        self.slots.clear();
+        self.slots.extend(slots);
         self.batch(stage, setting.savings);
+        true
     }
 
     /// The most that [`instances`](Self::instances) can hold for this stage, from any view.
@@ -95,97 +119,100 @@ impl DrawList {
 
     /// The object of each instance, in the order drawn.
     pub fn objects<'a>(&'a self, stage: &'a Stage) -> impl Iterator<Item = ObjectId> + 'a {
-        self.items.iter().map(|item| stage.objects.keys_as_slice()[item.object as usize])
+        self.slots.iter().map(|slot| stage.objects.keys_as_slice()[slot.object as usize])
     }
 
-    fn cull(&mut self, stage: &Stage, view: &View, setting: Setting) {
+    /// Returns whether the items need no order by depth: a field of lamps needs none.
+    fn cull(&mut self, stage: &Stage, view: &View, setting: Setting) -> bool {
         let (culls, saves_all) = (setting.savings != Savings::None, setting.savings == Savings::All);
         let pixels_at_one_metre = view.clip_from_view.y_axis.y.abs() * self.view.size.y / 2.0;
         let frustum = Frustum::new(Mat4::from_cols_array(&self.view.clip_from_world));
         let (eye, depth_plane) = (Vec3A::from(self.view.eye), Vec4::from(self.view.depth_plane));
-        for (index, object) in stage.objects.values_as_slice().iter().enumerate() {
-            let placement = &object.placement;
-            if placement.layers & view.layers == 0 {
-                continue;
-            }
-            for (rank, (id, part)) in stage.parts_of(object).enumerate() {
-                let bounds = part.bounds(placement);
-                let phase = object.phase(part);
-                if (culls && !frustum.may_hold(&bounds))
-                    || (saves_all && part.is_invisible(object.tint(), phase, &bounds, eye))
-                {
-                    continue;
+        let (objects, mut first, mut blends) = (stage.objects.values_as_slice(), 0, 0_u8);
+        // Copies are mostly spawned together, so a part is looked up once for many.
+        for copies in objects.chunk_by(|a, b| a.effect == b.effect) {
+            for (rank, (id, part)) in stage.parts_of(&copies[0]).enumerate() {
+                let (blend, before) = (part.resources().variant.under(setting).blend, self.items.len());
+                for (index, object) in (first..).zip(copies).filter(|(_, object)| object.layers & view.layers != 0) {
+                    // A sphere settles most objects, and the box only those on an edge.
+                    let (origin, radius) = (object.origin(), part.radius[0] * object.stretch + part.radius[1]);
+                    let (clearance, distance) = (frustum.clearance(origin), Vec3A::from_vec4(origin).distance(eye));
+                    let bounds = || part.bounds(&object.placement);
+                    if culls && clearance < radius && (clearance < -radius || !frustum.may_hold(&bounds())) {
+                        continue;
+                    }
+                    let is_unfaded = distance - radius >= part.unfaded[0] && distance + radius <= part.unfaded[1];
+                    if saves_all && part.is_invisible(object, if is_unfaded { 1.0 } else { part.fade(&bounds(), eye) })
+                    {
+                        continue;
+                    }
+                    let pixels = || {
+                        2.0 * radius * pixels_at_one_metre / if self.view.orthographic > 0.0 { 1.0 } else { distance }
+                    };
+                    self.items.push(Item {
+                        // Adding zero makes −0 tie with 0.
+                        depth: depth_plane.dot(origin) - object.order + 0.0,
+                        sequence: object.sequence,
+                        rank: rank as u16,
+                        blend,
+                        slot: Slot {
+                            after: 0,
+                            part: id,
+                            trimmed: saves_all && part.is_worth_trimming(object.phase(part), pixels),
+                            object: index,
+                        },
+                    });
                 }
-                let pixels = || {
-                    let distance = if self.view.orthographic > 0.0 { 1.0 } else { bounds.center().distance(eye) };
-                    2.0 * bounds.half_size().max_element() * pixels_at_one_metre / distance
-                };
-                let trimmed = saves_all && part.is_worth_trimming(phase, pixels);
-                self.items.push(Item {
-                    // Adding zero makes −0 tie with 0.
-                    depth: depth_plane.dot(placement.transform.translation.extend(1.0)) - placement.order + 0.0,
-                    sequence: object.sequence,
-                    rank: rank as u32,
-                    object: index as u32,
-                    part: id,
-                    blend: part.resources().variant.under(setting).blend,
-                    trimmed,
-                    after: 0,
-                });
+                blends |= u8::from(self.items.len() > before) << blend as u8;
             }
+            first += copies.len() as u32;
         }
+        saves_all && blends.count_ones() <= 1 && self.items.first().is_none_or(|item| item.blend.commutes())
     }
 
-    fn sort(&mut self, others: &[f32], savings: Savings) {
+    fn sort(&mut self, others: &[f32], savings: Savings, needs_no_order: bool) {
         if !others.is_empty() {
             for item in &mut self.items {
-                item.after = others.partition_point(|&other| other >= item.depth) as u32;
+                item.slot.after = others.partition_point(|&other| other >= item.depth) as u32;
             }
         }
-        let commute = |a: &Item, b: &Item| a.blend == b.blend && a.blend.commutes() && savings == Savings::All;
-        // A field of lamps needs no order by depth at all.
-        if !self.items.is_sorted_by(commute) {
-            self.items.sort_unstable_by(|a, b| {
-                b.depth.total_cmp(&a.depth).then_with(|| (a.sequence, a.rank).cmp(&(b.sequence, b.rank)))
-            });
+        if needs_no_order {
+            return self.items.sort_unstable_by_key(|item| item.slot);
         }
-        for run in self.items.chunk_by_mut(commute) {
-            run.sort_unstable_by_key(|item| (item.after, item.part, item.trimmed, item.object));
+        self.items.sort_unstable_by(|a, b| {
+            b.depth.total_cmp(&a.depth).then_with(|| (a.sequence, a.rank).cmp(&(b.sequence, b.rank)))
+        });
+        for run in self.items.chunk_by_mut(|a, b| a.blend == b.blend && a.blend.commutes() && savings == Savings::All) {
+            run.sort_unstable_by_key(|item| item.slot);
         }
     }
 
     fn batch(&mut self, stage: &Stage, savings: Savings) {
+        self.draws.clear();
+        self.instances.clear();
         let objects = stage.objects.values_as_slice();
-        for run in self
-            .items
-            .chunk_by(|a, b| (a.part, a.trimmed, a.after) == (b.part, b.trimmed, b.after) && savings == Savings::All)
-        {
-            let part = &stage.parts[run[0].part];
+        let joins = |a: &Slot, b: &Slot| {
+            (a.part, a.trimmed, a.after) == (b.part, b.trimmed, b.after) && savings == Savings::All
+        };
+        for run in self.slots.chunk_by(joins) {
+            let (Slot { after, part: id, trimmed, .. }, start) = (run[0], self.instances.len());
+            let part = &stage.parts[id];
             let has_contacts = part.resources().variant.features.contains(Features::CONTACT);
-            let start = self.instances.len();
-            for item in run {
-                let object = &objects[item.object as usize];
-                let rows = Mat4::from(object.placement.transform).transpose();
-                self.instances.extend_from_slice(bytemuck::bytes_of(&Instance {
-                    row_x: rows.x_axis.to_array(),
-                    row_y: rows.y_axis.to_array(),
-                    row_z: rows.z_axis.to_array(),
-                    tint: object.tint().to_array(),
-                    phase: object.phase(part),
-                }));
+            for object in run.iter().map(|slot| &objects[slot.object as usize]) {
+                self.instances
+                    .extend_from_slice(bytemuck::bytes_of(&Instance { phase: object.phase(part), ..object.instance }));
                 if has_contacts {
                     let [first, second, third] =
                         object.placement.contacts.map(|plane| plane.unwrap_or(Plane::NOWHERE).to_array());
                     self.instances.extend_from_slice(bytemuck::bytes_of(&Contacts { first, second, third }));
                 }
             }
-            let bytes = start..self.instances.len();
             self.draws.push(Draw {
-                part: run[0].part,
-                trimmed: run[0].trimmed,
-                bytes,
+                part: id,
+                trimmed,
+                bytes: start..self.instances.len(),
                 count: run.len() as u32,
-                after: run[0].after,
+                after,
             });
         }
     }

@@ -1,13 +1,15 @@
 //! The effects and objects that a game is showing, and their time.
 
 mod draw_list;
+mod object;
 mod part;
 mod reach;
 
 use std::collections::HashMap;
 
 pub use draw_list::{Draw, DrawList};
-use glam::{Vec3, Vec4};
+use glam::Vec3;
+use object::Object;
 pub use part::{PartResources, StagedPart, TextureUse};
 pub(crate) use reach::Reach;
 use slotmap::{DenseSlotMap, SlotMap};
@@ -48,35 +50,6 @@ struct StagedEffect {
     copies: usize,
 }
 
-#[derive(Clone, Debug)]
-struct Object {
-    effect: EffectId,
-    placement: Placement,
-    /// Counts spawns. It breaks ties in the draw order, and seeds the phase.
-    sequence: u32,
-}
-
-impl Object {
-    /// In 0..1.
-    #[inline]
-    fn phase(&self, part: &StagedPart) -> f32 {
-        match self.placement.phase {
-            Some(phase) if (0.0..1.0).contains(&phase) => phase,
-            Some(phase) => phase.rem_euclid(1.0),
-            // Steps of the golden ratio keep any run of copies far apart.
-            None if part.material.common().desync => {
-                (self.sequence.wrapping_mul(0x9E37_79B9) >> 8) as f32 / (1 << 24) as f32
-            }
-            None => 0.0,
-        }
-    }
-
-    #[inline]
-    fn tint(&self) -> Vec4 {
-        self.placement.tint.0 * Vec3::ONE.extend(self.placement.intensity)
-    }
-}
-
 /// Everything that is to be drawn. It holds no GPU state: a host mirrors it.
 ///
 /// ```
@@ -100,7 +73,7 @@ pub struct Stage {
     presets: HashMap<Preset, EffectId>,
     spawns: u32,
     part_copies: usize,
-    /// Changes with every effect or object that is added, changed or removed.
+    /// Changes with everything that the objects' instance data depends on.
     revision: u64,
 }
 
@@ -167,7 +140,12 @@ impl Stage {
         let id = *self.effects.get(effect).and_then(|effect| effect.parts.get(part)).ok_or(StageError::NotFound)?;
         let mut part = Part { material: material.into(), mesh: self.parts[id].mesh.clone() };
         self.check(&mut part)?;
+        let layout = |part: &StagedPart| (part.desync, part.resources().variant.instance_layout().len());
+        let old_layout = layout(&self.parts[id]);
         self.stage_part(part, Some(id));
+        if layout(&self.parts[id]) != old_layout {
+            self.revision = unique_id();
+        }
         Ok(())
     }
 
@@ -199,7 +177,7 @@ impl Stage {
         self.part_copies += staged.parts.len();
         let sequence = self.spawns;
         self.spawns = sequence.wrapping_add(1);
-        Ok(self.objects.insert(Object { effect, placement, sequence }))
+        Ok(self.objects.insert(Object::new(effect, placement, sequence)))
     }
 
     /// Removes an object. Returns whether it was there.
@@ -214,14 +192,14 @@ impl Stage {
 
     /// An object's place and own values.
     pub fn placement(&self, id: ObjectId) -> Option<&Placement> {
-        Some(&self.objects.get(id)?.placement)
+        Some(&*self.objects.get(id)?.placement)
     }
 
     /// Moves an object, or changes its own values.
     pub fn set_placement(&mut self, id: ObjectId, placement: Placement) -> Result<(), StageError> {
         self.revision = unique_id();
         placement.validate()?;
-        self.objects.get_mut(id).ok_or(StageError::NotFound)?.placement = placement;
+        self.objects.get_mut(id).ok_or(StageError::NotFound)?.place(placement);
         Ok(())
     }
 
@@ -253,7 +231,7 @@ impl Stage {
     fn lamp(&self, id: ObjectId) -> Option<[f32; 2]> {
         let object = self.objects.get(id)?;
         let [intensity, wave] = self.parts_of(object).find_map(|(_, part)| part.lamp(object.phase(part)))?;
-        Some([intensity, wave * object.tint().w])
+        Some([intensity, wave * object.instance.tint[3]])
     }
 
     /// Plays on to `seconds`. Call it every frame with a clock that never wraps.
@@ -302,6 +280,16 @@ impl Stage {
     /// Every object.
     pub fn objects(&self) -> impl ExactSizeIterator<Item = ObjectId> {
         self.objects.keys()
+    }
+
+    /// Every effect.
+    pub fn effects(&self) -> impl ExactSizeIterator<Item = EffectId> {
+        self.effects.keys()
+    }
+
+    /// The effect that an object is a copy of.
+    pub fn effect_of(&self, id: ObjectId) -> Option<EffectId> {
+        Some(self.objects.get(id)?.effect)
     }
 
     /// How many objects an effect has.

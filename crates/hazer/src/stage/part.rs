@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec3A, Vec4};
 
+use super::object::Object;
 use super::reach::Reach;
 use crate::clock::{CLOCKS, Clock, Phase};
 use crate::geometry::{Geometry, Outline, trim};
@@ -65,6 +66,11 @@ pub struct StagedPart {
     clocks: [Clock; CLOCKS],
     phases: [Phase; CLOCKS],
     lean: f32,
+    pub(super) desync: bool,
+    /// See [`Reach::radius`].
+    pub(super) radius: [f32; 2],
+    /// The distances between which nothing fades.
+    pub(super) unfaded: [f32; 2],
     dark: Option<DarkWindow>,
     uniform: [u8; PART_UNIFORM_SIZE],
 }
@@ -111,6 +117,9 @@ impl StagedPart {
             clocks: previous.map_or_else(|| shading.rates(conditions).map(Clock::new), |old| old.clocks),
             phases: Default::default(),
             lean: 0.0,
+            desync: material.common().desync,
+            radius: [0.0; 2],
+            unfaded: [material.common().fade_near, material.common().fade_far.unwrap_or(f32::INFINITY)],
             dark: None,
             uniform,
             resources,
@@ -166,6 +175,7 @@ impl StagedPart {
         }
         self.phases = self.clocks.map(|clock| clock.at(seconds));
         self.lean = shading.lean(conditions).length();
+        self.radius = self.reach.radius(self.lean);
         self.dark = shading.dark_window(&self.phases, self.blues);
         shading.write_uniform(&self.phases, conditions, &mut self.uniform[size_of::<CardUniform>()..]);
     }
@@ -175,13 +185,17 @@ impl StagedPart {
         self.reach.in_world(&placement.transform, self.lean)
     }
 
-    /// Whether a copy within `bounds` is faded out or switched off.
+    /// What the distance fade leaves of a copy within `bounds`, at most.
+    pub(super) fn fade(&self, bounds: &Bounds, eye: Vec3A) -> f32 {
+        self.material.common().distance_fade(bounds.distances_from(eye))
+    }
+
+    /// Whether a copy is too faint to see, or switched off.
     #[inline]
-    pub(super) fn is_invisible(&self, tint: Vec4, phase: f32, bounds: &Bounds, eye: Vec3A) -> bool {
-        let strength = tint.w.abs() * tint.truncate().abs().max_element().max(1.0);
-        let fade = self.material.common().distance_fade(bounds.distances_from(eye));
-        self.peak * strength * fade < INVISIBLE
-            || (tint.min_element() >= 0.0 && self.dark.is_some_and(|dark| dark.holds(phase)))
+    pub(super) fn is_invisible(&self, object: &Object, fade: f32) -> bool {
+        let is_dark =
+            |dark: DarkWindow| dark.holds(object.phase(self)) && Vec4::from(object.instance.tint).min_element() >= 0.0;
+        self.peak * object.strength * fade < INVISIBLE || self.dark.is_some_and(is_dark)
     }
 
     /// Whether a copy with that phase, `pixels` across on screen, is better drawn trimmed.

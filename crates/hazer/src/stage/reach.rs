@@ -1,6 +1,6 @@
 //! The space that a part can fill, whatever the camera and the wind do.
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 
 use crate::{Bounds, Facing, Material, Mesh, Role};
 
@@ -44,11 +44,23 @@ impl Reach {
         Self { core, swing, spine_length: spine.start.distance(spine.end), pull: common.toward_camera }
     }
 
+    /// A sphere about the object's origin holds it: the first number times the object's stretch,
+    /// plus the second.
+    pub fn radius(&self, lean: f32) -> [f32; 2] {
+        [self.core.distances_from(Vec3A::ZERO)[1] + self.loose(lean), self.pull]
+    }
+
+    /// How far vertices can be outside the core.
+    #[inline]
+    fn loose(&self, lean: f32) -> f32 {
+        // The tip of a unit spine moves by no more than twice the slope, nor than a half turn.
+        self.swing + self.spine_length * 2.0 * lean.min(1.0)
+    }
+
     /// The box in the world, for a spine that the wind gives the slope `lean`.
     #[inline]
     pub fn in_world(&self, transform: &Affine3A, lean: f32) -> Bounds {
-        // The tip of a unit spine moves by no more than twice the slope, nor than a half turn.
-        let loose = self.swing + self.spine_length * 2.0 * lean.min(1.0);
+        let loose = self.loose(lean);
         let bounds = self.core.transformed(transform);
         if loose == 0.0 {
             return bounds.grown(self.pull);

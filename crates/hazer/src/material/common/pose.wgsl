@@ -51,13 +51,14 @@ fn distance_fade(card: CardUniform, eye_distance: f32) -> f32 {
 }
 
 // 1 when a volume is seen from its side; 0 end-on or from inside, where its card would flip.
+// Each effect says between which sines of the angle from the axis that changes, as HANDOVER.
 fn side_on(view: ViewUniform, start: vec3<f32>, spine: vec3<f32>, radii: vec2<f32>) -> f32 {
     let along = saturate(dot(view.eye - start, spine) / max(dot(spine, spine), 1e-20));
     let nearest = start + spine * along;
     let sine = length(cross(unit_or(spine, vec3(0.0, 1.0, 0.0)), direction_to_eye(view, start + spine * min(along, 0.6))));
     let radii_away = distance(view.eye, nearest) / max(mix(radii.x, radii.y, along), 1e-4);
     let outside = max(smoothstep(0.5, 1.5, radii_away), view.orthographic);
-    return smoothstep(0.35, 0.7, sine) * outside;
+    return smoothstep(HANDOVER.x, HANDOVER.y, sine) * outside;
 }
 
 // The point of an elliptical section that lies farthest toward `right`: its silhouette.

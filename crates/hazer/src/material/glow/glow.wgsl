@@ -1,3 +1,6 @@
+// Only for a glow on a generated volume.
+const HANDOVER: vec2<f32> = vec2(0.25, 0.5);
+
 fn wave(glow: GlowUniform, phase: f32, blue: f32) -> f32 {
     let cycles = fract(glow.cycles + glow.stagger * blue + glow.spread * phase);
     let x = cycles.x * glow.period;

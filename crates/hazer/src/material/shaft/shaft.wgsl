@@ -1,3 +1,6 @@
+// The tube is two layers, so it takes over late.
+const HANDOVER: vec2<f32> = vec2(0.25, 0.5);
+
 // `head_on` is the cosine between the light's way and the way to the eye.
 fn glare(shaft: ShaftUniform, head_on: f32) -> f32 {
     let squared = saturate(head_on) * saturate(head_on);

@@ -1,3 +1,6 @@
+// Round puffs look squashed early, so the caps take over early.
+const HANDOVER: vec2<f32> = vec2(0.35, 0.7);
+
 fn shade_vertex(
     view: ViewUniform,
     part: PartUniform,

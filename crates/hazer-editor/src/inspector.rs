@@ -1,0 +1,93 @@
+//! The panel that tunes the selected object, or the scene.
+
+use eframe::egui::Ui;
+use hazer::Material;
+use hazer::params::{ANY, Param, Params, Variants};
+use hazer_io::edit::Address;
+use hazer_io::write;
+
+use crate::{Editor, Session, snippet, widgets};
+
+static MESH: Param = Param { name: "mesh", doc: "The generated mesh that it is drawn on.", unit: "", range: ANY };
+
+impl Editor {
+    pub(crate) fn inspector(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().slider_width = 110.0;
+        let Some(object) = self.selected else { return self.scene_inspector(ui) };
+        ui.heading(self.object_name(object));
+        ui.horizontal_wrapped(|ui| {
+            if ui.button("Duplicate").clicked() {
+                self.duplicate_selected();
+            }
+            if ui.button("Delete").clicked() {
+                self.delete_selected();
+            }
+            for (label, text) in
+                [("Copy TOML", snippet::toml as fn(&mut Session, usize) -> String), ("Copy Rust", snippet::rust)]
+            {
+                if ui.button(label).clicked() {
+                    ui.ctx().copy_text(text(&mut self.session, object));
+                }
+            }
+        });
+        if self.selected != Some(object) {
+            return;
+        }
+        let mut settings = self.session.file.objects[object].settings.clone();
+        ui.push_id("object", |ui| widgets::params(ui, &mut settings));
+        self.session.place(object, settings);
+        ui.separator();
+        if self.session.preset_of(object).is_none() {
+            return material_and_mesh(ui, &mut self.session, object);
+        }
+        ui.label("This is a preset. Unpack it into materials and meshes of its own to tune them.");
+        if ui.button("Unpack").clicked() {
+            let first = self.session.file.objects.len() - 1;
+            self.session.unpack(object);
+            self.selected = Some(first);
+        }
+    }
+
+    fn scene_inspector(&mut self, ui: &mut Ui) {
+        fn table<T: Params + Clone>(ui: &mut Ui, session: &mut Session, address: Address<'_>, mut before: T) {
+            let (path, mut after) = (session.path().to_owned(), before.clone());
+            ui.push_id(format!("{address:?}"), |ui| widgets::params(ui, &mut after));
+            session.tune(&path, address, &mut before, &mut after);
+        }
+        ui.heading("Scene");
+        let scene = &self.session.file.scene;
+        let (settings, preview, fog) =
+            (scene.settings.clone(), scene.preview.clone(), scene.fog.clone().unwrap_or_default());
+        table(ui, &mut self.session, Address::Top, settings);
+        ui.collapsing("preview", |ui| table(ui, &mut self.session, Address::Table("preview"), preview));
+        ui.collapsing("fog", |ui| table(ui, &mut self.session, Address::Table("fog"), fog));
+        #[cfg(not(target_arch = "wasm32"))]
+        self.sun_and_bake(ui);
+        ui.separator();
+        ui.weak("Click an effect, or pick it from the list, to tune it.");
+    }
+}
+
+fn material_and_mesh(ui: &mut Ui, session: &mut Session, object: usize) {
+    let (effect, (path, name)) = (session.file.scene.objects[object].0, session.material_home(object));
+    let source = session.file.effects[effect].clone();
+    let mut before = session.file.scene.effects[effect].parts[0].material.clone();
+    let mut after = before.clone();
+    ui.strong(format!("Material {} ({})", source.name, before.name()));
+    if let Material::Glow(glow) = &before {
+        widgets::blink_curve(ui, glow);
+    }
+    ui.push_id("material", |ui| widgets::params(ui, after.params()));
+    session.tune(&path, name.as_deref().map_or(Address::Top, Address::Material), before.params(), after.params());
+
+    if source.shape.is_some() {
+        ui.separator();
+        let (path, mut shape) = (session.path().to_owned(), source.shape.clone());
+        widgets::variant(ui, &MESH, &mut shape, "");
+        if let Some(shape) = shape.filter(|shape| Some(shape) != source.shape.as_ref()) {
+            session.edit(&path, "mesh", |scene| {
+                _ = scene.set(Address::Object(object), "mesh", Some(&write::inline_variant(&shape, false)))
+            });
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Headless Chromium, driven through its debugging pipe, and a web server for it on this machine.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::path::PathBuf;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use hazer::Image;
+use serde_json::{Value, json};
+
+/// Serves files from the first of `roots` that has them, and returns the address.
+pub fn serve(roots: Vec<PathBuf>) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    let answer = move |mut stream: TcpStream| {
+        let head: Vec<String> =
+            BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+        let path = head.first()?.split([' ', '?']).nth(1)?.trim_start_matches('/');
+        let body = roots.iter().find_map(|root| std::fs::read(root.join(path)).ok());
+        let kinds = [(".html", "text/html"), (".js", "text/javascript"), (".wasm", "application/wasm")];
+        let kind =
+            kinds.iter().find(|(ending, _)| path.ends_with(ending)).map_or("application/octet-stream", |kind| kind.1);
+        let status = if body.is_some() { "200 OK" } else { "404 Not Found" };
+        write!(stream, "HTTP/1.0 {status}\r\nContent-Type: {kind}\r\n\r\n")
+            .and_then(|()| stream.write_all(&body.unwrap_or_default()))
+            .ok()
+    };
+    std::thread::spawn(move || {
+        std::thread::scope(|scope| {
+            listener.incoming().flatten().for_each(|stream| drop(scope.spawn(|| answer(stream))))
+        });
+    });
+    address
+}
+
+pub struct Page {
+    browser: Child,
+    replies: BufReader<ChildStdout>,
+    session: Value,
+    calls: u64,
+    /// What the console has shown as an error, or WebGL or WebGPU as a warning.
+    pub errors: Vec<String>,
+    profile: tempfile::TempDir,
+}
+
+impl Page {
+    pub fn open(url: &str, [width, height]: [u32; 2], with_webgpu: bool) -> Self {
+        const FLAGS: &str = "--headless --remote-debugging-pipe --no-first-run --disable-quic --disable-sync \
+            --disable-background-networking --disable-component-update --use-gl=angle --use-angle=swiftshader --enable-unsafe-swiftshader";
+        const WEBGPU: &str =
+            "--enable-unsafe-webgpu --enable-features=Vulkan --use-vulkan=swiftshader --use-webgpu-adapter=swiftshader";
+        let profile = tempfile::tempdir().unwrap();
+        // The pipe is file descriptors 3 and 4. Only root must, and may, go without the sandbox.
+        let script = format!(
+            "exec ${{CHROMIUM:-chromium}} {FLAGS} {} --user-data-dir=\"$0\" $([ $(id -u) = 0 ] && echo --no-sandbox) 3<&0 4>&1 >/dev/null 2>&1",
+            if with_webgpu { WEBGPU } else { "" },
+        );
+        let mut browser = Command::new("sh")
+            .arg("-c")
+            .arg(script)
+            .arg(profile.path())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let replies = BufReader::new(browser.stdout.take().unwrap());
+        let mut page = Self { browser, replies, session: Value::Null, calls: 0, errors: Vec::new(), profile };
+        let target = page.call("Target.createTarget", json!({ "url": "about:blank" }))["targetId"].take();
+        page.call("Browser.setDownloadBehavior", json!({ "behavior": "allow", "downloadPath": page.profile.path() }));
+        page.session =
+            page.call("Target.attachToTarget", json!({ "targetId": target, "flatten": true }))["sessionId"].take();
+        page.call("Runtime.enable", json!({}));
+        page.call("Log.enable", json!({}));
+        page.call(
+            "Emulation.setDeviceMetricsOverride",
+            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false }),
+        );
+        page.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": true }));
+        page.call("Page.navigate", json!({ "url": url }));
+        page
+    }
+
+    pub fn call(&mut self, method: &str, params: Value) -> Value {
+        self.calls += 1;
+        let mut message = json!({ "id": self.calls, "method": method, "params": params });
+        if !self.session.is_null() {
+            message["sessionId"] = self.session.clone();
+        }
+        write!(self.browser.stdin.as_mut().unwrap(), "{message}\0").unwrap();
+        loop {
+            let mut bytes = Vec::new();
+            self.replies.read_until(0, &mut bytes).unwrap();
+            let mut reply: Value = serde_json::from_slice(bytes.split_last().expect("Chromium has quit").1).unwrap();
+            if reply["id"] == self.calls {
+                assert!(reply["error"].is_null(), "{method}: {reply}");
+                return reply["result"].take();
+            }
+            let (params, text) = (&reply["params"], reply["params"].to_string());
+            let is_gpu_error = params["entry"]["source"] == "rendering"
+                && !text.contains("Performance")
+                && !text.contains("No available adapters");
+            if reply["method"] == "Runtime.exceptionThrown"
+                || params["type"] == "error"
+                || params["entry"]["level"] == "error"
+                || is_gpu_error
+            {
+                self.errors.push(text);
+            }
+        }
+    }
+
+    /// Takes screenshots until one is as wanted, and keeps the last under `target/tmp`.
+    pub fn wait_for(&mut self, name: &str, is_wanted: impl Fn(&Image) -> bool) -> Image {
+        let (start, path) = (Instant::now(), PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png")));
+        loop {
+            let encoded =
+                format!("data:;base64,{}", self.call("Page.captureScreenshot", json!({}))["data"].as_str().unwrap());
+            let bytes = data_url::DataUrl::process(&encoded).unwrap().decode_to_vec().unwrap().0;
+            hazer_io::write_file(&path, &bytes).unwrap();
+            let picture = hazer_io::image::decode(&bytes, &path).unwrap();
+            assert_eq!(self.errors, [""; 0]);
+            if is_wanted(&picture) {
+                return picture;
+            }
+            assert!(start.elapsed() < Duration::from_secs(90), "gave up; see {}", path.display());
+            std::thread::sleep(Duration::from_millis(300));
+        }
+    }
+
+    /// Drags one finger through these points. With one point, it taps.
+    pub fn touch(&mut self, points: &[[u32; 2]]) {
+        let moves = points
+            .iter()
+            .enumerate()
+            .map(|(index, [x, y])| (if index == 0 { "touchStart" } else { "touchMove" }, json!([{ "x": x, "y": y }])));
+        for (kind, touches) in moves.chain([("touchEnd", json!([]))]) {
+            self.call("Input.dispatchTouchEvent", json!({ "type": kind, "touchPoints": touches }));
+            std::thread::sleep(Duration::from_millis(150));
+        }
+    }
+
+    pub fn downloaded(&self, name: &str) -> Option<String> {
+        std::fs::read_to_string(self.profile.path().join(name)).ok()
+    }
+}
+
+impl Drop for Page {
+    fn drop(&mut self) {
+        // Chromium quits when its pipe closes.
+        drop(self.browser.stdin.take());
+        let _ = self.browser.wait();
+    }
+}

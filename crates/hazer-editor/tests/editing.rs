@@ -1,0 +1,153 @@
+//! Drives the editor's panels as a user does, on real files.
+
+use std::path::PathBuf;
+
+use eframe::egui::accesskit::Role;
+use eframe::egui::{Key, ViewportEvent};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use hazer::glam::Vec3;
+use hazer_editor::{Editor, Session, snippet};
+
+const SCENE: &str = "# My lamp.\r\nversion = 1\r\n\r\n[materials.lamp] # the only one\r\neffect = \"glow\"\r\n# Not too bright.\r\nbias = 0.25  # keep me\r\ntexture = \"halo\"\r\n\r\n[[objects]]\r\nmesh = \"lamp\"\r\nmaterial = \"lamp\"\r\n";
+
+struct Window {
+    harness: Harness<'static, Editor>,
+    path: PathBuf,
+    _folder: tempfile::TempDir,
+}
+
+impl Window {
+    fn new(text: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("scene.toml");
+        std::fs::write(&path, text).unwrap();
+        let session = Session::open(&path, Box::new(hazer_io::Disk)).unwrap();
+        let mut harness =
+            Harness::builder().with_size([1300.0, 1400.0]).build_eframe(|context| Editor::new(context, session));
+        harness.run_steps(4);
+        Self { harness, path, _folder: folder }
+    }
+
+    fn click(&mut self, label: &str) {
+        self.harness.get_by_label(label).click();
+        self.harness.run_steps(4);
+    }
+
+    fn enter(&mut self, key: &str, text: &str) {
+        self.harness.get_by_role_and_label(Role::SpinButton, key).focus();
+        self.harness.run_steps(2);
+        self.harness.get_by_role_and_label(Role::SpinButton, key).type_text(text);
+        self.harness.key_press(Key::Enter);
+        self.harness.run_steps(4);
+    }
+
+    fn write_outside(&mut self, text: &str) {
+        std::fs::write(&self.path, text).unwrap();
+        self.harness.run_steps(4);
+    }
+
+    fn session(&mut self) -> &mut Session {
+        &mut self.harness.state_mut().session
+    }
+
+    fn bias(&mut self) -> f32 {
+        let hazer::Material::Glow(glow) = &self.session().file.scene.effects[0].parts[0].material else { panic!() };
+        glow.bias
+    }
+
+    fn on_disk(&self) -> String {
+        std::fs::read_to_string(&self.path).unwrap()
+    }
+}
+
+#[test]
+fn a_value_is_changed_undone_and_saved_with_its_comments() {
+    let mut window = Window::new(SCENE);
+    assert!(!window.session().is_unsaved());
+    window.enter("bias", "0.5");
+    window.enter("bias", "0.75");
+    assert_eq!((window.bias(), window.on_disk()), (0.75, SCENE.into()));
+    window.click("Undo");
+    window.click("Undo");
+    assert_eq!((window.bias(), window.session().is_unsaved()), (0.25, false));
+    window.click("Redo");
+    window.click("Save");
+    assert_eq!(window.on_disk(), SCENE.replace("0.25", "0.5"));
+}
+
+#[test]
+fn objects_are_added_unpacked_duplicated_and_deleted() {
+    let inline = "objects = [{ preset = 'beacon' }] # mine\n";
+    for text in [SCENE, inline] {
+        let mut window = Window::new(text);
+        window.click("Add ⏷");
+        window.click("torch");
+        for (button, objects) in [("Duplicate", 3), ("Unpack", 4), ("Delete", 3)] {
+            window.click(button);
+            assert_eq!(
+                (window.session().file.objects.len(), window.session().error.clone()),
+                (objects, None),
+                "{button}"
+            );
+        }
+        window.click("Save");
+        let saved = hazer_io::load_scene(&window.path, &mut hazer_io::Disk).unwrap();
+        assert_eq!(
+            saved.effects.iter().skip(1).map(|effect| &effect.name).collect::<Vec<_>>(),
+            ["torch", "torch-glow"]
+        );
+        assert_eq!(saved.objects[2].settings.position, saved.objects[1].settings.position + Vec3::X * 0.5);
+    }
+}
+
+#[test]
+fn outside_edits_reload_and_never_drop_unsaved_work() {
+    let mut window = Window::new(SCENE);
+    window.write_outside(&SCENE.replace("0.25", "2"));
+    assert_eq!((window.bias(), window.session().is_unsaved()), (2.0, false));
+    window.write_outside(&SCENE.replace("bias", "bais"));
+    window.harness.get_by_label_contains("did you mean `bias`?");
+    assert_eq!(window.bias(), 2.0);
+    window.write_outside(SCENE);
+
+    window.enter("bias", "3");
+    window.write_outside(&SCENE.replace("0.25", "4.5"));
+    window.click("Save");
+    assert_eq!((window.bias(), window.on_disk().contains("4.5")), (3.0, true));
+    window.click("Load theirs");
+    assert_eq!(window.bias(), 4.5);
+    window.click("Undo");
+    assert_eq!(window.bias(), 3.0);
+}
+
+#[test]
+fn closing_asks_about_unsaved_work() {
+    let mut window = Window::new(SCENE);
+    window.enter("bias", "3");
+    window.harness.input_mut().viewports.values_mut().for_each(|viewport| viewport.events.push(ViewportEvent::Close));
+    window.harness.run_steps(4);
+    window.click("Save and close");
+    assert!(window.on_disk().contains("bias = 3"));
+}
+
+#[test]
+fn copies_are_the_same_effect() -> Result<(), Box<dyn std::error::Error>> {
+    use hazer::*;
+
+    let mut window = Window::new(&hazer_studio::starters::preset_scene(Preset::Torch));
+    let original = window.session().file.scene.effects[0].parts[0].material.clone();
+    let pasted =
+        Window::new(&snippet::toml(window.session(), 0)).session().file.scene.effects[0].parts[0].material.clone();
+    assert_eq!(pasted, original);
+
+    let rust = format!("{{\n{}}}\n", snippet::rust(window.session(), 0));
+    assert!(
+        rust == include_str!("copied/torch.rs.in"),
+        "if this is meant, put it in tests/copied/torch.rs.in:\n{rust}"
+    );
+    let mut stage = Stage::default();
+    include!("copied/torch.rs.in");
+    assert_eq!(stage.material(stage.effects().next().unwrap(), 0), Some(&original));
+    Ok(())
+}

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Redraws the gallery's animations and the other pictures of scenes in docs/images.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+hazer() { cargo run --quiet --bin hazer -- "$@"; }
+
+for preset in campfire torch plume steam ground-fog fog-sheet window-shaft spotlight beacon faulty-lamp lamp-string; do
+    hazer new "$preset" --out "$work/$preset.toml"
+    hazer render "$work/$preset.toml" --size 240x240 --duration 2.8 --fps 15 --out "docs/images/gallery/$preset.gif"
+done
+hazer new showcase --out "$work/foundry.toml"
+hazer render "$work/foundry.toml" --time 0.3 --out docs/images/showcase.png
+hazer profile "$work/foundry.toml" --time 0.3 --size 640x360 --heat-map docs/images/heat-map.png
+hazer bake tests/bake/hall.glb --out "$work/hall.toml"
+sed '/^\[\[objects/,$d' "$work/hall.toml" >"$work/bare.toml"
+for scene in bare hall; do
+    hazer render "$work/$scene.toml" --camera 3.6,1.7,6.5 --look-at -2,2.6,0 --size 480x300 --out "docs/images/bake-$scene.png"
+done
