@@ -64,13 +64,10 @@ fn variant<T: Variants + Clone>(module: &str, value: &T, paths: TexturePath<'_>)
 
 fn literal(name: &str, params: &mut dyn Params, default: &mut dyn Params, paths: TexturePath<'_>) -> String {
     let defaults = fields(default, &|_| None);
-    let changed = fields(params, paths).into_iter().filter(|field| !defaults.contains(field));
-    let lines: String = changed.map(|field| format!("    {},\n", field.replace('\n', "\n    "))).collect();
-    if lines.is_empty() {
-        format!("{name}::default()")
-    } else {
-        format!("{name} {{\n{lines}    ..Default::default()\n}}")
-    }
+    let changed: Vec<_> = fields(params, paths).into_iter().filter(|field| !defaults.contains(field)).collect();
+    let rest = if changed.len() < defaults.len() { "    ..Default::default()\n" } else { "" };
+    let lines: String = changed.iter().map(|field| format!("    {},\n", field.replace('\n', "\n    "))).collect();
+    if lines.is_empty() { format!("{name}::default()") } else { format!("{name} {{\n{lines}{rest}}}") }
 }
 
 fn color(color: Color) -> String {

@@ -4,6 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use hazer::{Image, limits};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
 
 use crate::{Diagnostic, Files, files};
@@ -55,7 +56,8 @@ fn jpeg_is_cut_short(bytes: &[u8]) -> bool {
 /// The image as a PNG file.
 pub fn encode_png(image: &Image) -> Vec<u8> {
     let mut bytes = Vec::new();
-    image::codecs::png::PngEncoder::new(&mut bytes)
+    // Hazer's pictures are downloaded and committed, so size counts for more than speed.
+    PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive)
         .write_image(image.rgba(), image.width(), image.height(), image::ExtendedColorType::Rgba8)
         .expect("an Image has a size that PNG can hold");
     bytes

@@ -133,6 +133,7 @@ fn brightness_follows_the_specified_formulas_after_a_month() {
         let tau = seconds + 1.3 * 0.5;
         let (x, theta) = (tau % 0.58, std::f64::consts::TAU * tau / 0.37);
         let pulse = smooth(0.0, 0.37 / 4.0, x) * (1.0 - smooth(0.75 * 0.37, 0.37, x));
+        #[expect(clippy::approx_constant, reason = "the formula has these four digits")]
         let noise = 0.6 + 0.4 * theta.sin() * ((0.6366 * theta + 56.7272).cos() + 1.0) / 2.0;
         assert!((f64::from(blink.brightness(seconds, 0.5)) - 2.0 * (0.1 + pulse)).abs() < 1e-4);
         assert!((f64::from(flicker.brightness(seconds, 0.5)) - 2.0 * (0.1 + noise)).abs() < 1e-4);

@@ -48,7 +48,7 @@ impl Game {
                 ..default()
             })
             .disable::<bevy::winit::WinitPlugin>()
-            .set(bevy::log::LogPlugin { level: bevy::log::Level::WARN, ..default() });
+            .disable::<bevy::log::LogPlugin>();
         let mut app = App::new();
         app.add_plugins((plugins, HazerPlugin)).insert_resource(ClearColor(Color::BLACK));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));

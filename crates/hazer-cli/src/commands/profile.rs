@@ -133,13 +133,14 @@ impl Report<'_> {
     /// A message for each budget that some view is over, with the objects to blame.
     fn excesses(&self) -> Vec<String> {
         let budget = &self.file.scene.budget;
-        let measures: [(_, _, &dyn Fn(&Cost) -> f64); 4] = [
+        type Measure<'a> = &'a dyn Fn(&Cost) -> f64;
+        let measures: [(_, _, Measure); 4] = [
             ("fragments", budget.fragments, &|cost| cost.fragments as f64),
             ("layers", budget.layers, &|cost| cost.fragments as f64 / self.pixels),
             ("peak_layers", budget.peak_layers, &|cost| cost.peak_layers.into()),
             ("draws", budget.draws, &|cost| cost.draws.into()),
         ];
-        let excess = |(key, limit, measure): (&str, Option<f32>, &dyn Fn(&Cost) -> f64)| {
+        let excess = |(key, limit, measure): (&str, Option<f32>, Measure)| {
             let sample = self.samples.iter().max_by(|a, b| measure(&a.total).total_cmp(&measure(&b.total)))?;
             let (value, limit) = (measure(&sample.total), limit?);
             let mut left = Some(value - f64::from(limit)).filter(|excess| *excess > 0.0)?;

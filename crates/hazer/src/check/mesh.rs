@@ -86,8 +86,8 @@ pub(super) fn large_triangles(material: &Material, mesh: &Mesh, scale: f32) -> O
     let allowed = 2.0 * LARGEST_REACH * common.fade_near;
     (common.fade_near > 0.0 && longest > allowed).then(|| {
         Fault::LargeTriangles.found(
-            format!("a triangle is {longest:.1} m long, so its corners are still bright when the camera passes through it, and the picture flashes"),
-            format!("subdivide the mesh until no edge is longer than {allowed:.1} m, or raise `fade_near`"),
+            format!("a triangle is {longest:.2} m long, so its corners are still bright when the camera passes through it, and the picture flashes"),
+            format!("subdivide the mesh until no edge is longer than {allowed:.2} m, or raise `fade_near`"),
         )
     })
 }

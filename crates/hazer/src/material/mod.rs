@@ -25,7 +25,6 @@ use crate::{ColorSpace, Invalid, Mesh, Ramp, Texture, Wrap};
 
 variants! {
     /// How a mesh is drawn. Every effect is unlit, two-sided and depth-tested, and writes no depth.
-    #[expect(clippy::large_enum_variant, reason = "there are few materials, and boxes would clutter every match")]
     pub enum Material by "effect" {
         /// Smoke, fire and steam: two moving layers, multiplied on one card.
         Smoke(Smoke) = "smoke",

@@ -16,6 +16,7 @@ use crate::{Color, Invalid, Mesh, Texture, Wrap};
 /// WCAG 2.3.1 allows no more flashes than this in any one second.
 const SAFE_FLASHES_PER_SECOND: f64 = 3.0;
 /// The flicker's envelope runs at this share of its speed, so that it does not seem to repeat.
+#[expect(clippy::approx_constant, reason = "the original rounds 2/π so, and over hours the difference shows")]
 const ENVELOPE_RATE: f64 = 0.6366;
 /// The envelope's angle at time zero, in radians.
 const ENVELOPE_START: f32 = 56.7272;
