@@ -39,6 +39,7 @@ pub struct Page {
     replies: BufReader<ChildStdout>,
     session: Value,
     calls: u64,
+    is_loaded: bool,
     /// What the console has shown as an error, or WebGL or WebGPU as a warning.
     pub errors: Vec<String>,
     profile: tempfile::TempDir,
@@ -65,7 +66,8 @@ impl Page {
             .spawn()
             .unwrap();
         let replies = BufReader::new(browser.stdout.take().unwrap());
-        let mut page = Self { browser, replies, session: Value::Null, calls: 0, errors: Vec::new(), profile };
+        let mut page =
+            Self { browser, replies, session: Value::Null, calls: 0, is_loaded: false, errors: Vec::new(), profile };
         let target = page.call("Target.createTarget", json!({ "url": "about:blank" }))["targetId"].take();
         page.call("Browser.setDownloadBehavior", json!({ "behavior": "allow", "downloadPath": page.profile.path() }));
         page.session =
@@ -77,7 +79,13 @@ impl Page {
             json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false }),
         );
         page.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": true }));
+        page.call("Page.enable", json!({}));
         page.call("Page.navigate", json!({ "url": url }));
+        // Until then the page may be between two processes, and answers nothing.
+        while !page.is_loaded {
+            std::thread::sleep(Duration::from_millis(50));
+            page.call("Browser.getVersion", json!({}));
+        }
         page
     }
 
@@ -96,6 +104,7 @@ impl Page {
                 assert!(reply["error"].is_null(), "{method}: {reply}");
                 return reply["result"].take();
             }
+            self.is_loaded |= reply["method"] == "Page.loadEventFired";
             let (params, text) = (&reply["params"], reply["params"].to_string());
             let is_gpu_error = params["entry"]["source"] == "rendering"
                 && !text.contains("Performance")

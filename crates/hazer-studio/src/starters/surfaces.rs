@@ -16,7 +16,7 @@ fn weathered(seed: u32, color: impl Fn(u32, u32, f32, f32) -> Vec3) -> LevelMate
         let (x, y) = (index % SIDE, index / SIDE);
         let [stain, grain] = [&stains, &grain].map(|noise| f32::from(noise.image().pixel(x, y)[3]) / 255.0);
         // Coarse steps keep the level's file small.
-        color(x, y, stain, grain).map(srgb_encode).extend(1.0).to_array().map(|value| (value * 255.0) as u8 | 1)
+        color(x, y, stain, grain).map(srgb_encode).extend(1.0).to_array().map(|value| (value * 255.0) as u8 | 3)
     };
     let image = Image::new(SIDE, SIDE, (0..SIDE * SIDE).flat_map(texel).collect()).expect("the size fits");
     LevelMaterial { texture: Some(Texture::new(image)), ..Default::default() }

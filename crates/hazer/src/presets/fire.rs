@@ -83,7 +83,7 @@ pub(super) fn campfire() -> Vec<Ingredient> {
 pub(super) fn torch() -> Vec<Ingredient> {
     let flame = shapes::Flame { height: 0.55, width: 0.24, taper: 0.5, tongue_size: 1.5 };
     vec![
-        ingredient("flame", Smoke { erosion: 0.52, ..flames([1.05, 2.17], rising(0.22)) }, flame),
+        ingredient("flame", Smoke { erosion: 0.52, ..flames([1.05, 2.17], rising(0.25)) }, flame),
         ingredient(
             "glow",
             firelight(0.55, 0.18, Common { fade_near: 0.5, toward_camera: 0.25, ..Common::default() }),
