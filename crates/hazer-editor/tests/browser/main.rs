@@ -66,7 +66,9 @@ fn on_a_phone_a_finger_changes_a_parameter_and_downloads_the_scene() {
     let mut page = Page::open(&format!("{}?scene=scenes/torch.toml&time=2", site()), [390, 800], false);
     page.wait_for("phone-before", |picture| fire(picture) > 1000);
     // Dragging the height far up lifts the flame out of the picture.
-    page.touch(&[0, 20, 60, 120, 190].map(|step| [POSITION_Y[0] + step, POSITION_Y[1]]));
+    for _ in 0..3 {
+        page.touch(&[0, 20, 60, 120, 190].map(|step| [POSITION_Y[0] + step, POSITION_Y[1]]));
+    }
     page.wait_for("phone-after", |picture| fire(picture) < 300);
     page.touch(&[DOWNLOAD]);
     let text = (0..50).find_map(|_| {
