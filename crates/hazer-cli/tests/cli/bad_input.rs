@@ -31,6 +31,8 @@ fn bad_files_name_file_line_and_cause() {
         ("0.5", "nan", "scene.toml:5", "finite"),
         ("0.5", "-0.5", "scene.toml:5", "`on` must not be negative"),
         ("0.5", "\"long\"", "scene.toml:5", "must be a number"),
+        ("on = ", "on =\u{a0}", "scene.toml:5", "special space (U+00A0)"),
+        ("on = ", "on\u{3000}= ", "scene.toml:5", "special space (U+3000)"),
         ("0.5", "0,5", "scene.toml:5", "not valid TOML"),
         ("[0, 0, 0]", "[0, inf, 0]", "scene.toml:9", "finite"),
         ("[0, 0, 0]", "[0, 1e30, 0]", "scene.toml:9", "must be between"),

@@ -40,7 +40,7 @@ fn blenders_exports_draw_the_same_or_say_what_is_missing() {
         assert_conforms(&folder.render(&scene(mesh), ""), "shaft-near");
     }
     for (mesh, status, cause, setting) in [
-        ("color-wired-alpha-not.glb", 0, "no alpha", "Use Vertex Color: Active"),
+        ("color-wired-alpha-not.glb", 0, "no alpha", "Materials: No Export"),
         ("no-colors.glb", 0, "vertex colors", "Use Vertex Color: Active"),
         ("no-normals.glb", 1, "normals", "Mesh > Normals"),
         ("draco.glb", 1, "Draco", "Compression"),

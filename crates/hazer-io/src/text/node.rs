@@ -32,8 +32,14 @@ impl Document {
     /// Parses the file, and gives its top level to `read`.
     pub fn read<T>(&self, read: impl FnOnce(Node<'_>) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
         let table = DeTable::parse(&self.parseable).map_err(|error| {
-            let place = Place { source: self.source.clone(), span: error.span().unwrap_or_default() };
-            Diagnostic::error(format!("this is not valid TOML: {}", error.message())).at(place)
+            let span = error.span().unwrap_or_default();
+            // Text pasted from a web page brings spaces that look plain, and that TOML takes for letters.
+            let is_odd_space = |letter: &char| letter.is_whitespace() && !letter.is_ascii() || *letter == '\u{200b}';
+            let cause = match self.parseable.get(span.clone()).and_then(|text| text.chars().find(is_odd_space)) {
+                Some(space) => format!("it has a special space (U+{:04X}); type a plain one", u32::from(space)),
+                None => error.message().to_owned(),
+            };
+            Diagnostic::error(format!("this is not valid TOML: {cause}")).at(Place { source: self.source.clone(), span })
         })?;
         let value = Spanned::new(0..0, DeValue::Table(table.into_inner()));
         read(Node { source: &self.source, key: "the file", key_span: (0, 0), value: &value })

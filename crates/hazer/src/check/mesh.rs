@@ -6,7 +6,7 @@ use super::{Fault, Finding};
 use crate::shader::Vertex;
 use crate::{Facing, Material, Mesh, Role};
 
-const EXPORT_COLORS: &str = "export it with them (in Blender: Data > Mesh > Vertex Colors > Use Vertex Color: Active), or paint a copy with `hazer repair`";
+const EXPORT_COLORS: &str = "export it with them (in Blender: Data > Mesh > Vertex Colors > Use Vertex Color: Active, and Data > Material > Materials: No Export), or paint a copy with `hazer repair`";
 /// A triangle may reach this share of `fade_near` from its middle. Its corners then keep 6% of their light.
 const LARGEST_REACH: f32 = 0.5;
 
