@@ -11,5 +11,6 @@ cp crates/hazer-editor/web/index.html docs/scene.schema.json "$site"
 
 source scripts/wasm-tools.sh
 wasm_build --profile web --package hazer-editor --bin hazer-web
-wasm-bindgen --target web --no-typescript --out-dir "$site" "$target/wasm/wasm32-unknown-unknown/web/hazer-web.wasm"
+wasm-bindgen --target web --no-typescript --remove-name-section --out-dir "$site" \
+    "$target/wasm/wasm32-unknown-unknown/web/hazer-web.wasm"
 echo "Built $site, $(($(tar -C "$site" -cz . | wc -c) / 1000)) kB compressed. Serve it with any web server."
