@@ -39,7 +39,8 @@ impl Document {
                 Some(space) => format!("it has a special space (U+{:04X}); type a plain one", u32::from(space)),
                 None => error.message().to_owned(),
             };
-            Diagnostic::error(format!("this is not valid TOML: {cause}")).at(Place { source: self.source.clone(), span })
+            Diagnostic::error(format!("this is not valid TOML: {cause}"))
+                .at(Place { source: self.source.clone(), span })
         })?;
         let value = Spanned::new(0..0, DeValue::Table(table.into_inner()));
         read(Node { source: &self.source, key: "the file", key_span: (0, 0), value: &value })
