@@ -1,0 +1,124 @@
+//! `plume` against bevy_hanabi's billboards.
+
+use bevy::asset::RenderAssetUsages;
+use bevy::prelude::*;
+use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy_hanabi::prelude::*;
+use bevy_hanabi::{AlphaMode, Gradient};
+use bevy_hazer::Haze;
+use hazer::{Preset, Texture, patterns};
+use hazer_bench::{Result, interleave, report, save};
+
+use crate::arena::Arena;
+
+const SKY: Color = Color::linear_rgb(0.12, 0.2, 0.33);
+const LIFETIME: f32 = 4.0;
+
+/// One lit puff, from the plume's own pattern, that reaches the edge of its quad.
+fn puff() -> Result<Image> {
+    const SIDE: u32 = 64;
+    let billows = Texture::generate(patterns::Billows { size: SIDE, puffs: 2, ..default() })?;
+    let texel = |index: u32| {
+        let at = UVec2::new(index % SIDE, index / SIDE);
+        let [light, _, _, density] = billows.image().pixel(at.x, at.y);
+        let inside = 1.0 - ((at.as_vec2() + 0.5) / SIDE as f32 * 2.0 - 1.0).length();
+        [light, light, light, ((2.5 * inside).min(1.0) * f32::from(density)) as u8]
+    };
+    let size = Extent3d { width: SIDE, height: SIDE, ..default() };
+    Ok(Image::new(
+        size,
+        TextureDimension::D2,
+        (0..SIDE * SIDE).flat_map(texel).collect(),
+        TextureFormat::Rgba8UnormSrgb,
+        RenderAssetUsages::default(),
+    ))
+}
+
+/// A plume of `count` billboards that rise, spread, grow and fade. `width` scales it across.
+fn particles(count: u32, width: f32) -> Result<Arena> {
+    let writer = ExprWriter::new();
+    let spread = (writer.rand(VectorType::VEC3F) - writer.lit(Vec3::splat(0.5)))
+        * writer.lit(Vec3::new(0.3 * width, 0.2, 0.3 * width));
+    let start = [
+        (Attribute::POSITION, writer.lit(Vec3::Y * 0.3)),
+        (Attribute::VELOCITY, spread + writer.lit(Vec3::Y * 1.25)),
+        (Attribute::AGE, writer.lit(0.0)),
+        (Attribute::LIFETIME, writer.lit(LIFETIME)),
+        (Attribute::F32_0, writer.rand(ScalarType::Float) - writer.lit(0.5)),
+    ]
+    .map(|(attribute, value)| SetAttributeModifier::new(attribute, value.expr()));
+    let (rotation, texture_slot) = (Some(writer.attr(Attribute::F32_0).expr()), writer.lit(0_u32).expr());
+    let mut module = writer.finish();
+    module.add_texture_slot("puff");
+    let colors = [
+        (0.0, vec4(3.0, 0.5, 0.05, 1.0)),
+        (0.25, vec4(0.4, 0.3, 0.25, 0.9)),
+        (0.7, vec4(0.3, 0.3, 0.32, 0.7)),
+        (1.0, vec4(0.3, 0.3, 0.32, 0.0)),
+    ];
+    let asset = EffectAsset::new(count + 8, SpawnerSettings::rate((count as f32 / LIFETIME).into()), module)
+        .with_alpha_mode(AlphaMode::Blend);
+    let asset = (start.into_iter().fold(asset, EffectAsset::init))
+        .render(ParticleTextureModifier { texture_slot, sample_mapping: ImageSampleMapping::Modulate })
+        .render(OrientModifier { mode: OrientMode::FaceCameraPosition, rotation })
+        .render(ColorOverLifetimeModifier::new(Gradient::from_keys(colors)))
+        .render(SizeOverLifetimeModifier {
+            gradient: Gradient::linear(Vec3::splat(0.8 * width), Vec3::splat(1.8 * width)),
+            screen_space_size: false,
+        });
+
+    let mut arena = Arena::new(Preset::Plume.camera(), SKY);
+    let world = arena.world_mut();
+    let effect =
+        (ParticleEffect::new(world.add_asset(asset)), EffectMaterial { images: vec![world.add_asset(puff()?)] });
+    world.spawn(effect);
+    Ok(arena)
+}
+
+/// Fills the plume, and counts the pixels that differ visibly from the sky, over a few moments.
+fn coverage(arena: &mut Arena) -> Result<(f32, hazer::Image)> {
+    (0..100).try_for_each(|_| arena.frame().map(drop))?;
+    let mut covered = 0;
+    for _ in 0..8 {
+        (0..8).try_for_each(|_| arena.frame().map(drop))?;
+        let picture = arena.picture()?;
+        covered += picture
+            .rgba()
+            .chunks(4)
+            .filter(|pixel| pixel.iter().zip(picture.pixel(0, 0)).any(|(a, b)| a.abs_diff(b) > 2))
+            .count();
+    }
+    Ok((covered as f32 / 8.0, arena.picture()?))
+}
+
+pub fn run() -> Result<String> {
+    let mut plume = Arena::new(Preset::Plume.camera(), SKY);
+    plume.world_mut().spawn(Haze::Plume);
+    let (wanted, picture) = coverage(&mut plume)?;
+    let (mut arenas, mut pictures, mut shares) = (vec![plume], vec![picture], Vec::new());
+    for count in [200, 50] {
+        // The peer is narrowed or widened until it covers as much of the screen.
+        let mut width = 1.0;
+        for attempt in 0.. {
+            let mut arena = particles(count, width)?;
+            let (covered, picture) = coverage(&mut arena)?;
+            if (covered / wanted - 1.0).abs() < 0.05 {
+                arenas.push(arena);
+                pictures.push(picture);
+                shares.push(100.0 * covered / wanted);
+                break;
+            }
+            width *= Some(wanted / covered).filter(|_| attempt < 5).ok_or("the coverage does not settle")?;
+        }
+    }
+    save("plume", &pictures)?;
+    let [ours, many, few] = interleave(61, |contestant| Ok(arenas[contestant].frame()?[0]))?;
+    report("`plume`", "bevy_hanabi, 200 billboards", &ours, &many);
+    report("`plume`", "bevy_hanabi, 50 billboards", &ours, &few);
+    Ok(format!(
+        "On {}:\n\n- The plume covers {wanted:.0} pixels; the billboards cover {:.0}% and {:.0}% of that.",
+        arenas[0].gpu.description(),
+        shares[0],
+        shares[1]
+    ))
+}

@@ -1,0 +1,94 @@
+//! Walks through the showcase and through a shaft.
+
+use std::path::Path;
+
+use hazer::glam::Vec3;
+use hazer::{Camera, Material, Placement, Preset, Savings, Scene, View};
+use hazer_bench::{Result, SIZE, interleave, report, save};
+use hazer_io::MemoryFiles;
+use hazer_studio::profile::Cost;
+use hazer_studio::{Gpu, Viewer, ViewerOptions, starters};
+
+const VIEWS: u32 = 20;
+
+fn viewer(gpu: &Gpu, scene: &Scene, level: Option<&hazer::Level>) -> Result<Viewer> {
+    Ok(Viewer::new(gpu, scene, level, ViewerOptions::sized(SIZE[0], SIZE[1]))?)
+}
+
+pub fn showcase(gpu: &Gpu) -> Result<String> {
+    let path = Path::new("showcase.toml");
+    let mut file = hazer_io::load_scene(path, &mut MemoryFiles(starters::showcase(path).into_iter().collect()))?;
+    file.scene.preview.samples = 1;
+    let length = file.scene.camera.keys.last().ok_or("the showcase has a walk")?.0;
+    let mut viewer = viewer(gpu, &file.scene, file.level.as_deref())?;
+    let view_at = |viewer: &mut Viewer, step: u32, contestant: usize| {
+        let seconds = length * f64::from(step) / f64::from(VIEWS - 1);
+        viewer.stage.set_time(seconds);
+        View { savings: [Savings::All, Savings::FrustumOnly][contestant], ..viewer.view(&viewer.camera(seconds, None)) }
+    };
+
+    let (mut costs, mut pictures, mut largest_change) = ([Cost::default(); 2], Vec::new(), 0);
+    for step in 0..VIEWS {
+        for (contestant, sum) in costs.iter_mut().enumerate() {
+            let view = view_at(&mut viewer, step, contestant);
+            let cost = viewer.profile(&view)?.total;
+            (sum.fragments, sum.useful_fragments, sum.draws) =
+                (sum.fragments + cost.fragments, sum.useful_fragments + cost.useful_fragments, sum.draws + cost.draws);
+            viewer.draw(&view);
+            pictures.push(viewer.canvas().read()?);
+        }
+        let [ours, theirs] = [2, 1].map(|back| pictures[pictures.len() - back].rgba());
+        largest_change = ours.iter().zip(theirs).map(|(a, b)| a.abs_diff(*b)).fold(largest_change, u8::max);
+    }
+    save("showcase", &pictures[..2])?;
+
+    let [ours, literal] = interleave(3, |contestant| {
+        let time = |step| {
+            let view = view_at(&mut viewer, step, contestant);
+            Ok(viewer.time_effects(&view, &[])?.ok_or("the adapter has no timestamps")?[0] / f64::from(VIEWS))
+        };
+        (0..VIEWS).step_by(2).map(time).sum::<Result<f64>>().map(|half| 2.0 * half)
+    })?;
+    report("The showcase walk, a view", "A literal port", &ours, &literal);
+    let each = |cost: Cost| {
+        format!(
+            "{} fragments and {} draws a view, {:.2} for each useful one",
+            cost.fragments / u64::from(VIEWS),
+            cost.draws / VIEWS,
+            cost.fragments as f64 / cost.useful_fragments as f64
+        )
+    };
+    Ok(format!(
+        "- The showcase walk: {}. The literal port: {}. No channel differs by more than {largest_change}.",
+        each(costs[0]),
+        each(costs[1])
+    ))
+}
+
+pub fn contraction(gpu: &Gpu) -> Result<String> {
+    let middle = Vec3::new(0.0, -2.0, 2.87);
+    let fragments = [1.0, 0.0].map(|share| -> Result<u64> {
+        let mut effect = Preset::WindowShaft.effect();
+        if let Material::Shaft(shaft) = &mut effect.parts[0].material {
+            shaft.contraction *= share;
+        }
+        let mut viewer = viewer(
+            gpu,
+            &Scene { effects: vec![effect], objects: vec![(0, Placement::default())], ..Scene::default() },
+            None,
+        )?;
+        let step = |step: u32| {
+            let position = middle + Vec3::X * (4.0 - 0.2 * step as f32);
+            Ok(viewer
+                .profile(&viewer.view(&Camera { position, look_at: position - Vec3::X, fov: 60.0 }))?
+                .total
+                .fragments)
+        };
+        (0..=25).map(step).sum()
+    });
+    let [with, without] = fragments;
+    let saved = 100.0 * (1.0 - with? as f64 / without? as f64);
+    Ok(format!(
+        "- Walking through `window-shaft` from 4 m before it to 1 m past it, contraction saves {saved:.0}% of the fragments."
+    ))
+}
