@@ -3,8 +3,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# Drivers probe for Wayland, whose library prints "error" if this is unset.
-export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-/nonexistent}
 pictures=${1:-docs/images/bench}
 scripts/install.sh gcc libc6-dev mesa-vulkan-drivers libvulkan1
 # Both are built first, so that no compiler runs beside a measurement.

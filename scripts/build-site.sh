@@ -4,8 +4,10 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 site=${CARGO_TARGET_DIR:-target}/site
-for scene in showcase campfire torch plume steam ground-fog fog-sheet window-shaft spotlight beacon faulty-lamp lamp-string; do
-    cargo run --quiet --bin hazer -- new "$scene" --force --out "$site/scenes/$scene.toml" 2>/dev/null
+hazer() { cargo run --quiet --bin hazer -- "$@"; }
+presets=$(hazer new --list)
+for scene in showcase $presets; do
+    hazer new "$scene" --force --out "$site/scenes/$scene.toml"
 done
 cp crates/hazer-editor/web/index.html docs/scene.schema.json "$site"
 

@@ -7,7 +7,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 hazer() { cargo run --quiet --bin hazer -- "$@"; }
 
-for preset in campfire torch plume steam ground-fog fog-sheet window-shaft spotlight beacon faulty-lamp lamp-string; do
+presets=$(hazer new --list)
+for preset in $presets; do
     hazer new "$preset" --out "$work/$preset.toml"
     hazer render "$work/$preset.toml" --size 240x240 --duration 2.8 --fps 15 --out "docs/images/gallery/$preset.gif"
 done

@@ -4,6 +4,4 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/install.sh gcc libc6-dev mesa-vulkan-drivers libvulkan1 libegl1 libegl-mesa0 libgl1-mesa-dri
-# Drivers probe for Wayland, whose library prints "error" if this is unset.
-export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-/nonexistent}
 cargo test --locked --workspace --exclude hazer-bench "$@"

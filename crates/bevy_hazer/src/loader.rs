@@ -16,7 +16,7 @@ pub(crate) struct MaterialLoader;
 #[derive(TypePath)]
 pub(crate) struct SceneLoader;
 
-/// Bevy's reads are asynchronous and Hazer's are not, so `load` runs again after each new file.
+/// Bevy's reads are asynchronous and Hazer's are not, so `load` runs again after each round of files.
 async fn load_with<T>(
     reader: &mut dyn Reader,
     context: &mut LoadContext<'_>,
@@ -28,15 +28,20 @@ async fn load_with<T>(
     fetched.supply(path.clone(), Ok(bytes));
     loop {
         let result = load(&path, &mut fetched);
-        let Some(wanted) = fetched.wanted() else { return result };
-        let file = match within_assets(&wanted) {
-            Some(inside) => {
-                let asset = AssetPath::from_path_buf(inside).with_source(context.path().source().clone_owned());
-                context.read_asset_bytes(asset).await.map_err(|error| error.to_string())
-            }
-            None => Err("it lies outside the asset folder".into()),
-        };
-        fetched.supply(wanted, file);
+        let wanted = fetched.wanted();
+        if wanted.is_empty() {
+            return result;
+        }
+        for path in wanted {
+            let file = match within_assets(&path) {
+                Some(inside) => {
+                    let asset = AssetPath::from_path_buf(inside).with_source(context.path().source().clone_owned());
+                    context.read_asset_bytes(asset).await.map_err(|error| error.to_string())
+                }
+                None => Err("it lies outside the asset folder".into()),
+            };
+            fetched.supply(path, file);
+        }
     }
 }
 

@@ -48,11 +48,16 @@ async fn open(path: &Path) -> Result<Session, Diagnostic> {
     loop {
         // This only finds out what is needed next.
         let _ = loader.load_scene(path, &mut files);
-        let Some(wanted) = files.wanted() else { return Session::open(path, Box::new(files)) };
-        // A link must not make the page fetch from elsewhere.
-        let is_local = wanted.is_relative() && !wanted.to_string_lossy().contains([':', '\\']);
-        let bytes = if is_local { fetch(&wanted).await } else { Err("it is not on this site".into()) };
-        files.supply(wanted, bytes.map_err(|error| error.as_string().unwrap_or_else(|| "the request failed".into())));
+        let wanted = files.wanted();
+        if wanted.is_empty() {
+            return Session::open(path, Box::new(files));
+        }
+        for file in wanted {
+            // A link must not make the page fetch from elsewhere.
+            let is_local = file.is_relative() && !file.to_string_lossy().contains([':', '\\']);
+            let bytes = if is_local { fetch(&file).await } else { Err("it is not on this site".into()) };
+            files.supply(file, bytes.map_err(|error| error.as_string().unwrap_or_else(|| "the request failed".into())));
+        }
     }
 }
 

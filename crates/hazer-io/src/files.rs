@@ -1,6 +1,6 @@
 //! Where bytes come from, and how they are written without losing any.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,11 @@ use crate::Diagnostic;
 pub trait Files {
     /// The bytes of a file. One of more than `limit` bytes should be refused unread.
     fn read(&mut self, path: &Path, limit: u64) -> io::Result<Vec<u8>>;
+
+    /// Whether a read has failed only because its file has yet to arrive.
+    fn is_waiting(&self) -> bool {
+        false
+    }
 }
 
 /// The file system.
@@ -39,18 +44,18 @@ impl Files for MemoryFiles {
     }
 }
 
-/// Files that arrive asynchronously. Load; if a file is then [`wanted`](Self::wanted), fetch and
-/// [`supply`](Self::supply) it, and load again with the same [`Loader`](crate::Loader).
+/// Files that arrive asynchronously. Load; if files are then [`wanted`](Self::wanted), fetch and
+/// [`supply`](Self::supply) them, and load again with the same [`Loader`](crate::Loader).
 #[derive(Debug, Default)]
 pub struct FetchedFiles {
     files: HashMap<PathBuf, Result<Vec<u8>, String>>,
-    wanted: Option<PathBuf>,
+    wanted: BTreeSet<PathBuf>,
 }
 
 impl FetchedFiles {
-    /// The first file that the last load asked for in vain.
-    pub fn wanted(&mut self) -> Option<PathBuf> {
-        self.wanted.take()
+    /// The files that the last load asked for in vain.
+    pub fn wanted(&mut self) -> BTreeSet<PathBuf> {
+        std::mem::take(&mut self.wanted)
     }
 
     /// Gives a file's bytes, or the reason why there are none.
@@ -62,10 +67,14 @@ impl FetchedFiles {
 impl Files for FetchedFiles {
     fn read(&mut self, path: &Path, _limit: u64) -> io::Result<Vec<u8>> {
         let Some(file) = self.files.get(path) else {
-            self.wanted.get_or_insert_with(|| path.into());
+            self.wanted.insert(path.into());
             return Err(io::ErrorKind::WouldBlock.into());
         };
         file.clone().map_err(io::Error::other)
+    }
+
+    fn is_waiting(&self) -> bool {
+        !self.wanted.is_empty()
     }
 }
 

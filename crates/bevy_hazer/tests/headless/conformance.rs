@@ -60,8 +60,6 @@ fn p14_nothing_jumps_when_bevys_clock_wraps() {
         ..default()
     };
     game.card(hazer::Smoke { base, ..default() });
-    // Bevy loads its shaders on other threads, and until then a picture is blank.
-    game.run_until("the card", |game| crate::game::lit(&game.picture()) > 0);
     let [usual, across] = [1.0, 3600.0 - 1.0 / 120.0].map(|start| {
         let [before, after] = [start, start + 1.0 / 60.0].map(|seconds| {
             game.set_time(seconds);

@@ -4,12 +4,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use bevy::asset::AssetIndex;
 use bevy::camera::RenderTarget;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
+use bevy::render::error_handler::RenderErrorHandler;
 use bevy::render::gpu_readback::{Readback, ReadbackComplete};
-use bevy::render::render_resource::{TextureFormat, TextureUsages};
+use bevy::render::render_resource::{PollType, TextureFormat, TextureUsages};
+use bevy::render::renderer::RenderDevice;
 use bevy::render::settings::{Backends, WgpuSettings, WgpuSettingsPriority};
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::ExitCondition;
@@ -52,6 +55,7 @@ impl Game {
         let mut app = App::new();
         app.add_plugins((plugins, HazerPlugin)).insert_resource(ClearColor(Color::BLACK));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
+        app.insert_resource(RenderErrorHandler(|error, _, _| panic!("{}", error.description)));
         app.finish();
         app.cleanup();
         let mut game = Self { app, camera: Entity::PLACEHOLDER };
@@ -110,14 +114,29 @@ impl Game {
         let start = Instant::now();
         while !done(self) {
             assert!(start.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
-            self.update();
-            assert_eq!(self.should_exit(), None, "Bevy gave up while waiting for {what}");
+            self.frame();
         }
+    }
+
+    /// With no window to pace it, Bevy would queue frames faster than a software GPU draws them.
+    fn frame(&mut self) {
+        self.update();
+        self.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely()).unwrap();
+    }
+
+    /// Bevy loads its own shaders on other threads, and draws nothing that needs a missing one.
+    /// It has no list of pending loads, so each slot is asked in turn.
+    fn is_loading_shaders(&self) -> bool {
+        let server = self.world().resource::<AssetServer>();
+        (0..1024).any(|slot| server.load_state(AssetId::<Shader>::from(AssetIndex::from_bits(slot))).is_loading())
     }
 
     /// The bytes that a camera draws, once changes and new pipelines have settled.
     pub fn bytes(&mut self, camera: Entity) -> Vec<u8> {
-        (0..4).for_each(|_| self.update());
+        // Bevy asks for the last of its shaders while it draws its first frame.
+        (0..2).for_each(|_| self.frame());
+        self.run_until("Bevy's shaders", |game| !game.is_loading_shaders());
+        (0..4).for_each(|_| self.frame());
         let target = self.world().get::<RenderTarget>(camera).unwrap().as_image().unwrap().clone();
         let result = Arc::new(Mutex::new(None));
         let slot = result.clone();

@@ -20,9 +20,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 fn load(path: &Path) -> Result<SceneFile, Diagnostic> {
     let file = hazer_io::load_scene(path, &mut Disk)?;
     warn(&file.warnings);
-    if file.objects.is_empty() && file.level.is_none() {
-        eprintln!("warning: {} has no [[objects]], so there is nothing to see", path.display());
-    }
     Ok(file)
 }
 

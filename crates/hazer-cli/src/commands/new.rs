@@ -14,24 +14,32 @@ const SHOWCASE: &str = "showcase";
 pub struct Args {
     /// One effect, or the showcase: a level with all of them
     #[arg(value_parser = PossibleValuesParser::new(Preset::NAMES.iter().chain([&SHOWCASE])))]
-    preset: String,
+    #[arg(required_unless_present = "list")]
+    preset: Option<String>,
     /// The scene file to write. The showcase's level goes beside it
-    #[arg(long, value_name = "SCENE")]
-    out: PathBuf,
+    #[arg(long, value_name = "SCENE", required_unless_present = "list")]
+    out: Option<PathBuf>,
     /// Replaces files that exist
     #[arg(long)]
     force: bool,
+    /// Prints the presets' names, one a line
+    #[arg(long, exclusive = true)]
+    list: bool,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let files = match Preset::named(&args.preset) {
-        Some(preset) => vec![(args.out.clone(), starters::preset_scene(preset).into_bytes())],
-        None => starters::showcase(&args.out),
+    let (Some(name), Some(out)) = (&args.preset, &args.out) else {
+        super::print(&(Preset::NAMES.join("\n") + "\n"));
+        return Ok(());
+    };
+    let files = match Preset::named(name) {
+        Some(preset) => vec![(out.clone(), starters::preset_scene(preset).into_bytes())],
+        None => starters::showcase(out),
     };
     super::write_new_files(&files, args.force)?;
     for (path, _) in &files {
         eprintln!("Wrote {}", path.display());
     }
-    eprintln!("See it with: hazer render {:?} --out {}.png", args.out, args.preset);
+    eprintln!("See it with: hazer render {out:?} --out {name}.png");
     Ok(())
 }

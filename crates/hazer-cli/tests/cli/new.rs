@@ -23,6 +23,11 @@ fn every_preset_scene_is_short_and_equals_its_preset() {
 }
 
 #[test]
+fn the_list_names_every_preset() {
+    assert_eq!(Folder::new().ok("new --list").stdout.lines().collect::<Vec<_>>(), Preset::NAMES);
+}
+
+#[test]
 fn a_users_file_is_replaced_only_on_request() {
     let folder = Folder::new();
     folder.write("mine.toml", "mine");

@@ -69,6 +69,10 @@ impl Files for Assets<'_> {
         }
         self.files.read(path, limit)
     }
+
+    fn is_waiting(&self) -> bool {
+        self.files.is_waiting()
+    }
 }
 
 /// A recipe, as a table or by its bare name; `None` for a path.

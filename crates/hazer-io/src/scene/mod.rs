@@ -76,6 +76,10 @@ impl Loader {
         let mut assets = Assets::new(self, files);
         let mut file = SceneFile::default();
         Document::load(path, &mut assets)?.read(|top| read_scene(top, &mut assets, &mut file))?;
+        if file.objects.is_empty() && file.level.is_none() {
+            let message = format!("{} has no [[objects]], so there is nothing to see", path.display());
+            file.warnings.push(Diagnostic::warning(message));
+        }
         Ok(SceneFile { inputs: self.inputs.clone(), ..file })
     }
 

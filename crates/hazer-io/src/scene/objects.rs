@@ -7,7 +7,7 @@ use hazer::{ContactSettings, Effect, ObjectSettings, Plane, Preset, Surfaces, li
 use super::assets::{Assets, PlacedMaterial, recipe};
 use super::{EffectSource, ObjectSource, SceneFile};
 use crate::text::{Context, Node, read_params};
-use crate::{Diagnostic, nearest};
+use crate::{Diagnostic, Files, nearest};
 
 const KEYS: &[&str] = &["material", "mesh", "node", "preset", "name", "contacts"];
 
@@ -20,6 +20,27 @@ pub(super) struct ObjectReader<'a, 'files> {
     surfaces: Option<Surfaces>,
 }
 
+/// An error that waits for the end of a list while files have yet to arrive, so that one pass asks
+/// for the files of all its items.
+#[derive(Default)]
+struct Postponed(Option<Diagnostic>);
+
+impl Postponed {
+    fn pass<T>(&mut self, result: Result<T, Diagnostic>, files: &dyn Files) -> Result<Option<T>, Diagnostic> {
+        match result {
+            Err(error) if files.is_waiting() => {
+                self.0.get_or_insert(error);
+                Ok(None)
+            }
+            result => result.map(Some),
+        }
+    }
+
+    fn finish(self) -> Result<(), Diagnostic> {
+        self.0.map_or(Ok(()), Err)
+    }
+}
+
 impl<'a, 'files> ObjectReader<'a, 'files> {
     /// Reads the scene's `[materials]`, used or not.
     pub fn new(
@@ -28,9 +49,12 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         tables: Option<Node<'a>>,
     ) -> Result<Self, Diagnostic> {
         let mut materials = HashMap::new();
+        let mut postponed = Postponed::default();
         for table in tables.map(|tables| tables.entries()).transpose()?.into_iter().flatten() {
-            materials.insert(table.key, assets.material(table, file.scene.settings.color_space, &[])?);
+            let material = assets.material(table, file.scene.settings.color_space, &[]);
+            materials.extend(postponed.pass(material, assets)?.map(|material| (table.key, material)));
         }
+        postponed.finish()?;
         Ok(Self { assets, file, materials, effects: HashMap::new(), surfaces: None })
     }
 
@@ -40,11 +64,12 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         if objects.len() > limits::OBJECTS {
             return Err(too_many());
         }
-        let mut parts = 0;
+        let (mut parts, mut postponed) = (0, Postponed::default());
         for object in objects {
-            let effect = self.read(object)?;
-            parts += self.file.scene.effects[effect].parts.len();
+            let effect = postponed.pass(self.read(object), self.assets)?;
+            parts += effect.map_or(0, |effect| self.file.scene.effects[effect].parts.len());
         }
+        postponed.finish()?;
         if parts > limits::OBJECTS { Err(too_many()) } else { Ok(()) }
     }
 
