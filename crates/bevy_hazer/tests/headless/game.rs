@@ -13,7 +13,7 @@ use bevy::render::error_handler::RenderErrorHandler;
 use bevy::render::gpu_readback::{Readback, ReadbackComplete};
 use bevy::render::render_resource::{PollType, TextureFormat, TextureUsages};
 use bevy::render::renderer::RenderDevice;
-use bevy::render::settings::{Backends, WgpuSettings, WgpuSettingsPriority};
+use bevy::render::settings::{Backends, WgpuLimits, WgpuSettings, WgpuSettingsPriority};
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::ExitCondition;
 use bevy_hazer::prelude::*;
@@ -38,9 +38,12 @@ impl Game {
     }
 
     pub fn with(assets: &Path, priority: WgpuSettingsPriority) -> Self {
+        let webgl2 = WgpuLimits::downlevel_webgl2_defaults();
+        // Bevy keeps the first answer for the whole process, and only this one suits every device.
+        assert!(bevy::render::storage_buffers_are_unsupported(&webgl2));
         let mut settings = WgpuSettings { backends: Some(Backends::VULKAN), priority, ..default() };
         if matches!(settings.priority, WgpuSettingsPriority::WebGL2) {
-            settings.limits = bevy::render::settings::WgpuLimits::downlevel_webgl2_defaults();
+            settings.limits = webgl2;
         }
         let plugins = DefaultPlugins
             .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() })
