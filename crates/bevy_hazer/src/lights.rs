@@ -93,8 +93,13 @@ pub(crate) fn follow_spot_lights(
         commands.entity(lamp).remove::<BeamEntity>();
     }
     for (lamp, light, beam, (layers, contacts), child) in &lamps {
-        let style =
-            HazeStyle { tint: light.color, intensity: beam.intensity * f32::from(light.intensity > 0.0), ..default() };
+        let style = HazeStyle {
+            tint: light.color,
+            intensity: beam.intensity * f32::from(light.intensity > 0.0),
+            // A cone of another shape is another object on the stage, whose dust must not jump.
+            phase: Some(hazer::Placement::scattered_phase(lamp.index_u32())),
+            ..default()
+        };
         let look =
             (BeamShape::of(light), style, layers.cloned().unwrap_or_default(), contacts.cloned().unwrap_or_default());
         if let Some(mut child) = child.and_then(|child| commands.get_entity(child.0).ok()) {

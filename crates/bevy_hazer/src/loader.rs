@@ -98,7 +98,7 @@ impl AssetLoader for SceneLoader {
             .map(|(index, mut effect)| {
                 // Bevy blends in linear light, so a gamma scene's materials are converted one by one.
                 for part in &mut effect.parts {
-                    part.material.common_mut().color_space.get_or_insert(scene_space);
+                    part.material = part.material.clone().taken_from(scene_space);
                 }
                 context.add_labeled_asset(format!("Effect{index}"), HazeEffect(effect))
             })

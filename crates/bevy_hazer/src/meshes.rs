@@ -63,9 +63,14 @@ pub(crate) fn convert(mesh: &Mesh) -> Result<hazer::Mesh, String> {
     let vectors = |values: Option<&VertexAttributeValues>| -> Vec<Vec3> {
         values.and_then(VertexAttributeValues::as_float3).unwrap_or_default().iter().copied().map(Vec3::from).collect()
     };
+    let pairs = |values: Option<&VertexAttributeValues>| match values {
+        Some(VertexAttributeValues::Float32x2(pairs)) => pairs.iter().copied().map(Vec2::from).collect(),
+        _ => Vec::new(),
+    };
     let positions = vectors(attribute(Mesh::ATTRIBUTE_POSITION)?);
     let mut data = MeshData {
         normals: vectors(attribute(Mesh::ATTRIBUTE_NORMAL)?),
+        uvs: pairs(attribute(Mesh::ATTRIBUTE_UV_0)?),
         indices: match mesh.try_indices_option().map_err(gone)? {
             Some(indices) => indices.iter().map(|index| index as u32).collect(),
             None => (0..positions.len() as u32).collect(),
@@ -73,14 +78,12 @@ pub(crate) fn convert(mesh: &Mesh) -> Result<hazer::Mesh, String> {
         positions,
         ..default()
     };
-    if let Some(VertexAttributeValues::Float32x2(uvs)) = attribute(Mesh::ATTRIBUTE_UV_0)? {
-        data.uvs = uvs.iter().copied().map(Vec2::from).collect();
-    }
     if let Some(VertexAttributeValues::Float32x4(colors)) = attribute(Mesh::ATTRIBUTE_COLOR)? {
         // Bevy reads only the first set, which Blender may fill with white to put the paint second.
         data.colors = colors.iter().copied().map(Vec4::from).collect();
         data.alpha_missing = data.colors.iter().all(|color| color.w == 1.0);
     }
-    data.pivots = data.natural_pivots(Vec3::ZERO);
+    let sizes = pairs(attribute(Mesh::ATTRIBUTE_UV_1)?);
+    data.pivots = data.billboard_pivots(&sizes).unwrap_or_else(|| data.natural_pivots(Vec3::ZERO));
     hazer::Mesh::new(data).map_err(|invalid| format!("the mesh's {invalid}"))
 }

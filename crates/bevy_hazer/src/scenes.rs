@@ -47,8 +47,7 @@ pub(crate) fn spawn(
         };
         let children = scene.objects.iter().map(|object| {
             let hazer::Placement { tint, intensity, phase, order, contacts, .. } = object.placement;
-            let planes =
-                contacts.iter().flatten().map(|plane| (plane.normal() * -plane.distance(Vec3::ZERO), plane.normal()));
+            let planes = contacts.iter().flatten().map(|plane| (plane.point(), plane.normal()));
             let child = (
                 Name::new(object.name.clone()),
                 HazeEffect3d(object.effect.clone()),

@@ -64,7 +64,7 @@ pub struct Baked {
 /// All the shafts of one light.
 #[derive(Clone, Debug)]
 pub struct BakedLight {
-    /// `sun`, or `spot-1` and so on in the level's order.
+    /// `sun`, or `spot-` and the light's name.
     pub name: String,
     /// Where the mesh's origin stands.
     pub position: Vec3,
@@ -118,13 +118,17 @@ pub enum BakeError {
     /// The sun reaches no shaded space.
     #[error(
         "no opening lets sunlight that travels along {0:.2} into shaded space; check that a window or skylight faces \
-         the sun and that its glass is blended or transmissive, or try another --sun (a high sun has a negative Y)"
+         the sun, that its glass is blended or transmissive and that no sky dome covers the level, or try another \
+         --sun (a high sun has a negative Y)"
     )]
     NoOpening(Vec3),
     /// The budget holds no shaft.
     #[error("no shaft fits a budget of {0} triangles; raise it")]
     NoRoom(u32),
-    /// A setting is out of range, or the level is so far from the origin that no solid holds.
+    /// Every shaft is too thin for the precision that 32-bit positions have where it stands.
+    #[error("the shafts are too thin to keep their shape so far from the origin; move the level nearer to it")]
+    TooFar,
+    /// A setting is out of range.
     #[error(transparent)]
     Invalid(#[from] Invalid),
 }
@@ -158,7 +162,9 @@ pub fn bake(level: &Level, settings: &Settings, progress: &(dyn Fn(f32) + Sync))
         Err(error) if spots.is_empty() => return Err(error),
         Err(error) => notes.push(Note::NoSunShafts(error)),
     }
-    sources.extend(spots.iter().enumerate().filter_map(|(index, light)| spot::source(&occluders, light, index + 1)));
+    sources.extend(
+        spots.iter().zip(spot::names(&spots)).filter_map(|(light, name)| spot::source(&occluders, light, name)),
+    );
     if sources.is_empty() {
         return Err(sun.map_or(BakeError::NoSun, BakeError::NoOpening));
     }
@@ -173,6 +179,9 @@ pub fn bake(level: &Level, settings: &Settings, progress: &(dyn Fn(f32) + Sync))
             hazer::Material::from(material.clone()).check_mesh(&mesh)?;
             lights.push(BakedLight { name: source.name.clone(), position: source.position(), mesh, solids, material });
         }
+    }
+    if lights.is_empty() {
+        return Err(BakeError::TooFar);
     }
     progress(1.0);
     Ok(Baked { lights, notes, camera })

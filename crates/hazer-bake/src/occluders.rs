@@ -13,6 +13,9 @@ use obvhs::triangle::Triangle;
 const SKY_RAYS: u32 = 32;
 /// A point is indoors when no more of them than this reach the sky. Beside a wall half do.
 const MOST_SKY_RAYS: usize = 7;
+/// A roof without walls is told by the first rays, within 55° of the zenith, and by this many at most.
+const STEEP_RAYS: u32 = 21;
+const MOST_STEEP_RAYS: usize = 3;
 
 /// The triangles that stop light: all but glass, from both sides, with their alpha masks.
 pub struct Occluders<'a> {
@@ -65,7 +68,9 @@ impl<'a> Occluders<'a> {
             let direction = Vec3::new(level.x, (1.0 - out * out).sqrt(), level.y);
             self.tree.ray_traverse_miss(ray(point, direction), |ray, index| self.intersect(ray, index))
         };
-        (0..SKY_RAYS).filter(escapes).nth(MOST_SKY_RAYS).is_none()
+        let steep = (0..STEEP_RAYS).filter(escapes).take(MOST_SKY_RAYS + 1).count();
+        steep <= MOST_STEEP_RAYS
+            || steep <= MOST_SKY_RAYS && (STEEP_RAYS..SKY_RAYS).filter(escapes).nth(MOST_SKY_RAYS - steep).is_none()
     }
 
     pub(crate) fn triangle_count(&self) -> usize {

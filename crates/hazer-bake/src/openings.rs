@@ -17,6 +17,10 @@ const MOST_HOLES: usize = 5000;
 /// A hole narrower than this share of a shaft's length is a gap in the model.
 const NARROWEST: f32 = 0.004;
 
+/// A ray with less than this share of its opening's typical length ends on a sill or a slat. It
+/// would cost a beam of its own, and show next to nothing.
+const SHORTEST: f32 = 0.15;
+
 /// One unbroken patch of rays that get in.
 struct Hole {
     cells: Vec<usize>,
@@ -111,9 +115,13 @@ fn opening(map: &SunMap<'_>, holes: &[&Hole]) -> Option<Opening> {
         let depths = Vec2::new(entry.at(place), map.depths[cell]);
         (depths.y > depths.x).then_some(Sample { place, depths, length: depths.y - depths.x })
     };
-    let samples: Vec<Sample> = cells
+    let mut samples: Vec<Sample> = cells
         .filter(|&(cell, _)| (map.grid.coordinates(cell) % stride).max_element() == 0)
         .filter_map(sample)
         .collect();
+    // Weighted by the light that each ray brings.
+    let typical = samples.iter().map(|sample| sample.length.powi(2)).sum::<f32>()
+        / samples.iter().map(|sample| sample.length).sum::<f32>();
+    samples.retain(|sample| sample.length >= SHORTEST * typical);
     (!samples.is_empty()).then_some(Opening { samples, spacing: map.grid.spacing * stride as f32 })
 }

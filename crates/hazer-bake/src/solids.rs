@@ -69,8 +69,8 @@ fn outline(source: &Source, beam: &Beam) -> Option<Polygon> {
     let outline = outline.simplified(beam.outline.0.len(), 1e-3);
     let center = outline.center();
     let hair =
-        2e-5 * source.scale + 2e-6 * (source.projector.point(center, start.at(center)) - source.position()).length();
-    let is_sound = outline.area() > 50.0 * hair * outline.perimeter()
+        2e-5 * source.scale + 5e-7 * (source.projector.point(center, start.at(center)) - source.position()).length();
+    let is_sound = outline.area() > 8.0 * hair * outline.perimeter()
         && outline.0.iter().all(|&place| end.at(place) > start.at(place));
     is_sound.then(|| Polygon(outline.0.iter().map(|&corner| corner.move_towards(center, hair)).collect()))
 }

@@ -1,5 +1,7 @@
 //! Samples a spot light's cone.
 
+use std::collections::HashMap;
+
 use hazer::glam::Vec2;
 use hazer::level::{Light, LightKind};
 
@@ -13,7 +15,7 @@ const START: f32 = 0.02;
 const WIDEST_RADIANS: f32 = 1.2;
 
 /// `None` for a light that has no air before it.
-pub(crate) fn source(occluders: &Occluders<'_>, light: &Light, number: usize) -> Option<Source> {
+pub(crate) fn source(occluders: &Occluders<'_>, light: &Light, name: String) -> Option<Source> {
     let LightKind::Spot([inner, outer]) = light.kind else { return None };
     let spread = (0.2 * inner + 0.8 * outer).clamp(0.01, WIDEST_RADIANS).tan();
     let size = 2.0 * occluders.bounds.half_size().length();
@@ -47,10 +49,21 @@ pub(crate) fn source(occluders: &Occluders<'_>, light: &Light, number: usize) ->
     };
     let samples: Vec<Sample> = places.iter().zip(distances(START * scale)).filter_map(sample).collect();
     (samples.len() > 9).then(|| Source {
-        name: format!("spot-{number}"),
+        name,
         color: light.color,
         projector: Projector::new(light.position, light.direction, Some(scale)),
         scale,
         openings: vec![Opening { samples, spacing: grid.spacing * scale }],
     })
+}
+
+/// A different name for each light, which stays its own when others come and go.
+pub(crate) fn names(lights: &[&Light]) -> Vec<String> {
+    let mut uses: HashMap<String, u32> = HashMap::new();
+    let name = |light: &&Light| {
+        let name = light.name.as_ref().map_or("spot".into(), |name| format!("spot-{name}"));
+        let count = uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        if *count == 1 { name } else { format!("{name} ({count})") }
+    };
+    lights.iter().map(name).collect()
 }

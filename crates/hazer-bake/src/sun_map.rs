@@ -122,9 +122,13 @@ impl<'a> SunMap<'a> {
         self.occluders.is_indoors(self.survey.projector.point(self.grid.place(cell), depth))
     }
 
+    /// The depth of the air just before a ray's end.
+    fn end(&self, cell: usize) -> f32 {
+        self.depths[cell] - 0.02 * self.survey.scale
+    }
+
     fn ends_indoors(&self, cell: usize) -> bool {
-        self.depths[cell] < Self::nothing(self.survey)
-            && self.is_indoors(cell, self.depths[cell] - 0.02 * self.survey.scale)
+        self.depths[cell] < Self::nothing(self.survey) && self.is_indoors(cell, self.end(cell))
     }
 
     /// The least step in depth that is the edge of a shadow.
@@ -157,16 +161,22 @@ impl<'a> SunMap<'a> {
         };
 
         // A patch of light is asked about the air behind the edges that outline it. Right under a
-        // wide skylight much sky shows, so the ray's end counts too.
+        // wide skylight much sky shows, so the ray's end counts too. Where the patch casts the shadow
+        // itself, only the end counts: a roof is no room, though it runs into a window's sill.
         let mut probes = BTreeMap::new();
         for cell in 0..self.grid.len() {
             if let Some(rim) = self.rim(cell, |_| true) {
-                probes.entry(block(cell)).or_insert((cell, rim + (0.5 * (self.depths[cell] - rim)).min(0.35 * scale)));
+                let behind = rim + (0.5 * (self.depths[cell] - rim)).min(0.35 * scale);
+                probes.entry((block(cell), true)).or_insert((cell, behind));
+            } else if self.grid.neighbours(cell).any(|other| self.depths[other] - self.depths[cell] > self.cliff()) {
+                probes.entry((block(cell), false)).or_insert((cell, self.end(cell)));
             }
         }
         let answers: Vec<_> = probes
             .into_par_iter()
-            .map(|(_, (cell, depth))| (cell, depth, self.is_indoors(cell, depth) || self.ends_indoors(cell)))
+            .map(|((_, is_behind_rim), (cell, depth))| {
+                (cell, depth, (is_behind_rim && self.is_indoors(cell, depth)) || self.ends_indoors(cell))
+            })
             .collect();
         let mut votes = vec![(Vec::new(), 0); firsts.len()];
         for (cell, depth, is_indoors) in answers {

@@ -223,6 +223,11 @@ impl Editor {
 }
 
 impl eframe::App for Editor {
+    #[cfg(not(target_arch = "wasm32"))]
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        self.hold_closing(context);
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.platform(ui);
         self.drop_stale_selection();

@@ -80,12 +80,20 @@ impl Editor {
         }
     }
 
-    fn ask_before_closing(&mut self, ui: &Ui) {
-        if ui.input(|input| input.viewport().close_requested()) && self.session.is_unsaved() && !self.desktop.may_close
+    /// Runs while the window is minimised too, when nothing is drawn.
+    pub(crate) fn hold_closing(&mut self, context: &egui::Context) {
+        if context.input(|input| input.viewport().close_requested())
+            && self.session.is_unsaved()
+            && !self.desktop.may_close
         {
-            ui.ctx().send_viewport_cmd(ViewportCommand::CancelClose);
+            for command in [ViewportCommand::CancelClose, ViewportCommand::Minimized(false), ViewportCommand::Focus] {
+                context.send_viewport_cmd(command);
+            }
             self.desktop.is_asking_to_close = true;
         }
+    }
+
+    fn ask_before_closing(&mut self, ui: &Ui) {
         if !self.desktop.is_asking_to_close {
             return;
         }
@@ -139,16 +147,14 @@ impl Editor {
     /// Applies a bake as one step, and says how it went.
     fn take_in(&mut self, result: Result<Baked, BakeError>) -> String {
         let path = self.session.path().to_owned();
-        let baked = match baking::check_mesh_path(&path)
-            .map_err(|error| error.message)
-            .and(result.map_err(|error| error.to_string()))
-        {
-            Ok(baked) => baked,
-            Err(problem) => return problem,
+        let baked = result.map_err(|error| error.to_string());
+        let (earlier, baked) = match (baking::earlier_lights(&path, &mut self.session), baked) {
+            (Ok(earlier), Ok(baked)) => (earlier, baked),
+            (Err(Diagnostic { message, .. }), _) | (_, Err(message)) => return message,
         };
         self.session.end_gesture();
-        self.session.replace(&baking::mesh_path(&path), "bake", baking::mesh_file(&baked));
-        self.session.edit(&path, "bake", |scene| baking::update(scene, &path, &baked));
+        let mesh = (baking::mesh_path(&path), baking::mesh_file(&baked));
+        self.session.edit_along(Some(mesh), &path, "bake", |scene| baking::update(scene, &path, &baked, &earlier));
         let notes = baked.notes.iter().take(5).map(|note| format!("\n{note}"));
         format!("{} shafts{}", baked.lights.iter().map(|light| light.solids).sum::<usize>(), notes.collect::<String>())
     }

@@ -28,11 +28,13 @@ pub struct Session {
     gesture: Option<String>,
     /// Files that changed outside while they had unsaved edits, with what they hold there.
     conflicts: Texts,
+    /// The current text does not load, so `file` says nothing of where its objects stand.
+    is_broken: bool,
     /// The last version that loaded.
     pub file: SceneFile,
     /// Counts the versions that have loaded.
     pub revision: u64,
-    /// Why the current text does not load, or why it could not be saved.
+    /// Why the current text does not load, or why the last edit or save was refused.
     pub error: Option<Diagnostic>,
 }
 
@@ -41,6 +43,13 @@ struct Overlay<'a>(&'a Texts, &'a mut dyn Files);
 impl Files for Overlay<'_> {
     fn read(&mut self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         self.0.get(path).map_or_else(|| self.1.read(path, limit), |bytes| Ok(bytes.to_vec()))
+    }
+}
+
+/// The files with their edits.
+impl Files for Session {
+    fn read(&mut self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        Overlay(&self.current, &mut *self.store).read(path, limit)
     }
 }
 
@@ -64,6 +73,7 @@ impl Session {
             history,
             gesture,
             conflicts,
+            is_broken: false,
             file,
             revision: 0,
             error: None,
@@ -84,7 +94,7 @@ impl Session {
 
     /// A file's bytes, with any edits.
     pub fn bytes(&mut self, path: &Path) -> Option<Vec<u8>> {
-        Overlay(&self.current, &mut *self.store).read(path, limits::ASSET_BYTES).ok()
+        self.read(path, limits::ASSET_BYTES).ok()
     }
 
     /// Notes what a file holds before its first edit, in every version so far.
@@ -103,29 +113,54 @@ impl Session {
         Editable::parse(path, &String::from_utf8_lossy(&self.bytes(path)?)).ok()
     }
 
-    /// Changes a text file. Edits with the same `gesture` undo together, until [`end_gesture`](Self::end_gesture).
+    /// Changes a text file. Edits with the same `gesture` undo together, until
+    /// [`end_gesture`](Self::end_gesture). Nothing changes unless the scene loads before and after.
     pub fn edit(&mut self, path: &Path, gesture: &str, change: impl FnOnce(&mut Editable)) {
-        if let Some(mut document) = self.document(path) {
-            change(&mut document);
-            self.replace(path, gesture, document.to_string().into_bytes());
+        self.edit_along(None, path, gesture, change);
+    }
+
+    /// As [`edit`](Self::edit), and gives an `asset` other contents in the same step.
+    pub fn edit_along(
+        &mut self,
+        asset: Option<(PathBuf, Vec<u8>)>,
+        path: &Path,
+        gesture: &str,
+        change: impl FnOnce(&mut Editable),
+    ) {
+        let Some(mut document) = self.document(path).filter(|_| !self.is_broken) else { return };
+        change(&mut document);
+        let Some(before) = self.replace(asset.into_iter().chain([(path.into(), document.to_string().into())])) else {
+            return;
+        };
+        if self.is_broken {
+            let refusal = self.error.take();
+            self.switch_to(before);
+            self.error = refusal;
+        } else {
+            self.record(gesture, before);
         }
     }
 
-    /// Gives a file other contents.
-    pub fn replace(&mut self, path: &Path, gesture: &str, bytes: Vec<u8>) {
-        self.track(path);
-        if self.current.get(path).is_some_and(|old| **old == bytes) {
-            return;
-        }
+    /// Gives files other contents. Returns the version before, if they differ from it.
+    fn replace(&mut self, files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Option<Texts> {
+        let files: Texts = files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect();
+        files.keys().for_each(|path| self.track(path));
+        let (before, mut next) = (self.current.clone(), self.current.clone());
+        next.extend(files);
+        (next != before).then(|| {
+            self.switch_to(next);
+            before
+        })
+    }
+
+    /// Makes the change from `before` a step that can be undone, or a part of the gesture's.
+    fn record(&mut self, gesture: &str, before: Texts) {
         if self.gesture.as_deref() != Some(gesture) {
-            self.history.push(self.current.clone());
+            self.history.push(before);
             self.history.drain(..self.history.len().saturating_sub(HISTORY));
             self.gesture = Some(gesture.into());
         }
         self.undone.clear();
-        let mut next = self.current.clone();
-        next.insert(path.into(), bytes.into());
-        self.switch_to(next);
     }
 
     /// The next edit is a step of its own.
@@ -173,6 +208,7 @@ impl Session {
             Ok(file) => (self.file, self.revision, self.error) = (file, self.revision + 1, None),
             Err(error) => self.error = Some(error),
         }
+        self.is_broken = self.error.is_some();
     }
 
     fn unsaved(&self) -> impl Iterator<Item = (&PathBuf, &Arc<[u8]>)> {
@@ -191,12 +227,14 @@ impl Session {
         if self.conflict().is_some() {
             return false;
         }
-        let written = self.unsaved().try_for_each(|(path, bytes)| hazer_io::write_file(path, bytes));
-        if let Err(error) = written {
-            self.error = Some(error);
-            return false;
+        for path in paths {
+            if let Err(error) = hazer_io::write_file(&path, &self.current[&path]) {
+                self.error = Some(error);
+                return false;
+            }
+            self.saved.insert(path.clone(), self.current[&path].clone());
         }
-        self.mark_saved();
+        self.error.take_if(|_| !self.is_broken);
         true
     }
 
@@ -213,6 +251,7 @@ impl Session {
             return self.reload();
         }
         let Ok(bytes) = self.store.read(path, limits::ASSET_BYTES).map(Arc::<[u8]>::from) else { return };
+        self.conflicts.remove(path);
         if self.saved.get(path) != Some(&bytes) {
             let is_edited = self.current.get(path) != self.saved.get(path);
             self.conflicts.insert(path.into(), bytes);
@@ -230,9 +269,9 @@ impl Session {
     /// Keeps the editor's version of a file, or takes the outside one as a step that can be undone.
     pub fn resolve(&mut self, path: &Path, keep_mine: bool) {
         let Some(theirs) = self.conflicts.remove(path) else { return };
-        if !keep_mine {
+        if !keep_mine && let Some(before) = self.replace([(path.into(), theirs.to_vec())]) {
             self.end_gesture();
-            self.replace(path, "outside", theirs.to_vec());
+            self.record("outside", before);
             self.end_gesture();
         }
         self.saved.insert(path.into(), theirs);

@@ -25,7 +25,18 @@ pub fn rust(session: &mut Session, object: usize) -> String {
         &mut hazer::ObjectSettings::default(),
         &|_| None,
     );
-    let placement = format!("let placement = {placement}.placement();\n");
+    let contacts = session.file.scene.objects[object].1.contacts;
+    let placement = if contacts == [None; 3] {
+        format!("let placement = {placement}.placement();\n")
+    } else {
+        let contacts = write::list(contacts.map(|plane| {
+            plane.map_or("None".into(), |plane| {
+                let [point, normal] = [plane.point(), plane.normal()].map(|vector| (vector + 0.0).to_array());
+                format!("Plane::new({point:?}.into(), {normal:?}.into())")
+            })
+        }));
+        format!("let placement = Placement {{ contacts: {contacts}, ..{placement}.placement() }};\n")
+    };
     if let Some(preset) = session.preset_of(object) {
         return format!("{placement}stage.spawn_preset(Preset::{preset:?}, placement)?;\n");
     }
@@ -36,7 +47,11 @@ pub fn rust(session: &mut Session, object: usize) -> String {
         Some(holder.with_file_name(document.as_ref()?.string(address, key)?.replace('\\', "/")).display().to_string())
     };
     let texture_path = |key: &str| path(&home, &document, name.as_deref().map_or(Address::Top, Address::Material), key);
-    let material = variant("", &session.file.scene.effects[effect].parts[0].material, &texture_path);
+    let material = session.file.scene.effects[effect].parts[0]
+        .material
+        .clone()
+        .taken_from(session.file.scene.settings.color_space);
+    let material = variant("", &material, &texture_path);
     let mesh = match &session.file.effects[effect].shape {
         Some(shape) => format!("Shape::from({}).mesh()?", variant("shapes::", shape, &|_| None)),
         None => format!(

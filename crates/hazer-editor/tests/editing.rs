@@ -122,6 +122,42 @@ fn outside_edits_reload_and_never_drop_unsaved_work() {
 }
 
 #[test]
+fn an_edit_that_would_break_the_scene_is_refused_with_its_reason() {
+    let mut window = Window::new(SCENE);
+    window.enter("grow_start", "5");
+    window.harness.get_by_label_contains("must be at least `grow_start`");
+    assert_eq!((window.session().is_unsaved(), window.session().can_step()), (false, [false; 2]));
+    window.enter("bias", "3");
+    assert_eq!((window.bias(), window.session().error.clone()), (3.0, None));
+}
+
+#[test]
+fn a_scene_that_does_not_load_is_not_edited_blindly() {
+    let mut window = Window::new(SCENE);
+    window.write_outside(&SCENE.replace("[[objects]]", "[[objects]]\npreset = 'tourch'\n[[objects]]"));
+    window.click("Delete");
+    assert!(!window.session().is_unsaved());
+}
+
+#[test]
+fn a_conflict_ends_when_the_outside_edit_is_taken_back() {
+    let mut window = Window::new(SCENE);
+    window.enter("bias", "3");
+    window.write_outside(&SCENE.replace("0.25", "4.5"));
+    assert!(window.session().conflict().is_some());
+    window.write_outside(SCENE);
+    assert_eq!((window.session().conflict().is_some(), window.bias()), (false, 3.0));
+}
+
+#[test]
+fn copied_rust_keeps_contact_planes() {
+    let mut window =
+        Window::new("[[objects]]\npreset = 'plume'\ncontacts = [{ point = [0, 2, 0], normal = [0, 1, 0] }]");
+    let planes = "contacts: [Plane::new([0.0, 2.0, 0.0].into(), [0.0, 1.0, 0.0].into()), None, None]";
+    assert!(snippet::rust(window.session(), 0).contains(planes));
+}
+
+#[test]
 fn closing_asks_about_unsaved_work() {
     let mut window = Window::new(SCENE);
     window.enter("bias", "3");

@@ -117,6 +117,17 @@ impl Editable {
         }
     }
 
+    /// Moves an object into a comment at the end of the file, under a line that says `why`.
+    pub fn comment_out_object(&mut self, index: usize, why: &str) {
+        let Some(object) = self.document.get("objects").and_then(|objects| objects.get(index)) else { return };
+        let keys = object.as_table().map(Table::to_string).or_else(|| lines(object)).unwrap_or_default();
+        let comment: String =
+            [why, "[[objects]]"].into_iter().chain(keys.lines()).map(|line| format!("# {line}\n")).collect();
+        let trailing = self.document.trailing().as_str().unwrap_or_default();
+        self.document.set_trailing(format!("{trailing}\n{comment}"));
+        self.remove_object(index);
+    }
+
     /// Whether there is a material of that name.
     pub fn has_material(&self, name: &str) -> bool {
         self.document.get("materials").is_some_and(|materials| materials.get(name).is_some())

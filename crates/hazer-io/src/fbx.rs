@@ -21,8 +21,7 @@ fn affine(m: &ufbx::Matrix) -> Affine3A {
     )
 }
 
-/// All triangles, or those of the node `name` and its children, in metres with Y up.
-pub(crate) fn mesh(bytes: &[u8], name: Option<&str>) -> Result<MeshData, String> {
+pub(crate) fn parse(bytes: &[u8]) -> Result<ufbx::SceneRoot, String> {
     let allocator = || ufbx::AllocatorOpts { memory_limit: MOST_MEMORY, ..Default::default() };
     let options = ufbx::LoadOpts {
         temp_allocator: allocator(),
@@ -33,8 +32,12 @@ pub(crate) fn mesh(bytes: &[u8], name: Option<&str>) -> Result<MeshData, String>
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
         ..Default::default()
     };
-    let scene = ufbx::load_memory(bytes, options)
-        .map_err(|error| format!("the FBX file is truncated or damaged ({}); export it again", error.description))?;
+    ufbx::load_memory(bytes, options)
+        .map_err(|error| format!("the FBX file is truncated or damaged ({}); export it again", error.description))
+}
+
+/// All triangles, or those of the node `name` and its children, in metres with Y up.
+pub(crate) fn mesh(scene: &ufbx::Scene, name: Option<&str>) -> Result<MeshData, String> {
     if let Some(name) = name.filter(|&name| scene.nodes.iter().all(|node| node.element.name != name)) {
         let names = scene.nodes.iter().map(|node| &*node.element.name).filter(|name| !name.is_empty());
         return Err(format!("no node is named `{name}`; {}", nearest(name, names)));

@@ -42,4 +42,6 @@ pub mod limits {
     pub const TEXT_BYTES: u64 = 128 << 20;
     /// Bytes in a mesh, level or texture file.
     pub const ASSET_BYTES: u64 = 2 << 30;
+    /// Copies that a glTF file makes by `EXT_mesh_gpu_instancing`.
+    pub const INSTANCES: usize = 4_000_000;
 }

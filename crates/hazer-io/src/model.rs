@@ -11,9 +11,9 @@ use crate::{Diagnostic, Files};
 pub enum Model {
     /// A parsed glTF file.
     Gltf(Box<Gltf>),
-    /// An FBX file's path and bytes.
+    /// An FBX file's path and contents.
     #[cfg(feature = "fbx")]
-    Fbx(std::path::PathBuf, Vec<u8>),
+    Fbx(std::path::PathBuf, ufbx::SceneRoot),
 }
 
 impl Model {
@@ -23,7 +23,9 @@ impl Model {
             return Ok(Self::Gltf(Box::new(Gltf::load(path, files)?)));
         }
         #[cfg(feature = "fbx")]
-        return Ok(Self::Fbx(path.into(), crate::files::read(files, path, crate::limits::ASSET_BYTES)?));
+        return crate::fbx::parse(&crate::files::read(files, path, crate::limits::ASSET_BYTES)?)
+            .map(|scene| Self::Fbx(path.into(), scene))
+            .map_err(|problem| Diagnostic::in_file(path, problem));
         #[cfg(not(feature = "fbx"))]
         Err(Diagnostic::in_file(path, "only Hazer's desktop tools read FBX; turn it into glTF with `hazer export`"))
     }
@@ -33,7 +35,7 @@ impl Model {
         match self {
             Self::Gltf(gltf) => gltf.mesh(name),
             #[cfg(feature = "fbx")]
-            Self::Fbx(path, bytes) => crate::fbx::mesh(bytes, name)
+            Self::Fbx(path, scene) => crate::fbx::mesh(scene, name)
                 .and_then(|data| Mesh::new(data).map_err(|invalid| invalid.to_string()))
                 .map_err(|problem| Diagnostic::in_file(path, problem)),
         }

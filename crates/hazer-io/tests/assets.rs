@@ -144,3 +144,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn gpu_instances_are_placed_within_their_node() {
+    let instanced = |accessor: u32| {
+        let extensions = json!({ "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": accessor } } });
+        let nodes = json!([{ "mesh": 0, "scale": [2, 2, 2], "extensions": extensions }]);
+        quads(nodes, json!([{ "attributes": { "POSITION": 0 }, "mode": 5 }]), None)
+    };
+    // The quad's own four corners serve as translations.
+    let copies = instanced(0).unwrap();
+    assert_eq!((copies.positions.len(), copies.positions[15]), (16, Vec3::new(4.0, 4.0, 0.0)));
+    assert!(instanced(1).unwrap_err().message.contains("instances; simplify it"));
+}

@@ -8,7 +8,9 @@ use hazer::glam::Vec3;
 use hazer_bake::Baked;
 use hazer_io::edit::{Address, Editable};
 use hazer_io::write::{self, Style};
-use hazer_io::{Diagnostic, FORMAT_VERSION, gltf};
+use hazer_io::{Diagnostic, FORMAT_VERSION, Files, gltf};
+
+const MESH_ENDING: &str = "-shafts.glb";
 
 /// The mesh file of the scene at `scene`.
 pub fn mesh_path(scene: &Path) -> PathBuf {
@@ -16,7 +18,7 @@ pub fn mesh_path(scene: &Path) -> PathBuf {
 }
 
 fn mesh_name(scene: &Path) -> String {
-    format!("{}-shafts.glb", scene.file_stem().unwrap_or_default().to_string_lossy())
+    format!("{}{MESH_ENDING}", scene.file_stem().unwrap_or_default().to_string_lossy())
 }
 
 /// The mesh file's bytes: one node for each light.
@@ -24,18 +26,17 @@ pub fn mesh_file(baked: &Baked) -> Vec<u8> {
     gltf::encode_meshes(baked.lights.iter().map(|light| (light.name.as_str(), light.mesh.data())), gltf::BAKE_GENERATOR)
 }
 
-/// Refuses to go on if the mesh file's place holds something that no bake has written.
-pub fn check_mesh_path(scene: &Path) -> Result<(), Diagnostic> {
+/// The lights in the mesh file of the scene at `scene`. It is an error if no bake has written that file.
+pub fn earlier_lights(scene: &Path, files: &mut dyn Files) -> Result<Vec<String>, Diagnostic> {
     let path = mesh_path(scene);
-    if path.exists()
-        && !gltf::Gltf::load(&path, &mut hazer_io::Disk).is_ok_and(|old| old.generator() == Some(gltf::BAKE_GENERATOR))
-    {
-        return Err(Diagnostic::in_file(
+    match gltf::Gltf::load(&path, files) {
+        Ok(old) if old.generator() == Some(gltf::BAKE_GENERATOR) => Ok(old.node_names().map(String::from).collect()),
+        Err(_) if !path.exists() => Ok(Vec::new()),
+        _ => Err(Diagnostic::in_file(
             &path,
             "the shafts would replace this file, which no bake has written; move it, or rename the scene",
-        ));
+        )),
     }
-    Ok(())
 }
 
 /// A scene that shows the level at `level`, a path from the scene, and nothing else yet.
@@ -50,40 +51,59 @@ pub fn new_scene(level: &str, baked: &Baked) -> String {
     )
 }
 
-/// Gives the scene at `path` an object for each baked light, and removes those whose light is gone.
-pub fn update(scene: &mut Editable, path: &Path, baked: &Baked) {
+/// The objects that show baked lights, each with its light's name.
+fn baked_objects(scene: &Editable, mesh: &str) -> Vec<(usize, String)> {
+    let matching = |is_ours: &dyn Fn(&str, Option<&str>, &str) -> bool| -> Vec<_> {
+        let object = |index| {
+            let [file, material, node] =
+                ["mesh", "material", "node"].map(|key| scene.string(Address::Object(index), key));
+            is_ours(file?.trim_start_matches("./"), material, node?).then_some((index, node?.to_owned()))
+        };
+        (0..scene.object_count()).filter_map(object).collect()
+    };
+    let own = matching(&|file, _, _| file == mesh);
+    if !own.is_empty() {
+        return own;
+    }
+    // A copied or renamed scene still names the mesh file of the one that it was.
+    matching(&|file, material, node| file.ends_with(MESH_ENDING) && material == Some(&material_name(node)))
+}
+
+fn material_name(light: &str) -> String {
+    format!("baked-{light}")
+}
+
+/// Gives the scene at `path` an object for each baked light that is not among the `earlier` ones,
+/// whose objects the user may have deleted. An object whose light is gone becomes a comment.
+pub fn update(scene: &mut Editable, path: &Path, baked: &Baked, earlier: &[String]) {
     let mesh = mesh_name(path);
-    let mut shown = Vec::new();
-    for index in (0..scene.object_count()).rev() {
-        let object = Address::Object(index);
-        if scene.string(object, "mesh").is_none_or(|other| other.trim_start_matches("./") != mesh) {
+    let objects = baked_objects(scene, &mesh);
+    for (index, node) in objects.iter().rev() {
+        let object = Address::Object(*index);
+        let Some(light) = baked.lights.iter().find(|light| light.name == *node) else {
+            scene.comment_out_object(*index, "The last bake made no shaft for this light.");
             continue;
+        };
+        if scene.string(object, "mesh").is_some_and(|file| file.trim_start_matches("./") != mesh) {
+            scene.set(object, "mesh", Some(&write::quoted(&mesh)));
         }
-        let Some(node) = scene.string(object, "node") else { continue };
-        match baked.lights.iter().find(|light| light.name == node) {
-            Some(light) => {
-                if light.position != Vec3::ZERO {
-                    scene.set(object, "position", Some(&write::list(light.position.to_array())));
-                }
-                shown.push(&light.name);
-            }
-            None => scene.remove_object(index),
+        if light.position != Vec3::ZERO {
+            scene.set(object, "position", Some(&write::list(light.position.to_array())));
         }
     }
-    for light in baked.lights.iter().filter(|light| !shown.contains(&&light.name)) {
-        let material = format!("baked-{}", light.name);
+    for light in baked.lights.iter().filter(|light| objects.iter().all(|(_, node)| *node != light.name)) {
+        let material = material_name(&light.name);
         if !scene.has_material(&material) {
             scene.add_material(
                 &material,
                 &write::material(&light.material.clone().into(), Style { comments: true, ..Style::default() }),
             );
+        } else if earlier.contains(&light.name) {
+            continue;
         }
         let place =
             write::params(&hazer::ObjectSettings { position: light.position, ..Default::default() }, Style::default());
-        scene.add_object(&format!(
-            "material = \"{material}\"\nmesh = {}\nnode = \"{}\"\n{place}",
-            write::quoted(&mesh),
-            light.name
-        ));
+        let [material, mesh, node] = [&material, &mesh, &light.name].map(|text| write::quoted(text));
+        scene.add_object(&format!("material = {material}\nmesh = {mesh}\nnode = {node}\n{place}"));
     }
 }

@@ -80,8 +80,10 @@ pub enum Opacity {
 }
 
 /// A light of `KHR_lights_punctual`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Light {
+    /// Its node's name.
+    pub name: Option<String>,
     /// Its kind.
     pub kind: LightKind,
     /// Where it stands.

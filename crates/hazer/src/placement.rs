@@ -29,6 +29,11 @@ impl Plane {
         self.0.truncate()
     }
 
+    /// Its point nearest to the origin.
+    pub fn point(self) -> Vec3 {
+        self.normal() * -self.0.w
+    }
+
     /// The distance to `point`; negative behind the plane.
     pub fn distance(self, point: Vec3) -> f32 {
         self.0.dot(point.extend(1.0))
@@ -77,6 +82,12 @@ impl Placement {
     /// An object at `position`, neither turned nor scaled.
     pub fn at(position: impl Into<Vec3>) -> Self {
         Self { transform: Affine3A::from_translation(position.into()), ..Self::default() }
+    }
+
+    /// A phase for the copy with that number. Any run of numbers gets phases far apart.
+    pub fn scattered_phase(number: u32) -> f32 {
+        // Steps of the golden ratio.
+        (number.wrapping_mul(0x9E37_79B9) >> 8) as f32 / (1 << 24) as f32
     }
 
     /// Refuses numbers that are not finite or are past the limits.

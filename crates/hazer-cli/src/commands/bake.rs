@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let level = Gltf::load(&args.level, &mut Disk)?.level(&mut Disk, &mut warnings)?;
     super::warn(&warnings);
     super::protect_inputs(&[args.out.clone(), baking::mesh_path(&args.out)], std::slice::from_ref(&args.level))?;
-    baking::check_mesh_path(&args.out)?;
+    let earlier = baking::earlier_lights(&args.out, &mut Disk)?;
     let old = args.out.exists().then(|| old_scene(&args.out)).transpose()?;
 
     let sun = args.sun.or_else(|| old.as_ref()?.1);
@@ -63,7 +63,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if let Some(sun) = args.sun {
         scene.set(Address::Top, "sun", Some(&write::list(sun.to_array())));
     }
-    baking::update(&mut scene, &args.out, &baked);
+    baking::update(&mut scene, &args.out, &baked, &earlier);
     hazer_io::write_file(&baking::mesh_path(&args.out), &baking::mesh_file(&baked))?;
     hazer_io::write_file(&args.out, scene.to_string().as_bytes())?;
 

@@ -43,7 +43,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             });
         }
         let texture_path = &|texture: &Texture| textures.get(&texture.id()).cloned();
-        let material = write::material(&part.material, Style { comments: true, texture_path, ..Style::default() });
+        let material = part.material.clone().taken_from(file.scene.settings.color_space);
+        let material = write::material(&material, Style { comments: true, texture_path, ..Style::default() });
         files.push((args.out.join(format!("{name}.toml")), material.into_bytes()));
         files.push((args.out.join(format!("{name}.glb")), gltf::encode_mesh(part.mesh.data(), &name)));
     }

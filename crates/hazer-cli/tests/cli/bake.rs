@@ -1,5 +1,8 @@
 //! `hazer bake`
 
+use hazer::glam::Vec3;
+use hazer::level::{Light, LightKind};
+
 use crate::{Folder, data};
 
 fn with_hall() -> Folder {
@@ -35,6 +38,45 @@ fn baking_again_keeps_edits_and_other_objects() {
     let turned = folder.read("hall-shafts.glb");
     folder.ok("bake levels/大厅.glb --out hall.toml");
     assert!(turned != mesh && turned == folder.read("hall-shafts.glb"));
+}
+
+/// Writes a floor under spot lights with these names, 3 m apart by their first letters.
+fn write_stage(folder: &Folder, lamps: &[&str]) {
+    let mut level = hazer::Level::default();
+    hazer_studio::starters::Mason::plain(&mut level, hazer::Color::WHITE).block([-9.0, -1.0, -9.0], [9.0, 0.0, 9.0]);
+    level.lights.extend(lamps.iter().map(|name| Light {
+        name: Some((*name).into()),
+        kind: LightKind::Spot([0.3, 0.4]),
+        position: Vec3::new(3.0 * f32::from(name.as_bytes()[0] - b'A'), 4.0, 0.0),
+        direction: Vec3::NEG_Y,
+        color: Vec3::ONE,
+        intensity: 9.0,
+        range: None,
+    }));
+    folder.write("stage.glb", hazer_io::gltf::encode_level(&level));
+}
+
+#[test]
+fn edits_follow_their_light_as_others_come_and_go() {
+    let folder = Folder::new();
+    let bake = |lamps: &[&str], scene: &str| {
+        write_stage(&folder, lamps);
+        folder.ok(&format!("bake stage.glb --out {scene}"));
+        let file = hazer_io::load_scene(&folder.path(scene), &mut hazer_io::Disk).unwrap();
+        file.objects.iter().map(|object| (object.settings.position.x, object.settings.intensity)).collect::<Vec<_>>()
+    };
+    bake(&["B", "C \"left\"/灯"], "stage.toml");
+    folder.write("stage.toml", folder.text("stage.toml") + "intensity = 7 # mine\n");
+    assert_eq!(bake(&["A", "B", "C \"left\"/灯"], "stage.toml"), [(3.0, 1.0), (6.0, 7.0), (0.0, 1.0)]);
+
+    // The user deletes the last object, and the level loses the light of the edited one.
+    folder.write("stage.toml", folder.text("stage.toml").rsplit_once("[[objects]]").unwrap().0);
+    assert_eq!(bake(&["A", "B"], "stage.toml"), [(3.0, 1.0)]);
+    assert!(folder.text("stage.toml").contains("\n# intensity = 7 # mine\n"));
+
+    folder.copy(&folder.path("stage.toml"), "copy.toml");
+    assert_eq!(bake(&["B"], "copy.toml"), [(3.0, 1.0)]);
+    assert!(folder.text("copy.toml").contains("\nmesh = \"copy-shafts.glb\""));
 }
 
 #[test]

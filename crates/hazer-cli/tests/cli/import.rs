@@ -75,6 +75,49 @@ fn one_bad_file_stops_nothing_else() {
 }
 
 #[test]
+fn a_variant_inherits_what_it_does_not_set() {
+    let folder = project();
+    let shader = folder
+        .text("game/Assets/Materials/Shaft.mat")
+        .lines()
+        .find(|line| line.contains("m_Shader:"))
+        .unwrap()
+        .to_owned();
+    let variant = |parent: &str| {
+        format!(
+            "Material:\n{shader}\n  m_Parent: {{fileID: 2100000, guid: {parent}, type: 2}}\n  m_SavedProperties:\n    \
+             m_TexEnvs: []\n    m_Floats:\n    - _Multiplier: 0.125\n    m_Colors: []\n"
+        )
+    };
+    folder.write("game/Assets/Materials/Shaft.mat.meta", "guid: 5baf7");
+    folder.write("game/Assets/Dim.mat", variant("5baf7"));
+    folder.write("game/Assets/Orphan.mat", variant("404"));
+    assert!(folder.ok("import game --out out").stdout.contains("its parent (GUID 404) is missing"));
+    let [Material::Shaft(dim), Material::Shaft(parent)] = ["Dim", "Shaft"].map(|name| folder.material(name)) else {
+        panic!()
+    };
+    assert_eq!(dim.texture.as_ref().unwrap().image(), parent.texture.as_ref().unwrap().image());
+    assert_eq!(dim, hazer::Shaft { texture: dim.texture.clone(), intensity: 0.125, ..parent });
+}
+
+#[test]
+fn force_replaces_a_materials_own_texture_and_no_other() {
+    let folder = project();
+    let import = |out: &str| folder.ok(&format!("import game/Assets/Materials/Shaft.mat --out {out} --force"));
+    folder.write("out/ray.png", "another material's");
+    import("out");
+    folder.write("out/ray-2.png", "its own, out of date");
+    import("out");
+    let source = folder.read("game/Assets/Textures/ray.png");
+    assert!(folder.text("out/ray.png") == "another material's" && folder.read("out/ray-2.png") == source);
+
+    import("game/Assets/Textures");
+    folder.edit("game/Assets/Textures/ray.png.meta", "wrapMode: -1", "alphaUsage: 2");
+    import("game/Assets/Textures");
+    assert!(folder.read("game/Assets/Textures/ray.png") == source);
+}
+
+#[test]
 fn linear_projects_wrap_modes_line_endings_and_missing_shaders_are_read() {
     let folder = project();
     folder.edit("game/ProjectSettings/ProjectSettings.asset", "Space: 0", "Space: 1");

@@ -57,6 +57,14 @@ fn the_showcase_has_forty_effects_a_level_and_a_walk() {
 }
 
 #[test]
+fn a_gamma_scenes_materials_stay_gamma_when_exported() {
+    let folder = Folder::new();
+    folder.write("scene.toml", crate::case("shaft-gamma"));
+    folder.ok("export scene.toml --out files");
+    assert!(folder.text("files/m0.toml").contains("color_space = \"gamma\""));
+}
+
+#[test]
 fn exported_files_draw_as_the_generated_ones() {
     let folder = Folder::new();
     for (preset, part) in [("plume", "smoke"), ("window-shaft", "sunlight"), ("lamp-string", "bulbs")] {

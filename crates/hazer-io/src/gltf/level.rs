@@ -77,6 +77,7 @@ impl Gltf {
             _ => LightKind::Point,
         };
         Ok(Some(Light {
+            name: node.name.clone().or_else(|| light.name.clone()),
             kind,
             position: transform.translation.into(),
             direction: transform.transform_vector3(Vec3::NEG_Z).normalize_or(Vec3::NEG_Y),
@@ -122,6 +123,11 @@ impl Gltf {
     }
 
     fn image(&self, index: Index<json::Image>, files: &mut dyn Files) -> Result<Texture, Diagnostic> {
+        // The crate's stand-in for a texture whose only image an extension names.
+        if index.value() == u32::MAX as usize {
+            let advice = "export its images as PNG or JPEG (in Blender: Data > Material > Images > Automatic)";
+            return Err(self.fail(format!("a texture is WebP, KTX2 or the like, which Hazer does not read; {advice}")));
+        }
         let image = self.get(index).map_err(|problem| self.fail(problem))?;
         let bytes = match (&image.uri, image.buffer_view) {
             (Some(uri), _) => self.fetch(uri, files)?,

@@ -4,6 +4,7 @@
 //! files and refuse quantised ones, so every index and range is checked here as it is used.
 
 mod accessor;
+mod instances;
 mod level;
 mod mesh;
 mod primitive;
@@ -66,6 +67,11 @@ impl Gltf {
         self.root.asset.generator.as_deref()
     }
 
+    /// The names of its nodes.
+    pub fn node_names(&self) -> impl Iterator<Item = &str> {
+        self.root.nodes.iter().map(|node| node.name.as_deref().unwrap_or_default())
+    }
+
     fn fail(&self, problem: Problem) -> Diagnostic {
         Diagnostic::in_file(&self.path, problem)
     }
@@ -88,7 +94,7 @@ impl Gltf {
     }
 
     /// The nodes of the default scene with their world transforms, in file order. With `name`,
-    /// the first node of that name in any scene, and all below it.
+    /// the first node of that name in any scene, and all below it. An instanced node repeats.
     fn placed_nodes(&self, name: Option<&str>) -> Result<Vec<(&json::Node, Affine3A)>, Problem> {
         let nodes = &self.root.nodes;
         let mut is_child = vec![false; nodes.len()];
@@ -98,7 +104,7 @@ impl Gltf {
                 return Err(damaged(format!("node {child} has two parents")));
             }
         }
-        let names = || nodes.iter().map(|node| node.name.as_deref().unwrap_or_default());
+        let names = || self.node_names();
         let wanted = name.map(|name| {
             let unknown =
                 || format!("no node is named `{name}`; {}", nearest(name, names().filter(|name| !name.is_empty())));
@@ -120,7 +126,10 @@ impl Gltf {
                 return Err(damaged(format!("node {index} is in the scene twice")));
             }
             let (transform, is_wanted) = (parent * local_transform(node), is_below || wanted == Some(index.value()));
-            placed.extend(is_wanted.then_some((node, transform)));
+            if is_wanted {
+                let copies = self.instances(node, limits::INSTANCES.saturating_sub(placed.len()))?;
+                placed.extend(copies.into_iter().map(|copy| (node, transform * copy)));
+            }
             pending.extend(node.children.iter().flatten().rev().map(|&child| (child, transform, is_wanted)));
         }
         Ok(placed)
@@ -160,9 +169,6 @@ fn parse(bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), Problem> {
                 "export it without Draco compression (in Blender: turn off Data > Compression)"
             }
             "EXT_meshopt_compression" | "KHR_meshopt_compression" => "export it without meshopt compression",
-            "EXT_mesh_gpu_instancing" => {
-                "export it without GPU instances (in Blender: turn off Data > Scene Graph > GPU Instances)"
-            }
             // The rest leave the triangles as they are.
             _ => continue,
         };

@@ -170,10 +170,12 @@ pub fn encode_level(level: &Level) -> Vec<u8> {
     for (index, light) in level.lights.iter().enumerate() {
         let rotation = Quat::from_rotation_arc(Vec3::NEG_Z, light.direction).to_array();
         let extensions = json!({ LIGHTS: { "light": index } });
-        writer.push(
-            "nodes",
-            json!({ "translation": light.position.to_array(), "rotation": rotation, "extensions": extensions }),
-        );
+        let mut node =
+            json!({ "translation": light.position.to_array(), "rotation": rotation, "extensions": extensions });
+        if let Some(name) = &light.name {
+            node["name"] = json!(name);
+        }
+        writer.push("nodes", node);
     }
     if !level.lights.is_empty() {
         writer.extension(LIGHTS);

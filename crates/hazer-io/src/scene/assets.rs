@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use hazer::params::Variants;
-use hazer::{ColorSpace, Effect, Level, Material, Mesh, Pattern, Preset, Shape, Texture};
+use hazer::{ColorSpace, Effect, Level, Material, Mesh, Pattern, Preset, Shape, Surfaces, Texture};
 
 use super::check_version;
 use crate::gltf::Gltf;
@@ -20,15 +20,30 @@ pub(super) struct PlacedMaterial {
     pub place: Place,
 }
 
+/// A level, and what is worked out from it once.
+pub(super) struct LoadedLevel {
+    pub level: Arc<Level>,
+    pub warnings: Vec<Diagnostic>,
+    surfaces: OnceLock<Surfaces>,
+}
+
+impl LoadedLevel {
+    pub fn surfaces(&self) -> &Surfaces {
+        self.surfaces.get_or_init(|| Surfaces::new(self.level.opaque_triangles()))
+    }
+}
+
 /// Loads scenes and materials, and remembers the textures, meshes and levels that they name. Use
 /// one to load a file again cheaply while those stay as they are.
 #[derive(Default)]
 pub struct Loader {
     textures: HashMap<PathBuf, Texture>,
     models: HashMap<PathBuf, Model>,
-    /// By file and node, or by a shape's parameters.
+    /// By file and node.
     meshes: HashMap<(PathBuf, Option<String>), Mesh>,
-    levels: HashMap<PathBuf, Arc<Level>>,
+    /// Those that the last load used, by their parameters.
+    shapes: HashMap<String, Mesh>,
+    levels: HashMap<PathBuf, Arc<LoadedLevel>>,
     presets: HashMap<Preset, Effect>,
     /// Every file read so far.
     pub(super) inputs: Vec<PathBuf>,
@@ -60,6 +75,8 @@ pub(super) struct Assets<'a> {
     files: &'a mut dyn Files,
     loader: &'a mut Loader,
     materials: HashMap<PathBuf, PlacedMaterial>,
+    /// What is left of these at the end is dropped, or a dragged slider would pile them up.
+    earlier_shapes: HashMap<String, Mesh>,
 }
 
 impl Files for Assets<'_> {
@@ -97,7 +114,7 @@ fn blame<T: Variants>(node: Node<'_>, mut error: Diagnostic) -> Diagnostic {
 
 impl<'a> Assets<'a> {
     pub fn new(loader: &'a mut Loader, files: &'a mut dyn Files) -> Self {
-        Self { files, loader, materials: HashMap::new() }
+        Self { files, earlier_shapes: std::mem::take(&mut loader.shapes), loader, materials: HashMap::new() }
     }
 
     pub fn preset(&mut self, preset: Preset) -> Effect {
@@ -108,17 +125,18 @@ impl<'a> Assets<'a> {
         self.loader.is_lenient
     }
 
-    pub fn level(&mut self, path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Arc<Level>, Diagnostic> {
+    pub fn level(&mut self, path: &Path) -> Result<Arc<LoadedLevel>, Diagnostic> {
         if let Some(level) = self.loader.levels.get(path) {
             return Ok(level.clone());
         }
-        let earlier = warnings.len();
-        let level = Arc::new(Gltf::load(path, self)?.level(self, warnings)?);
-        // One that lacks a texture is tried again.
-        if warnings.len() == earlier {
-            self.loader.levels.insert(path.into(), level.clone());
+        let mut warnings = Vec::new();
+        let level = Arc::new(Gltf::load(path, self)?.level(self, &mut warnings)?);
+        let loaded = Arc::new(LoadedLevel { level, warnings, surfaces: OnceLock::new() });
+        // One whose textures have yet to arrive is read again.
+        if !self.is_waiting() {
+            self.loader.levels.insert(path.into(), loaded.clone());
         }
-        Ok(level)
+        Ok(loaded)
     }
 
     /// Reads a material's table, in a scene of that space. The caller reads the `other` keys.
@@ -171,25 +189,27 @@ impl<'a> Assets<'a> {
         node: Option<Node<'_>>,
         space: ColorSpace,
     ) -> Result<(Mesh, String), Diagnostic> {
-        let shape = recipe::<Shape>(mesh, space)?;
-        let (key, name) = match (&shape, node) {
-            (Some(_), Some(node)) => return Err(node.error("`node` needs a file as the `mesh`; remove it")),
-            (Some(shape), None) => ((PathBuf::new(), Some(format!("{shape:?}"))), shape.name()),
-            (None, _) => {
-                ((mesh.path()?, node.map(|node| node.string().map(String::from)).transpose()?), mesh.string()?)
+        if let Some(shape) = recipe::<Shape>(mesh, space)? {
+            if let Some(node) = node {
+                return Err(node.error("`node` needs a file as the `mesh`; remove it"));
             }
-        };
+            return Ok((self.shape(&shape).map_err(|invalid| mesh.invalid(&invalid))?, shape.name().into()));
+        }
+        let key = (mesh.path()?, node.map(|node| node.string().map(String::from)).transpose()?);
         if !self.loader.meshes.contains_key(&key) {
-            let built = match shape {
-                Some(shape) => shape.mesh().map_err(|invalid| mesh.invalid(&invalid))?,
-                None => {
-                    let model = self.model(&key.0).map_err(|error| blame::<Shape>(mesh, error))?;
-                    model.mesh(key.1.as_deref()).map_err(|error| error.at(node.unwrap_or(mesh).place()))?
-                }
-            };
+            let model = self.model(&key.0).map_err(|error| blame::<Shape>(mesh, error))?;
+            let built = model.mesh(key.1.as_deref()).map_err(|error| error.at(node.unwrap_or(mesh).place()))?;
             self.loader.meshes.insert(key.clone(), built);
         }
-        Ok((self.loader.meshes[&key].clone(), name.into()))
+        Ok((self.loader.meshes[&key].clone(), mesh.string()?.into()))
+    }
+
+    fn shape(&mut self, shape: &Shape) -> Result<Mesh, hazer::Invalid> {
+        let key = format!("{shape:?}");
+        let known = self.loader.shapes.get(&key).cloned().or_else(|| self.earlier_shapes.remove(&key));
+        let mesh = known.map_or_else(|| shape.mesh(), Ok)?;
+        self.loader.shapes.insert(key, mesh.clone());
+        Ok(mesh)
     }
 
     fn model(&mut self, path: &Path) -> Result<&Model, Diagnostic> {

@@ -126,11 +126,13 @@ fn read_scene(top: Node<'_>, assets: &mut Assets<'_>, file: &mut SceneFile) -> R
     if let Some(table) = top.get("budget") {
         read_params(table, &mut scene.budget, &[], context)?;
     }
-    if let Some(level) = top.get("level") {
-        let loaded = assets.level(&level.path()?, &mut file.warnings);
-        file.level = Some(loaded.map_err(|error| error.at(level.place()))?);
+    let level = top.get("level").map(|node| assets.level(&node.path()?).map_err(|error| error.at(node.place())));
+    let level = level.transpose()?;
+    if let Some(loaded) = &level {
+        file.level = Some(loaded.level.clone());
+        file.warnings.extend_from_slice(&loaded.warnings);
     }
-    let mut reader = ObjectReader::new(assets, file, top.get("materials"))?;
+    let mut reader = ObjectReader::new(assets, file, level.as_deref(), top.get("materials"))?;
     top.get("objects").map_or(Ok(()), |list| reader.read_all(list))
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use hazer::{ContactSettings, Effect, ObjectSettings, Plane, Preset, Surfaces, limits};
+use hazer::{ContactSettings, Effect, ObjectSettings, Plane, Preset, limits};
 
-use super::assets::{Assets, PlacedMaterial, recipe};
+use super::assets::{Assets, LoadedLevel, PlacedMaterial, recipe};
 use super::{EffectSource, ObjectSource, SceneFile};
 use crate::text::{Context, Node, read_params};
 use crate::{Diagnostic, Files, nearest};
@@ -17,7 +17,7 @@ pub(super) struct ObjectReader<'a, 'files> {
     materials: HashMap<&'a str, PlacedMaterial>,
     /// By the text of `preset`, `material`, `mesh` and `node`.
     effects: HashMap<[Option<&'a str>; 4], usize>,
-    surfaces: Option<Surfaces>,
+    level: Option<&'a LoadedLevel>,
 }
 
 /// An error that waits for the end of a list while files have yet to arrive, so that one pass asks
@@ -46,6 +46,7 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
     pub fn new(
         assets: &'a mut Assets<'files>,
         file: &'a mut SceneFile,
+        level: Option<&'a LoadedLevel>,
         tables: Option<Node<'a>>,
     ) -> Result<Self, Diagnostic> {
         let mut materials = HashMap::new();
@@ -55,7 +56,7 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
             materials.extend(postponed.pass(material, assets)?.map(|material| (table.key, material)));
         }
         postponed.finish()?;
-        Ok(Self { assets, file, materials, effects: HashMap::new(), surfaces: None })
+        Ok(Self { assets, file, materials, effects: HashMap::new(), level })
     }
 
     pub fn read_all(&mut self, list: Node<'a>) -> Result<(), Diagnostic> {
@@ -84,11 +85,10 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         let effect = &self.file.scene.effects[index];
         if let Some(list) = object.get("contacts") {
             placement.contacts = contacts(list, context)?;
-        } else if let Some(level) = &self.file.level
+        } else if let Some(level) = self.level
             && effect.parts.iter().any(|part| part.material.common().contact_fade > 0.0)
         {
-            let surfaces = self.surfaces.get_or_insert_with(|| Surfaces::new(level.opaque_triangles()));
-            placement.contacts = surfaces.contacts(effect, &placement);
+            placement.contacts = level.surfaces().contacts(effect, &placement);
         }
         placement.validate().map_err(|invalid| object.invalid(&invalid))?;
 

@@ -44,8 +44,8 @@ pub struct Importer {
     material_names: FileNames,
     texture_names: FileNames,
     shaders: HashMap<String, Shader>,
-    /// By GUID: a stand-in for the texture with its wrap mode, or why there is none.
-    textures: HashMap<String, Result<(Texture, Wrap), String>>,
+    /// By GUID: a stand-in for the texture with its wrap modes, or why there is none.
+    textures: HashMap<String, Result<(Texture, [Wrap; 2]), String>>,
     /// The file names that the stand-ins are written as.
     texture_files: HashMap<u64, String>,
 }
@@ -82,13 +82,11 @@ impl Importer {
 
     /// Imports one of them.
     pub fn import(&mut self, path: &Path) -> Outcome {
-        let file = match project::read_yaml(path) {
-            Ok(file) => file,
+        let material = match self.project.material(path) {
+            Ok(material) => material,
             Err(problem) => return Outcome::Skipped(problem),
         };
-        let Some((material, shader)) =
-            file.get("Material").and_then(|material| Some((material, material.get("m_Shader")?)))
-        else {
+        let Some(shader) = material.get("m_Shader") else {
             return Outcome::Skipped("it holds no material with a shader; it may be truncated".into());
         };
         let guid = shader.get("guid").map_or("none", |guid| &guid.text);
@@ -97,7 +95,7 @@ impl Importer {
             Shader::parse(&String::from_utf8_lossy(&source.unwrap_or_default()))
         });
         let outcome = match shader.kind(guid) {
-            Ok(kind) => self.convert(path, material, &shader, kind).unwrap_or_else(Outcome::Failed),
+            Ok(kind) => self.convert(path, &material, &shader, kind).unwrap_or_else(Outcome::Failed),
             Err(reason) => Outcome::Skipped(reason),
         };
         self.shaders.insert(guid.into(), shader);
@@ -112,47 +110,59 @@ impl Importer {
         kind: shader::Kind,
     ) -> Result<Outcome, String> {
         // Unity writes the colours last, and a file cut between two lines is still YAML.
-        let saved = material.get("m_SavedProperties").filter(|saved| saved.get("m_Colors").is_some());
+        let saved = material.get(project::SAVED).filter(|saved| saved.get("m_Colors").is_some());
         let saved = saved.ok_or("it is truncated: its properties end early; save it again in Unity")?;
-        let (space, mut missing, mut notes) =
+        let (space, mut texture_notes, mut notes) =
             (self.project.color_space.unwrap_or(ColorSpace::Gamma), Vec::new(), Vec::new());
-        let textures = &mut |property: &str, guid: &str| {
-            self.texture(guid).map_err(|problem| missing.push(format!("{property} is left white: {problem}"))).ok()
+        let path =
+            self.out.join(self.material_names.claim(&path.file_stem().unwrap_or_default().to_string_lossy()) + ".toml");
+        let replaced = if self.replace { std::fs::read_to_string(&path).unwrap_or_default() } else { String::new() };
+        let textures = &mut |property: &str, guid: &str| match self.texture(guid, &replaced) {
+            Ok((texture, [wrap, wrap_v])) => {
+                let differs =
+                    || format!("{property} wraps by `{}` in V, and now by `{}` as in U", wrap_v.name(), wrap.name());
+                texture_notes.extend((wrap != wrap_v).then(differs));
+                Some((texture, wrap))
+            }
+            Err(problem) => {
+                texture_notes.push(format!("{property} is left white: {problem}"));
+                None
+            }
         };
         let material: Material = Mapper { saved, shader, space, textures }.material(kind, &mut notes)?;
 
         let texture_path = &|texture: &Texture| self.texture_files.get(&texture.id()).cloned();
         let keys = write::material(&material, Style { every_key: true, comments: true, texture_path });
         let text = format!("version = {FORMAT_VERSION}\n{keys}");
-        let path =
-            self.out.join(self.material_names.claim(&path.file_stem().unwrap_or_default().to_string_lossy()) + ".toml");
         if path.is_symlink() || (!self.replace && crate::would_replace(&path, text.as_bytes())) {
             return Err(format!("{} exists already; choose another --out, or replace it with --force", path.display()));
         }
         write_file(&path, text.as_bytes()).map_err(|error| error.message)?;
-        Ok(Outcome::Imported { path, effect: material.name(), notes: [missing, notes].concat() })
+        Ok(Outcome::Imported { path, effect: material.name(), notes: [texture_notes, notes].concat() })
     }
 
-    fn texture(&mut self, guid: &str) -> Result<(Texture, Wrap), String> {
+    /// `replaced` is the text of the material file that this import replaces.
+    fn texture(&mut self, guid: &str, replaced: &str) -> Result<(Texture, [Wrap; 2]), String> {
         if !self.textures.contains_key(guid) {
-            let written = self.write_texture(guid);
+            let written = self.write_texture(guid, replaced);
             self.textures.insert(guid.into(), written);
         }
         self.textures[guid].clone()
     }
 
-    fn write_texture(&mut self, guid: &str) -> Result<(Texture, Wrap), String> {
+    fn write_texture(&mut self, guid: &str, replaced: &str) -> Result<(Texture, [Wrap; 2]), String> {
         let path =
             self.project.asset(guid).ok_or_else(|| format!("its texture (GUID {guid}) is missing from the project"))?;
         let source = project::read(path).map_err(|problem| format!("{} is missing ({problem})", path.display()))?;
         let picture = image::decode(&source, path).map_err(|error| error.message)?;
         let meta = project::read_yaml(&path.with_added_extension("meta")).unwrap_or_default();
         let setting = |keys: [&str; 2]| keys.iter().find_map(|key| meta.find(key)).map(|value| value.text.as_str());
-        let wrap = match setting(["wrapU", "wrapMode"]) {
-            Some("1") => Wrap::Clamp,
-            Some("2" | "3") => Wrap::Mirror,
-            _ => Wrap::Repeat,
-        };
+        let wrap =
+            [["wrapU", "wrapMode"], ["wrapV", "wrapU"]].map(|keys| match setting(keys).or(setting(["wrapMode"; 2])) {
+                Some("1") => Wrap::Clamp,
+                Some("2" | "3") => Wrap::Mirror,
+                _ => Wrap::Repeat,
+            });
         let alpha: Option<fn(&[u8]) -> u8> =
             match (meta.find("alphaUsage").is_some(), setting(["alphaUsage", "grayScaleToAlpha"])) {
                 (true, Some("0")) => Some(|_| 255),
@@ -172,10 +182,13 @@ impl Importer {
                 )
             }
         };
-        // A texture's name matters to nobody, so it steps aside for a file that is there.
+        // A texture's name matters to nobody, so it steps aside for any other file but its own earlier
+        // copy: one that the replaced material names, and that is no asset of the project.
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let is_free = |name: &String| {
-            !self.out.join(name).is_symlink() && (self.replace || !crate::would_replace(&self.out.join(name), &bytes))
+            let file = self.out.join(name);
+            let is_own_copy = replaced.contains(&write::quoted(name)) && !file.with_added_extension("meta").exists();
+            !file.is_symlink() && (is_own_copy || !crate::would_replace(&file, &bytes))
         };
         let name = std::iter::repeat_with(|| self.texture_names.claim(&stem) + ".png")
             .find(is_free)

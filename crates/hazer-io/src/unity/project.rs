@@ -10,9 +10,13 @@ use crate::{Disk, Files, limits};
 
 /// Only these assets' `.meta` files are opened.
 const INDEXED: &[&str] =
-    &["shader", "png", "psd", "tga", "jpg", "jpeg", "tif", "tiff", "bmp", "gif", "exr", "hdr", "dds"];
+    &["mat", "shader", "png", "psd", "tga", "jpg", "jpeg", "tif", "tiff", "bmp", "gif", "exr", "hdr", "dds"];
 /// Unity's own folders beside `Assets`, which hold copies of its files.
 const CACHES: &[&str] = &["Library", "Temp", "Logs", "obj"];
+
+/// The key of a material's properties.
+pub(super) const SAVED: &str = "m_SavedProperties";
+const MOST_ANCESTORS: usize = 32;
 
 pub(super) struct Project {
     /// `None` if its settings cannot be read.
@@ -75,6 +79,27 @@ impl Project {
         if let Some(guid) = text.lines().find_map(|line| line.strip_prefix("guid:")) {
             self.assets.entry(guid.trim().into()).or_insert_with(|| meta.with_extension(""));
         }
+    }
+
+    /// The material in a `.mat` file. A variant's properties are followed by those that it inherits.
+    pub fn material(&self, path: &Path) -> Result<Yaml, String> {
+        let read = |path: &Path| Ok::<_, String>(read_yaml(path)?.take("Material"));
+        let parent_of = |material: &Yaml| Some(material.get("m_Parent")?.get("guid")?.text.clone());
+        let mut material = read(path)?;
+        let mut parent = parent_of(&material);
+        for _ in 0..MOST_ANCESTORS {
+            let Some(guid) = parent else { return Ok(material) };
+            let missing = || format!("it is a variant, and its parent (GUID {guid}) is missing from the project");
+            let path = self.asset(&guid).ok_or_else(missing)?;
+            let mut inherited = read(path).map_err(|problem| format!("its parent {}: {problem}", path.display()))?;
+            parent = parent_of(&inherited);
+            let (mut saved, mut more) = (material.take(SAVED), inherited.take(SAVED));
+            for (name, section) in &mut saved.entries {
+                section.entries.extend(more.take(name).entries);
+            }
+            material.entries.push((SAVED.into(), saved));
+        }
+        Err("it is a variant whose parents run in a circle".into())
     }
 
     pub fn asset(&self, guid: &str) -> Option<&Path> {

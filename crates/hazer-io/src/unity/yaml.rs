@@ -72,6 +72,12 @@ impl Yaml {
         self.entries.iter().find(|entry| entry.0 == key).map(|entry| &entry.1)
     }
 
+    /// Removes the value under `key`. A missing one is empty.
+    pub fn take(&mut self, key: &str) -> Self {
+        let index = self.entries.iter().position(|entry| entry.0 == key);
+        index.map(|index| self.entries.remove(index).1).unwrap_or_default()
+    }
+
     /// The first value under `key`, at any depth.
     pub fn find(&self, key: &str) -> Option<&Self> {
         self.get(key).or_else(|| self.entries.iter().find_map(|entry| entry.1.find(key)))

@@ -7,8 +7,10 @@ use hazer::{Bounds, ColorSpace, Level, Scene};
 /// The lamps nearest to the camera are lit, up to this many.
 pub(super) const MOST_LAMPS: usize = 16;
 pub(super) const SHADOW_SIDE: u32 = 2048;
-/// In a larger level, shadows reach only this many metres from the camera.
+/// In a larger level, shadows reach only this many metres from the camera, or this many times as far
+/// as the scene's own camera looks, which holds in any unit.
 const SHADOW_REACH: f32 = 40.0;
+const SHADOW_REACH_IN_LOOKS: f32 = 3.0;
 /// Exporters disagree on units, so the brightest light is always shown at this strength: a sun's,
 /// or without one, a lamp's at one metre.
 const SUN_STRENGTH: f32 = 3.0;
@@ -38,10 +40,10 @@ pub(super) struct Lights {
 
 impl Lights {
     pub fn new(level: &Level) -> Self {
-        let sun = level.sun().filter(|sun| sun.intensity > 0.0).copied();
-        let lamps: Vec<Light> = level.lights.iter().filter(|light| light.kind != LightKind::Sun).copied().collect();
+        let sun = level.sun().filter(|sun| sun.intensity > 0.0).cloned();
+        let lamps: Vec<Light> = level.lights.iter().filter(|light| light.kind != LightKind::Sun).cloned().collect();
         let brightest_lamp = lamps.iter().map(|lamp| lamp.intensity).fold(1e-9, f32::max);
-        let exposure = sun.map_or(LAMP_STRENGTH / brightest_lamp, |sun| SUN_STRENGTH / sun.intensity);
+        let exposure = sun.as_ref().map_or(LAMP_STRENGTH / brightest_lamp, |sun| SUN_STRENGTH / sun.intensity);
         Self { sun, lamps, exposure }
     }
 
@@ -53,12 +55,15 @@ impl Lights {
         let is_gamma = scene.settings.color_space == ColorSpace::Gamma;
         let mut lighting =
             Lighting { ambient: scene.preview.ambient.0.with_w(f32::from(is_gamma)), ..Default::default() };
-        let sun_color = self.sun.map_or(Vec3::ONE, |sun| sun.color);
-        if let Some(direction) = scene.settings.sun.try_normalize().or(self.sun.map(|sun| sun.direction)) {
+        let sun_color = self.sun.as_ref().map_or(Vec3::ONE, |sun| sun.color);
+        if let Some(direction) = scene.settings.sun.try_normalize().or(self.sun.as_ref().map(|sun| sun.direction)) {
             let (middle, radius) = (Vec3::from(bounds.center()), bounds.half_size().length().max(0.01));
-            // Steps of a few metres keep the shadow map from being redrawn for every frame.
-            let center = if radius > SHADOW_REACH { (eye / 4.0).round() * 4.0 } else { middle };
-            let (reach, depth) = (radius.min(SHADOW_REACH), (radius + center.distance(middle)).min(2000.0));
+            let look = scene.camera.at(0.0).map_or(0.0, |camera| camera.position.distance(camera.look_at));
+            let farthest = SHADOW_REACH.max(SHADOW_REACH_IN_LOOKS * look);
+            // Steps keep the shadow map from being redrawn for every frame.
+            let step = farthest / 10.0;
+            let center = if radius > farthest { (eye / step).round() * step } else { middle };
+            let (reach, depth) = (radius.min(farthest), (radius + center.distance(middle)).min(50.0 * farthest));
             lighting.shadow_from_world = Mat4::orthographic_rh(-reach, reach, -reach, reach, depth, -depth)
                 * Mat4::look_to_rh(center, direction, direction.any_orthonormal_vector());
             lighting.to_sun = (-direction).extend(2.0 * reach / SHADOW_SIDE as f32);

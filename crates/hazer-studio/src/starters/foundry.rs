@@ -210,6 +210,7 @@ fn rubble(concrete: &mut Mason<'_>) {
 fn lights() -> Vec<Light> {
     let fire = vec3(1.0, 0.36, 0.09);
     let lamp = |kind, position, color, intensity, range| Light {
+        name: None,
         kind,
         position,
         direction: Vec3::NEG_Y,

@@ -65,7 +65,7 @@ pub fn showcase(path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let level = foundry::level();
     let baked = sun_shafts(&level);
     let mut scene = Editable::parse(path, &text).expect("the showcase is valid TOML");
-    baking::update(&mut scene, path, &baked);
+    baking::update(&mut scene, path, &baked, &[]);
     vec![
         (path.into(), scene.to_string().into_bytes()),
         (path.with_file_name(level_name), gltf::encode_level(&level)),
@@ -75,7 +75,7 @@ pub fn showcase(path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
 
 /// The work lamps have presets, so only the sun is baked.
 fn sun_shafts(level: &Level) -> Baked {
-    let sunlit = Level { lights: level.sun().into_iter().copied().collect(), ..level.clone() };
+    let sunlit = Level { lights: level.sun().into_iter().cloned().collect(), ..level.clone() };
     let mut baked = hazer_bake::bake(&sunlit, &Settings { layers: 2.0, ..Settings::default() }, &|_| ())
         .expect("the foundry has windows");
     for light in &mut baked.lights {

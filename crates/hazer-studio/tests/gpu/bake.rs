@@ -200,6 +200,7 @@ fn a_spot_lights_cone_stops_at_what_it_hits() {
     stone.block([-9.0, -0.2, -9.0], [9.0, 0.0, 9.0]);
     stone.block([0.0, 1.9, -3.0], [3.0, 2.0, 3.0]);
     level.lights.push(Light {
+        name: None,
         kind: LightKind::Spot([0.3, 0.4]),
         position: Vec3::Y * 4.0,
         direction: Vec3::NEG_Y,
@@ -238,4 +239,48 @@ fn a_budget_merges_then_drops_and_says_so() {
         dropped.lights[0].mesh.data().indices.len() <= 90
             && dropped.notes.iter().any(|note| matches!(note, Note::Dropped { .. }))
     );
+}
+
+/// A closed room at `place` with one window, in walls of that thickness, on no ground.
+fn room(level: &mut Level, place: Vec3, thickness: f32) {
+    let (low, high) = (place + vec3(-5.0, 0.0, -4.0), place + vec3(5.0, 4.0, 4.0));
+    let mut walls = Mason::plain(level, Color::WHITE);
+    let window = [place + vec3(-9.0, 1.5, -1.0), place + vec3(0.0, 3.2, 1.0)];
+    walls.pierced_block(low - thickness, (high + thickness).with_x(low.x), &[window]);
+    walls.block(low.with_x(high.x) - Vec3::new(0.0, thickness, thickness), high + thickness);
+    for y in [low.y - thickness, high.y] {
+        walls.block(vec3(low.x, y, low.z - thickness), vec3(high.x, y + thickness, high.z + thickness));
+    }
+    for z in [low.z - thickness, high.z] {
+        walls.block(low.with_z(z), high.with_z(z + thickness));
+    }
+}
+
+#[test]
+fn a_room_on_no_ground_matches_a_march_however_thick_its_walls() {
+    for thickness in [0.1, 0.6, 1.2] {
+        let mut level = Level::default();
+        room(&mut level, Vec3::ZERO, thickness);
+        let views = [[[0.0, 1.7, 3.8], [-3.5, 1.3, 0.0]]];
+        assert_matches_march(&level, BARN_SUN, |point| point.x > -5.0 - thickness && point.y < 4.0, &views);
+    }
+}
+
+#[test]
+fn rooms_kilometres_from_the_origin_and_apart_get_their_shafts() {
+    let mut level = Level::default();
+    room(&mut level, Vec3::X * 4000.0, 0.3);
+    room(&mut level, Vec3::X * 8000.0, 0.3);
+    let lit = bake(&level, Some(BARN_SUN)).unwrap().lights[0].mesh.bounds();
+    assert!((3994.0..3996.0).contains(&lit.min.x) && (7999.0..8001.0).contains(&lit.max.x), "{lit:?}");
+}
+
+#[test]
+fn a_skylight_in_a_roof_on_posts_matches_a_march() {
+    let mut level = Level::default();
+    let mut timber = Mason::plain(&mut level, Color::WHITE);
+    timber.block([-30.0, -1.0, -30.0], [30.0, 0.0, 30.0]);
+    timber.pierced_block([-6.0, 4.0, -6.0], [6.0, 4.3, 6.0], &[[vec3(-1.0, 3.0, -1.0), vec3(1.0, 5.0, 1.0)]]);
+    let under_the_middle = |point: Vec3| point.y < 4.0 && point.x.abs().max(point.z.abs()) < 4.0;
+    assert_matches_march(&level, vec3(0.3, -1.0, 0.1), under_the_middle, &[[[0.0, 1.7, 5.5], [0.5, 2.0, 0.0]]]);
 }

@@ -128,6 +128,15 @@ impl DarkWindow {
 }
 
 impl Material {
+    /// The material as it must be said outside a scene of that space, to look as it does inside.
+    #[must_use]
+    pub fn taken_from(mut self, scene: ColorSpace) -> Self {
+        if scene == ColorSpace::Gamma {
+            self.common_mut().color_space.get_or_insert(scene);
+        }
+        self
+    }
+
     pub(crate) fn shading(&self) -> &dyn Shading {
         match self {
             Self::Smoke(smoke) => smoke,

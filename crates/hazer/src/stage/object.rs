@@ -50,8 +50,7 @@ impl Object {
         let (rows, axes) = (Mat4::from(placement.transform).transpose(), placement.transform.matrix3);
         let tint = placement.tint.0 * Vec3::ONE.extend(placement.intensity);
         let phase = placement.phase.map(|phase| phase.rem_euclid(1.0));
-        // Steps of the golden ratio keep any run of copies far apart.
-        let scattered = (self.sequence.wrapping_mul(0x9E37_79B9) >> 8) as f32 / (1 << 24) as f32;
+        let scattered = Placement::scattered_phase(self.sequence);
         let [row_x, row_y, row_z] = [rows.x_axis, rows.y_axis, rows.z_axis].map(Into::into);
         self.instance = Instance { row_x, row_y, row_z, tint: tint.into(), phase: phase.unwrap_or(scattered) };
         self.own_phase = phase.unwrap_or(0.0);
