@@ -55,7 +55,7 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
-    fn any_mix_of_features_compiles_for_webgl2(effect in 0..3_usize, bits: u32) {
+    fn any_mix_of_features_compiles_for_webgl2(effect in 0..3_usize, bits: u64) {
         let mut variant = variants()[effect];
         variant.features = Features::from_bits_truncate(bits);
         let key = key(variant);

@@ -39,6 +39,7 @@ struct Shared {
     id: u64,
     source: Source,
     has_alpha: bool,
+    is_grey: OnceLock<bool>,
 }
 
 #[derive(Debug)]
@@ -55,7 +56,12 @@ impl Texture {
     /// A texture of these pixels.
     pub fn new(image: Image) -> Self {
         let has_alpha = image.rgba().as_chunks::<4>().0.iter().any(|pixel| pixel[3] < 255);
-        Self(Arc::new(Shared { id: unique_id(), source: Source::Supplied(image), has_alpha }))
+        Self(Arc::new(Shared {
+            id: unique_id(),
+            source: Source::Supplied(image),
+            has_alpha,
+            is_grey: OnceLock::new(),
+        }))
     }
 
     /// A generated texture. Equal patterns share their pixels, here and on the GPU.
@@ -70,6 +76,7 @@ impl Texture {
         let shared = Arc::new(Shared {
             id: unique_id(),
             has_alpha: pattern.has_alpha(),
+            is_grey: OnceLock::new(),
             source: Source::Generated(pattern, OnceLock::new()),
         });
         in_use.retain(|_, shared| shared.strong_count() > 0);
@@ -96,6 +103,11 @@ impl Texture {
     /// Equal for textures that a host can upload once.
     pub fn id(&self) -> u64 {
         self.0.id
+    }
+
+    pub(crate) fn is_grey(&self) -> bool {
+        let is_grey = |&[red, green, blue, _]: &[u8; 4]| red == green && red == blue;
+        *self.0.is_grey.get_or_init(|| self.image().rgba().as_chunks().0.iter().all(is_grey))
     }
 
     pub(crate) fn has_alpha(&self) -> bool {

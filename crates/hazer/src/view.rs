@@ -136,10 +136,19 @@ impl Frustum {
 
     #[inline]
     pub fn may_hold(&self, bounds: &Bounds) -> bool {
-        let (center, half_size): (Vec3A, Vec3A) = (bounds.center(), bounds.half_size());
-        self.groups.iter().all(|planes| {
-            let farthest_in = *planes * center.extend(1.0) + planes.abs() * half_size.extend(0.0);
-            farthest_in.cmpge(Vec4::ZERO).all()
-        })
+        self.admits(bounds.center(), bounds.half_size())
+    }
+
+    /// Whether all of the box lies inside.
+    pub fn holds(&self, bounds: &Bounds) -> bool {
+        self.admits(bounds.center(), -bounds.half_size())
+    }
+
+    /// Whether each plane has on its inner side the box's corner that lies farthest in; with a
+    /// negative size, the one that lies farthest out.
+    #[inline]
+    fn admits(&self, center: Vec3A, half_size: Vec3A) -> bool {
+        let clearances = |planes: &Mat4| *planes * center.extend(1.0) + planes.abs() * half_size.extend(0.0);
+        self.groups.iter().all(|planes| clearances(planes).cmpge(Vec4::ZERO).all())
     }
 }

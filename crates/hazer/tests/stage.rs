@@ -189,3 +189,56 @@ fn refused_changes_leave_the_stage_as_it_was() {
     assert_eq!(stage.spawn(effect, Placement::default()), Err(StageError::NotFound));
     assert_eq!((stage.despawn(object), stage.parts().len(), stage.objects().len()), (false, 0, 0));
 }
+
+/// Lamps that cross the screen's edges and a fade, some hidden or faint, with smoke among them or not.
+fn field(with_smoke: bool) -> Stage {
+    let mut stage = Stage::default();
+    let common = Common { fade_far: Some(60.0), ..Default::default() };
+    let (lamp, smoke) = (card(&mut stage, Glow { common, ..steady() }), card(&mut stage, Smoke::default()));
+    for index in 0..6000 {
+        let (row, column) = ((index / 300) as f32, (index % 300) as f32);
+        let place = Placement::at([2.0 * (row - 12.0) + 0.001 * column, 0.0, -10.0 - 0.15 * row * row - 0.01 * column]);
+        let intensity = if index == 3500 { 0.0 } else { index as f32 + 1.0 };
+        let effect = if with_smoke && index == 3333 { smoke } else { lamp };
+        stage.spawn(effect, Placement { intensity, layers: u64::from(index != 4000), ..place }).unwrap();
+    }
+    stage
+}
+
+#[test]
+fn blocks_of_objects_are_culled_and_ordered_as_single_ones_are() {
+    for (with_smoke, others) in [(false, &[][..]), (false, &[38.0]), (true, &[])] {
+        let stage = field(with_smoke);
+        // Another effect between each two objects keeps them from forming blocks.
+        let mut apart = Stage::default();
+        let copy = |effect| stage.material(effect, 0).unwrap().clone();
+        let effects: Vec<_> = stage.effects().map(|effect| (effect, card(&mut apart, copy(effect)))).collect();
+        let spacer = card(&mut apart, steady());
+        for object in stage.objects() {
+            let effect = effects.iter().find(|pair| Some(pair.0) == stage.effect_of(object)).unwrap().1;
+            apart.spawn(effect, *stage.placement(object).unwrap()).unwrap();
+            apart.spawn(spacer, Placement { layers: 0, ..Default::default() }).unwrap();
+        }
+        let draws = plan(&stage, others);
+        assert!((1000..5000).contains(&draws.concat().len()) && draws == plan(&apart, others));
+    }
+}
+
+#[test]
+fn a_move_rewrites_few_bytes_here_and_in_a_snapshot() {
+    let (mut stage, mut snapshot, mut list) = (field(false), Stage::default(), DrawList::default());
+    let view = Camera::default().view([100, 100]);
+    let mut frame = |stage: &Stage| {
+        snapshot.copy_from(stage);
+        let (changed, mut fresh) = (list.build(&snapshot, &view, Setting::default(), &[]), DrawList::default());
+        fresh.build(stage, &view, Setting::default(), &[]);
+        assert!(list.instances() == fresh.instances());
+        changed.len() / size_of::<Instance>()
+    };
+    assert!(frame(&stage) > 1000 && frame(&stage) == 0);
+    let object = stage.objects().nth(3700).unwrap();
+    stage.set_placement(object, Placement::at([0.0, 0.0, -30.0])).unwrap();
+    assert_eq!([frame(&stage), frame(&stage)], [256, 0]);
+    stage.set_placement(object, Placement::at([0.0, 0.0, 30.0])).unwrap();
+    assert!(frame(&stage) > 1000);
+}

@@ -55,15 +55,17 @@ pub fn lamps(gpu: &Gpu) -> Result<String> {
         });
         spawned?;
         let mut renderers = [(); 3].map(|()| Renderer::new(&gpu.device, target));
+        let lamps: Vec<_> = stage.objects().collect();
         let [still, ours, literal] = interleave(15, |contestant| {
-            // Moving objects, or a camera that brings others into view, has every instance written anew.
-            if contestant == 1 {
-                let lamp = stage.objects().next().ok_or("there are lamps")?;
-                stage.set_placement(lamp, Placement::at(Vec3::X * stage.time() as f32))?;
+            for &lamp in lamps.iter().filter(|_| contestant == 1) {
+                let mut placement = *stage.placement(lamp).ok_or("the lamp is there")?;
+                placement.transform.translation.x += 0.01;
+                stage.set_placement(lamp, placement)?;
             }
-            let camera = Camera { position: Vec3::Z * 400.0, ..Camera::default() };
+            let camera = Camera { position: Vec3::new(stage.time() as f32, 0.0, 400.0), ..Camera::default() };
             let view =
                 View { savings: [Savings::All, Savings::All, Savings::FrustumOnly][contestant], ..camera.view(SIZE) };
+            // It catches up with the moves of the other contestant's turn.
             if contestant == 0 {
                 renderers[0].prepare(&gpu.device, &gpu.queue, &stage, std::slice::from_ref(&view));
             }
@@ -82,19 +84,19 @@ pub fn lamps(gpu: &Gpu) -> Result<String> {
         })?;
         let stats = renderers[0].stats(0);
         lines.push(format!(
-            "- {count} lamps: {ours} a frame on the CPU with some moving, {} draw, {} bytes a lamp on the GPU, {:.1} MB for the stage.",
+            "- {count} lamps: {ours} a frame on the CPU with all moving, {} draw, {} bytes a lamp on the GPU, {:.1} MB for the stage.",
             stats.draws,
             stats.buffer_bytes / stats.instances,
             heap.bytes_current as f64 / 1e6,
         ));
         if count == 100_000 {
             report(
-                "100,000 lamps, CPU time a frame, none moving or entering the view",
+                "100,000 lamps, CPU time a frame, standing still under a moving camera",
                 "One draw an object",
                 &still,
                 &literal,
             );
-            report("The same, with some moving", "One draw an object", &ours, &literal);
+            report("The same, with all moving", "One draw an object", &ours, &literal);
         }
     }
     Ok(lines.join("\n"))

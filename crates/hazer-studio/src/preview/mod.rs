@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use hazer::glam::Mat4;
 use hazer::level::{LevelMesh, Opacity};
 use hazer::shader::ViewUniform;
+use hazer::stage::Channels;
 use hazer::{Bounds, ColorSpace, Image, Level, Scene, Texture, View};
 use hazer_wgpu::Target;
 use hazer_wgpu::engine::{create_sampler, upload_texture};
@@ -65,7 +66,8 @@ impl LevelPreview {
         let piece = |mesh: &LevelMesh| {
             let material = &mesh.material;
             let texture = material.texture.as_ref().unwrap_or(&white);
-            let upload = || upload_texture(&gpu.device, &gpu.queue, texture.image(), ColorSpace::Linear);
+            let upload =
+                || upload_texture(&gpu.device, &gpu.queue, texture.image(), ColorSpace::Linear, Channels::Color);
             let cutoff = if let Opacity::Masked(cutoff) = material.opacity { cutoff } else { f32::MIN };
             let surface = [material.color.0, material.emissive.extend(f32::from(material.unlit)), [cutoff; 4].into()];
             Piece {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use hazer::geometry::{Geometry, TABLE_WIDTH};
-use hazer::stage::{PartId, PartResources};
+use hazer::stage::{Channels, PartId, PartResources, TextureUse};
 use hazer::{ColorSpace, Stage, Wrap};
 use slotmap::SecondaryMap;
 use wgpu::util::DeviceExt;
@@ -36,7 +36,7 @@ pub struct Resources {
     pub(super) blank: wgpu::TextureView,
     samplers: Vec<wgpu::Sampler>,
     meshes: HashMap<u64, GpuMesh>,
-    textures: HashMap<(u64, ColorSpace), wgpu::TextureView>,
+    textures: HashMap<(u64, ColorSpace, Channels), wgpu::TextureView>,
     pub(super) parts: SecondaryMap<PartId, GpuPart>,
 }
 
@@ -107,8 +107,8 @@ impl Resources {
     ) -> wgpu::BindGroup {
         let pairs = part.textures.each_ref().map(|used| {
             let Some(used) = used else { return (self.blank.clone(), &self.samplers[0]) };
-            let upload = || upload_texture(device, queue, used.texture.image(), used.space);
-            let view = self.textures.entry((used.texture.id(), used.space)).or_insert_with(upload);
+            let upload = || upload_texture(device, queue, used.texture.image(), used.space, used.channels);
+            let view = self.textures.entry(used.key()).or_insert_with(upload);
             (view.clone(), &self.samplers[used.wrap as usize])
         });
         let resources = pairs.iter().flat_map(|(view, sampler)| {
@@ -128,10 +128,8 @@ impl Resources {
     fn free_unused(&mut self, stage: &Stage) {
         let parts = || stage.parts().values().map(|part| part.resources());
         let meshes: HashSet<_> = parts().flat_map(geometries).flatten().map(Geometry::id).collect();
-        let textures: HashSet<_> = parts()
-            .flat_map(|part| part.textures.iter().flatten())
-            .map(|used| (used.texture.id(), used.space))
-            .collect();
+        let textures: HashSet<_> =
+            parts().flat_map(|part| part.textures.iter().flatten()).map(TextureUse::key).collect();
         self.meshes.retain(|id, _| meshes.contains(id));
         self.textures.retain(|key, _| textures.contains(key));
     }

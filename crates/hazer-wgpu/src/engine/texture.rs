@@ -2,13 +2,15 @@
 
 use std::borrow::Cow;
 
+use hazer::stage::Channels;
 use hazer::{ColorSpace, Image, Wrap};
+use wgpu::TextureFormat;
 use wgpu::util::DeviceExt;
 
 pub(super) fn texture_descriptor(
     [width, height]: [u32; 2],
     mip_level_count: u32,
-    format: wgpu::TextureFormat,
+    format: TextureFormat,
 ) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {
         label: Some("hazer"),
@@ -29,16 +31,33 @@ pub fn upload_texture(
     queue: &wgpu::Queue,
     image: &Image,
     space: ColorSpace,
+    channels: Channels,
 ) -> wgpu::TextureView {
     let largest = device.limits().max_texture_dimension_2d;
     let levels = std::iter::successors(Some(Cow::Borrowed(image)), |level| level.halved(space).map(Cow::Owned));
     let levels: Vec<_> = levels.filter(|level| level.width().max(level.height()) <= largest).collect();
-    let format = match space {
-        ColorSpace::Linear => wgpu::TextureFormat::Rgba8UnormSrgb,
-        ColorSpace::Gamma => wgpu::TextureFormat::Rgba8Unorm,
+    let texels = levels.iter().flat_map(|level| level.rgba().as_chunks::<4>().0).copied();
+    // No format of fewer than four channels decodes sRGB, and 8 bits of linear light would band.
+    let halves = |decode: fn(f32) -> f32| -> [[u8; 2]; 256] {
+        std::array::from_fn(|byte| half::f16::from_f32(decode(byte as f32 / 255.0)).to_le_bytes())
+    };
+    let (lights, alphas) = (halves(hazer::srgb_decode), halves(std::convert::identity));
+    let (format, bytes): (_, Vec<u8>) = match (space, channels) {
+        (ColorSpace::Linear, Channels::Color) => (TextureFormat::Rgba8UnormSrgb, texels.flatten().collect()),
+        (ColorSpace::Linear, Channels::Grey) => {
+            (TextureFormat::R16Float, texels.flat_map(|[grey, ..]| lights[usize::from(grey)]).collect())
+        }
+        (ColorSpace::Linear, Channels::GreyAndAlpha) => {
+            let pairs = texels.flat_map(|[grey, .., alpha]| [lights[usize::from(grey)], alphas[usize::from(alpha)]]);
+            (TextureFormat::Rg16Float, pairs.flatten().collect())
+        }
+        (ColorSpace::Gamma, Channels::Color) => (TextureFormat::Rgba8Unorm, texels.flatten().collect()),
+        (ColorSpace::Gamma, Channels::Grey) => (TextureFormat::R8Unorm, texels.map(|[grey, ..]| grey).collect()),
+        (ColorSpace::Gamma, Channels::GreyAndAlpha) => {
+            (TextureFormat::Rg8Unorm, texels.flat_map(|[grey, .., alpha]| [grey, alpha]).collect())
+        }
     };
     let descriptor = texture_descriptor([levels[0].width(), levels[0].height()], levels.len() as u32, format);
-    let bytes = levels.iter().map(|level| level.rgba()).collect::<Vec<_>>().concat();
     device.create_texture_with_data(queue, &descriptor, Default::default(), &bytes).create_view(&Default::default())
 }
 

@@ -126,19 +126,21 @@ impl ViewBuffers {
         stage: &Stage,
         input: &ViewInput<'_>,
     ) {
-        let has_changed = self.list.build(stage, input.view, input.setting(), input.others);
+        let mut changed = self.list.build(stage, input.view, input.setting(), input.others);
         self.gather_blocks(stage, input);
 
         let uniform_size = ((1 + stage.parts().len()) * PART_UNIFORM_SIZE) as u64;
         self.uniforms.take_if(|old| old.buffer.size() < uniform_size || old.scene_depth.as_ref() != input.scene_depth);
         let uniforms = self.uniforms.get_or_insert_with(|| Uniforms::new(device, resources, uniform_size, input));
         let instance_size = DrawList::most_instance_bytes(stage) as u64;
-        let has_changed = self.instances.take_if(|old| old.size() < instance_size).is_some() || has_changed;
+        if self.instances.take_if(|old| old.size() < instance_size).is_some() {
+            changed = 0..self.list.instances().len();
+        }
         let instances = self.instances.get_or_insert_with(|| roomy_buffer(device, instance_size, BufferUsages::VERTEX));
         if !self.list.draws().is_empty() {
             queue.write_buffer(&uniforms.buffer, 0, self.blocks.as_flattened());
-            if has_changed {
-                queue.write_buffer(instances, 0, self.list.instances());
+            if !changed.is_empty() {
+                queue.write_buffer(instances, changed.start as u64, &self.list.instances()[changed]);
             }
         }
     }

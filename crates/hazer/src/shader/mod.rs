@@ -20,7 +20,7 @@ pub const PART_UNIFORM_SIZE: usize = 256;
 bitflags::bitflags! {
     /// What a shader variant does. Each flag is a WGSL constant of the same name.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Features: u32 {
+    pub struct Features: u64 {
         /// Reads the first texture.
         const BASE = 1;
         /// Reads the second texture.
@@ -83,6 +83,14 @@ bitflags::bitflags! {
         const IGNORE_VERTEX_COLORS = 1 << 29;
         /// The edge fade goes by the mesh's own normals.
         const EDGE_BY_NORMALS = 1 << 30;
+        /// The first texture is grey, and stored in red.
+        const BASE_GREY = 1 << 31;
+        /// Its alpha is stored in green.
+        const BASE_ALPHA_IN_GREEN = 1 << 32;
+        /// The second texture is grey, and stored in red.
+        const DETAIL_GREY = 1 << 33;
+        /// Its alpha is stored in green.
+        const DETAIL_ALPHA_IN_GREEN = 1 << 34;
     }
 }
 

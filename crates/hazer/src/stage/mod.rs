@@ -1,18 +1,23 @@
 //! The effects and objects that a game is showing, and their time.
 
+mod block;
+mod cull;
 mod draw_list;
 mod object;
 mod part;
 mod reach;
+mod texture_use;
 
 use std::collections::HashMap;
 
+use block::BLOCK;
 pub use draw_list::{Draw, DrawList};
 use glam::Vec3;
 use object::Object;
-pub use part::{PartResources, StagedPart, TextureUse};
+pub use part::{PartResources, StagedPart};
 pub(crate) use reach::Reach;
 use slotmap::{DenseSlotMap, SlotMap};
+pub use texture_use::{Channels, TextureUse};
 
 use crate::material::Conditions;
 use crate::params::{ANY, Variants, validate};
@@ -73,8 +78,10 @@ pub struct Stage {
     presets: HashMap<Preset, EffectId>,
     spawns: u32,
     part_copies: usize,
-    /// Changes with everything that the objects' instance data depends on.
+    /// Changes with everything that the objects' instance data depends on, but for their placements.
     revision: u64,
+    /// For each block of objects: changes with the placement of any.
+    moves: Vec<u64>,
 }
 
 impl Stage {
@@ -177,6 +184,7 @@ impl Stage {
         self.part_copies += staged.parts.len();
         let sequence = self.spawns;
         self.spawns = sequence.wrapping_add(1);
+        self.moves.resize(self.moves.len().max(self.objects.len() / BLOCK + 1), 0);
         Ok(self.objects.insert(Object::new(effect, placement, sequence)))
     }
 
@@ -197,9 +205,10 @@ impl Stage {
 
     /// Moves an object, or changes its own values.
     pub fn set_placement(&mut self, id: ObjectId, placement: Placement) -> Result<(), StageError> {
-        self.revision = unique_id();
         placement.validate()?;
         self.objects.get_mut(id).ok_or(StageError::NotFound)?.place(placement);
+        let index = self.objects.values_as_slice().element_offset(&self.objects[id]).expect("it is one of them");
+        self.moves[index / BLOCK] = unique_id();
         Ok(())
     }
 
@@ -298,13 +307,25 @@ impl Stage {
     }
 
     /// For a host that draws on another thread: becomes a snapshot of `source`. Objects are copied
-    /// only if one has changed since the last time.
+    /// only where one has changed since the last time.
     pub fn copy_from(&mut self, source: &Self) {
         if self.revision != source.revision {
             self.effects.clone_from(&source.effects);
             self.objects.clone_from(&source.objects);
             self.presets.clone_from(&source.presets);
+        } else {
+            let blocks = self
+                .objects
+                .values_as_mut_slice()
+                .chunks_mut(BLOCK)
+                .zip(source.objects.values_as_slice().chunks(BLOCK));
+            for ((mine, theirs), _) in
+                blocks.zip(self.moves.iter().zip(&source.moves)).filter(|(_, (old, new))| old != new)
+            {
+                mine.clone_from_slice(theirs);
+            }
         }
+        self.moves.clone_from(&source.moves);
         self.parts.clone_from(&source.parts);
         let Self { color_space, seconds, conditions, wind_goal, spawns, part_copies, revision, .. } = *source;
         (self.color_space, self.seconds, self.conditions, self.wind_goal) =

@@ -17,7 +17,7 @@ pub(super) struct Object {
     /// With the phase that it has under `desync`.
     pub instance: Instance,
     /// Its phase without `desync`.
-    own_phase: f32,
+    pub own_phase: f32,
     /// No length grows more than this under its transform.
     pub stretch: f32,
     /// No channel grows more than this by its tint and intensity.

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use glam::{Vec3A, Vec4};
 
+use super::block::Summary;
 use super::object::Object;
 use super::reach::Reach;
+use super::{Channels, TextureUse};
 use crate::clock::{CLOCKS, Clock, Phase};
 use crate::geometry::{Geometry, Outline, trim};
 use crate::material::{CardUniform, Conditions, DarkWindow, features_where, write_prefix};
@@ -17,17 +19,6 @@ const INVISIBLE: f32 = 1e-5;
 
 /// A trimmed mesh costs about as much as this many pixels for each of its indices.
 const PIXELS_PER_CUT_INDEX: f32 = 60.0;
-
-/// A texture as a part reads it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TextureUse {
-    /// The image.
-    pub texture: Texture,
-    /// What it shows outside 0..1.
-    pub wrap: Wrap,
-    /// `Linear` decodes it from sRGB; `Gamma` reads it as stored.
-    pub space: ColorSpace,
-}
 
 /// What a host must hold on the GPU to draw a part.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,9 +59,9 @@ pub struct StagedPart {
     lean: f32,
     pub(super) desync: bool,
     /// See [`Reach::radius`].
-    pub(super) radius: [f32; 2],
+    radius: [f32; 2],
     /// The distances between which nothing fades.
-    pub(super) unfaded: [f32; 2],
+    unfaded: [f32; 2],
     dark: Option<DarkWindow>,
     uniform: [u8; PART_UNIFORM_SIZE],
 }
@@ -132,17 +123,27 @@ impl StagedPart {
     fn resources_for(material: &Material, mesh: &Mesh, stage: ColorSpace, previous: Option<&Self>) -> PartResources {
         let shading = material.shading();
         let space = material.common().color_space.unwrap_or(stage);
+        let reads_alpha = matches!(material, Material::Smoke(_));
         let [base, detail] = shading
             .textures()
-            .map(|used| used.map(|(texture, wrap)| TextureUse { texture: texture.clone(), wrap, space }));
+            .map(|used| used.map(|(texture, wrap)| TextureUse::new(texture, wrap, space, reads_alpha)));
         let ramp = shading.ramp().map(|ramp| {
             let unchanged = previous.filter(|old| old.material.shading().ramp() == Some(ramp));
             let kept = unchanged.and_then(|old| old.resources.textures[2].clone()).filter(|old| old.space == space);
-            kept.unwrap_or_else(|| TextureUse { texture: Texture::new(ramp.image(space)), wrap: Wrap::Clamp, space })
+            kept.unwrap_or_else(|| TextureUse {
+                texture: Texture::new(ramp.image(space)),
+                wrap: Wrap::Clamp,
+                space,
+                channels: Channels::Color,
+            })
         });
+        let slots = [
+            (&base, [Features::BASE, Features::BASE_GREY, Features::BASE_ALPHA_IN_GREEN]),
+            (&detail, [Features::DETAIL, Features::DETAIL_GREY, Features::DETAIL_ALPHA_IN_GREEN]),
+        ];
+        let layers: Features =
+            slots.into_iter().filter_map(|(used, slot)| Some(used.as_ref()?.features(slot))).collect();
         let reads = features_where([
-            (Features::BASE, base.is_some()),
-            (Features::DETAIL, detail.is_some()),
             (Features::RAMP, ramp.is_some()),
             // Normals that vertices move along say nothing of the surface.
             (
@@ -150,7 +151,7 @@ impl StagedPart {
                 shading.travel().is_none() && mesh.data().roles.is_empty() && !mesh.data().normals.is_empty(),
             ),
         ]);
-        let features = reads | shading.features(mesh) | material.common().features(mesh, stage);
+        let features = layers | reads | shading.features(mesh) | material.common().features(mesh, stage);
         let variant = Variant { program: shading.program(), features, blend: shading.blend() };
         let solid =
             features.contains(Features::SOLID).then(|| mesh.solid().clone().expect("the stage has checked the mesh"));
@@ -185,6 +186,18 @@ impl StagedPart {
         self.reach.in_world(&placement.transform, self.lean)
     }
 
+    /// Of a sphere about the origin of a copy with that stretch, which holds the copy.
+    #[inline]
+    pub(super) fn radius(&self, stretch: f32) -> f32 {
+        self.radius[0] * stretch + self.radius[1]
+    }
+
+    /// Whether nothing fades between these distances from the eye.
+    #[inline]
+    pub(super) fn is_unfaded(&self, [nearest, farthest]: [f32; 2]) -> bool {
+        nearest >= self.unfaded[0] && farthest <= self.unfaded[1]
+    }
+
     /// What the distance fade leaves of a copy within `bounds`, at most.
     pub(super) fn fade(&self, bounds: &Bounds, eye: Vec3A) -> f32 {
         self.material.common().distance_fade(bounds.distances_from(eye))
@@ -198,13 +211,22 @@ impl StagedPart {
         self.peak * object.strength * fade < INVISIBLE || self.dark.is_some_and(is_dark)
     }
 
-    /// Whether a copy with that phase, `pixels` across on screen, is better drawn trimmed.
+    /// Whether none of a block's unfaded copies is too faint, and they are not all switched off.
+    /// The shader collapses those that are.
+    pub(super) fn shows_some_of(&self, block: &Summary) -> bool {
+        self.peak * block.least_strength >= INVISIBLE && (self.dark.is_none() || self.desync || block.has_many_phases)
+    }
+
+    /// Whether a copy that is `pixels` across on screen is better drawn trimmed.
     #[inline]
-    pub(super) fn is_worth_trimming(&self, phase: f32, pixels: impl FnOnce() -> f32) -> bool {
-        self.resources.trimmed.as_ref().is_some_and(|trimmed| {
-            pixels().powi(2) > PIXELS_PER_CUT_INDEX * trimmed.indices().len() as f32
-                && self.material.shading().outline_holds(&self.phases, phase)
-        })
+    pub(super) fn is_large_enough_to_trim(&self, pixels: f32) -> bool {
+        let trimmed = self.resources.trimmed.as_ref();
+        trimmed.is_some_and(|trimmed| pixels * pixels > PIXELS_PER_CUT_INDEX * trimmed.indices().len() as f32)
+    }
+
+    /// Whether the trimmed mesh holds all that this copy shows now.
+    pub(super) fn outline_holds(&self, object: &Object) -> bool {
+        self.material.shading().outline_holds(&self.phases, object.phase(self))
     }
 
     /// For a lamp: its intensity, and the wave at the mesh's first vertex.

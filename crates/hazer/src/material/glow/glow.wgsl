@@ -50,7 +50,7 @@ fn shade_fragment(
 ) -> vec4<f32> {
     var light = in.color.rgb;
     if BASE {
-        light *= textureSample(base, base_sampler, in.uv.xy).rgb;
+        light *= read_base(base, base_sampler, in.uv.xy).rgb;
     }
     return emit(view, part.card, in, scene_z, light);
 }

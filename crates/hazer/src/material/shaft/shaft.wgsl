@@ -59,10 +59,10 @@ fn shade_fragment(
         dust_uv += crossing.dust_shift;
     }
     if BASE {
-        light *= textureSample(base, base_sampler, in.uv.xy).rgb;
+        light *= read_base(base, base_sampler, in.uv.xy).rgb;
     }
     if DETAIL {
-        light *= part.look.dust_floor + part.look.dust_gain * textureSample(detail, detail_sampler, dust_uv).rgb;
+        light *= part.look.dust_floor + part.look.dust_gain * read_detail(detail, detail_sampler, dust_uv).rgb;
     }
     return emit(view, part.card, in, scene_z, light);
 }

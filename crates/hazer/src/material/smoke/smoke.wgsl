@@ -46,14 +46,14 @@ fn shade_fragment(
 ) -> vec4<f32> {
     var layers = vec4(1.0);
     if BASE {
-        layers = textureSample(base, base_sampler, in.uv.xy);
+        layers = read_base(base, base_sampler, in.uv.xy);
     }
     if DETAIL {
         var uv = in.uv.zw;
         if WARP {
             uv += (density(layers) - 0.5) * part.look.warp;
         }
-        layers *= textureSample(detail, detail_sampler, uv);
+        layers *= read_detail(detail, detail_sampler, uv);
     }
 
     let thick = density(layers);
