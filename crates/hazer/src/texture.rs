@@ -56,12 +56,7 @@ impl Texture {
     /// A texture of these pixels.
     pub fn new(image: Image) -> Self {
         let has_alpha = image.rgba().as_chunks::<4>().0.iter().any(|pixel| pixel[3] < 255);
-        Self(Arc::new(Shared {
-            id: unique_id(),
-            source: Source::Supplied(image),
-            has_alpha,
-            is_grey: OnceLock::new(),
-        }))
+        Self(Arc::new(Shared { id: unique_id(), source: Source::Supplied(image), has_alpha, is_grey: OnceLock::new() }))
     }
 
     /// A generated texture. Equal patterns share their pixels, here and on the GPU.

@@ -25,7 +25,7 @@ pub(super) fn fog_sheet() -> Vec<Ingredient> {
     let fog = Shaft {
         texture: texture(wisps(9)),
         wrap: Wrap::Repeat,
-        intensity: 0.22,
+        intensity: 0.34,
         color: Color::rgb(0.75, 0.86, 1.0),
         dust: swaying(layer(haze, [1.0, 1.0], [0.015, 0.006]), 0.02, 0.07),
         ..lit_air(5.0, 3.5, Common { edge_fade: 90.0, ..Common::default() })

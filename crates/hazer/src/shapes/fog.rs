@@ -22,6 +22,11 @@ fn bell(share: f32, softness: f32) -> f32 {
     smoothstep(0.0, softness, 1.0 - (2.0 * share - 1.0).abs())
 }
 
+/// An uneven wave in 0..1, about one unit long. It keeps a wall's foot and crest off straight lines.
+fn swell(at: f32) -> f32 {
+    0.5 + 0.3 * (4.1 * at).sin() + 0.2 * (7.3 * at + 1.0).sin()
+}
+
 params! {
     /// A wall of fog. It stands on the origin and runs along X.
     pub struct FogSheet {
@@ -51,10 +56,12 @@ impl FogSheet {
             builder.grid(
                 Role::Sheet,
                 cells(length),
-                [0.0, 0.06, 0.13, 0.22, 0.34, 0.48, 0.6, 0.72, 0.85, 1.0],
+                [0.0, 0.07, 0.14, 0.22, 0.3, 0.39, 0.49, 0.6, 0.72, 0.85, 1.0],
                 |x, y| {
                     let flat = Vec2::new((x - 0.5) * length, y * self.height);
-                    let light = bell(x, softness) * smoothstep(0.0, 0.3, y) * smoothstep(1.0, 0.1, y);
+                    let [lift, dip] = [0.6, 4.0].map(|shift| swell(flat.x / self.height + shift));
+                    let foot = smoothstep(0.11 * lift, 0.42 + 0.14 * lift, y);
+                    let light = bell(x, softness) * foot * smoothstep(1.0 - 0.22 * dip, 0.2, y);
                     let at = |height: f32| direction * flat.x + Vec3::Y * height;
                     corner(at(flat.y), [at(0.0), at(0.4 * self.height)], flat, strength * light.powf(1.5))
                 },
@@ -63,9 +70,10 @@ impl FogSheet {
         wall(Vec3::X, self.width, 0.7, 1.0);
         if self.thickness > 0.0 {
             wall(Vec3::Z, self.thickness, 1.0, 0.7);
-            builder.grid(Role::Sheet, cells(self.width), steps(6), |x, z| {
+            builder.grid(Role::Sheet, cells(self.width), steps(8), |x, z| {
                 let flat = Vec2::new((x - 0.5) * self.width, (z - 0.5) * self.thickness);
-                let light = 0.7 * (bell(x, 0.7) * bell(z, 1.0)).powf(1.5);
+                let narrowing = 1.0 + 0.4 * swell(flat.x / self.height + 1.7 * flat.y.signum());
+                let light = 0.55 * (bell(x, 0.7) * bell(0.5 + (z - 0.5) * narrowing, 1.0)).powf(1.5);
                 let middle = Vec3::new(flat.x, 0.25 * self.height, 0.0);
                 corner(middle + Vec3::Z * flat.y, [middle; 2], flat * Vec2::new(1.0, 0.6), light)
             });

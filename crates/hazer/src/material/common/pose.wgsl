@@ -14,6 +14,8 @@ struct Pose {
     // Unit vectors: along the spine, and from the vertex to the eye.
     axis: vec3<f32>,
     to_eye: vec3<f32>,
+    // The share of its length that a volume's card has on screen.
+    foreshortening: f32,
     // What the angle of view leaves visible, in 0..1.
     shown: f32,
     // The vertex belongs to the half of a volume that this view does not use.
@@ -98,6 +100,7 @@ fn pose_vertex(
     let handedness = select(1.0, -1.0, determinant(basis) < 0.0);
     let turns = (FACE_CAMERA || FACE_UPRIGHT || FACE_AXIS) && vertex.role == ROLE_CARD;
     var surface: vec3<f32>;
+    pose.foreshortening = 1.0;
     if turns {
         // A volume turns as one piece, or its rows would twist against each other.
         let to_eye = direction_to_eye(view, select(pivot, start + 0.5 * spine, VOLUME));
@@ -112,7 +115,11 @@ fn pose_vertex(
             across = silhouette(basis * card.section_a, basis * card.section_b, right);
         } else if VOLUME {
             // Tilted across the tube, the card keeps the tube's length on screen from steep angles.
-            pivot += surface * dot(up, to_eye) * mix(radii.x, -radii.y, pose.along) * 0.6;
+            // Its middle tilts most, which rounds its ends as the tube's are.
+            let tilt = 0.6 * dot(up, to_eye);
+            let aside = (vertex.position.x - vertex.pivot.x) / max(mix(card.start_radius, card.end_radius, pose.along), 1e-10);
+            pivot += surface * tilt * mix(radii.x, -radii.y, pose.along) * (1.4 - 0.9 * min(aside * aside, 1.0));
+            pose.foreshortening = length(cross(up - surface * tilt * (radii.x + radii.y) / max(length(spine), 1e-10), to_eye));
         }
         pose.world_from_card = mat3x3(across * handedness, up * scale.y, surface * scale.z);
     } else {

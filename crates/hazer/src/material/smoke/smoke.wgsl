@@ -1,5 +1,5 @@
-// Round puffs look squashed early, so the caps take over early.
-const HANDOVER: vec2<f32> = vec2(0.35, 0.7);
+// A card has no depth, which shows from this steeply above.
+const HANDOVER: vec2<f32> = vec2(0.3, 0.6);
 
 fn shade_vertex(
     view: ViewUniform,
@@ -12,9 +12,11 @@ fn shade_vertex(
     let smoke = part.look;
     let pose = pose_vertex(view, part.card, instance, vertex, smoke.lean, smoke.gust);
     var out = project(view, part.card, contacts, pose, vec3(0.0));
+    // Puffs stay round from above and below. Only eroded smoke has no outline in its textures to keep.
+    let uv = vertex.uv * vec2(1.0, select(1.0, pose.foreshortening, ERODE));
     out.uv = vec4(
-        layer_uv(smoke.base, vertex.uv, instance.phase, vec2(2.0, 1.0)),
-        layer_uv(smoke.detail, vertex.uv, instance.phase, vec2(-3.0, 2.0)),
+        layer_uv(smoke.base, uv, instance.phase, vec2(2.0, 1.0)),
+        layer_uv(smoke.detail, uv, instance.phase, vec2(-3.0, 2.0)),
     );
     let paint = select(vertex.color, vec4(1.0), IGNORE_VERTEX_COLORS);
     // Eroded smoke reads vertex alpha as its outline, not as its opacity.
