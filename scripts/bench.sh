@@ -3,6 +3,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+# Mesa's threads often share one core through a short pass and never through a long one, which
+# makes ratios swing by a factor of two. With one thread they hold still.
+export LP_NUM_THREADS=${LP_NUM_THREADS:-1}
 pictures=${1:-docs/images/bench}
 scripts/install.sh gcc libc6-dev mesa-vulkan-drivers libvulkan1
 # Both are built first, so that no compiler runs beside a measurement.
