@@ -33,6 +33,11 @@ use hazer::level::LightKind;
 use hazer::{Camera, Invalid, Level, Mesh, Shaft};
 pub use occluders::Occluders;
 
+/// The name of the sun's shafts.
+pub const SUN: &str = "sun";
+/// How the name of a spot light's cone starts.
+pub const SPOT: &str = "spot";
+
 /// What to bake, and how much it may cost.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {

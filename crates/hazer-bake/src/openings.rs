@@ -59,7 +59,7 @@ pub(crate) fn of_sun(
     let (volume, area) = samples()
         .fold((0.0, 0.0), |(volume, sum), (length, area)| (volume + f64::from(length * area), sum + f64::from(area)));
     (area > 0.0).then(|| Source {
-        name: "sun".into(),
+        name: crate::SUN.into(),
         color,
         projector: survey.projector,
         scale: (volume / area) as f32,

@@ -1,13 +1,13 @@
 //! Samples a spot light's cone.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use hazer::glam::Vec2;
 use hazer::level::{Light, LightKind};
 
-use crate::Occluders;
 use crate::grid::Grid;
 use crate::projector::{Opening, Projector, Sample, Source};
+use crate::{Occluders, SPOT};
 
 const SAMPLES_ACROSS: f32 = 110.0;
 /// A cone starts this share of its length from the lamp, clear of a housing around it.
@@ -59,11 +59,15 @@ pub(crate) fn source(occluders: &Occluders<'_>, light: &Light, name: String) -> 
 
 /// A different name for each light, which stays its own when others come and go.
 pub(crate) fn names(lights: &[&Light]) -> Vec<String> {
-    let mut uses: HashMap<String, u32> = HashMap::new();
+    let (mut taken, mut counts) = (HashSet::new(), HashMap::new());
     let name = |light: &&Light| {
-        let name = light.name.as_ref().map_or("spot".into(), |name| format!("spot-{name}"));
-        let count = uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
-        if *count == 1 { name } else { format!("{name} ({count})") }
+        let stem = light.name.as_ref().map_or(SPOT.into(), |name| format!("{SPOT}-{name}"));
+        let (count, mut name) = (counts.entry(stem.clone()).or_insert(1), stem.clone());
+        while !taken.insert(name.clone()) {
+            *count += 1;
+            name = format!("{stem} ({count})");
+        }
+        name
     };
     lights.iter().map(name).collect()
 }

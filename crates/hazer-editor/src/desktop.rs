@@ -154,7 +154,9 @@ impl Editor {
         };
         self.session.end_gesture();
         let mesh = (baking::mesh_path(&path), baking::mesh_file(&baked));
-        self.session.edit_along(Some(mesh), &path, "bake", |scene| baking::update(scene, &path, &baked, &earlier));
+        if !self.session.edit_along(Some(mesh), &path, "bake", |scene| baking::update(scene, &path, &baked, &earlier)) {
+            return "The bake was not applied: mend the error above, and bake again.".into();
+        }
         let notes = baked.notes.iter().take(5).map(|note| format!("\n{note}"));
         format!("{} shafts{}", baked.lights.iter().map(|light| light.solids).sum::<usize>(), notes.collect::<String>())
     }

@@ -28,8 +28,10 @@ pub struct Session {
     gesture: Option<String>,
     /// Files that changed outside while they had unsaved edits, with what they hold there.
     conflicts: Texts,
-    /// The current text does not load, so `file` says nothing of where its objects stand.
+    /// Whether the current version fails to load.
     is_broken: bool,
+    /// The version that `file` is of. In any other, its objects may stand elsewhere.
+    loaded: Texts,
     /// The last version that loaded.
     pub file: SceneFile,
     /// Counts the versions that have loaded.
@@ -74,6 +76,7 @@ impl Session {
             gesture,
             conflicts,
             is_broken: false,
+            loaded: Texts::new(),
             file,
             revision: 0,
             error: None,
@@ -103,7 +106,11 @@ impl Session {
             return;
         }
         let Some(bytes) = self.bytes(path).map(Arc::<[u8]>::from) else { return };
-        for texts in [&mut self.current, &mut self.saved].into_iter().chain(&mut self.history).chain(&mut self.undone) {
+        for texts in [&mut self.current, &mut self.saved, &mut self.loaded]
+            .into_iter()
+            .chain(&mut self.history)
+            .chain(&mut self.undone)
+        {
             texts.insert(path.into(), bytes.clone());
         }
     }
@@ -114,31 +121,35 @@ impl Session {
     }
 
     /// Changes a text file. Edits with the same `gesture` undo together, until
-    /// [`end_gesture`](Self::end_gesture). Nothing changes unless the scene loads before and after.
+    /// [`end_gesture`](Self::end_gesture). Nothing changes unless the text is the one that
+    /// last loaded, and loads with the change too.
     pub fn edit(&mut self, path: &Path, gesture: &str, change: impl FnOnce(&mut Editable)) {
         self.edit_along(None, path, gesture, change);
     }
 
     /// As [`edit`](Self::edit), and gives an `asset` other contents in the same step.
+    /// Returns whether the files now hold the change.
     pub fn edit_along(
         &mut self,
         asset: Option<(PathBuf, Vec<u8>)>,
         path: &Path,
         gesture: &str,
         change: impl FnOnce(&mut Editable),
-    ) {
-        let Some(mut document) = self.document(path).filter(|_| !self.is_broken) else { return };
+    ) -> bool {
+        let Some(mut document) = self.document(path).filter(|_| self.current == self.loaded) else { return false };
         change(&mut document);
         let Some(before) = self.replace(asset.into_iter().chain([(path.into(), document.to_string().into())])) else {
-            return;
+            return true;
         };
-        if self.is_broken {
+        let is_refused = self.is_broken;
+        if is_refused {
             let refusal = self.error.take();
             self.switch_to(before);
             self.error = refusal;
         } else {
             self.record(gesture, before);
         }
+        !is_refused
     }
 
     /// Gives files other contents. Returns the version before, if they differ from it.
@@ -209,6 +220,9 @@ impl Session {
             Err(error) => self.error = Some(error),
         }
         self.is_broken = self.error.is_some();
+        if !self.is_broken {
+            self.loaded = self.current.clone();
+        }
     }
 
     fn unsaved(&self) -> impl Iterator<Item = (&PathBuf, &Arc<[u8]>)> {

@@ -140,6 +140,19 @@ fn a_scene_that_does_not_load_is_not_edited_blindly() {
 }
 
 #[test]
+fn an_object_whose_file_is_gone_can_be_deleted() {
+    let mut window = Window::new(SCENE);
+    let material = window.path.with_file_name("glow.toml");
+    std::fs::write(&material, "effect = 'glow'").unwrap();
+    window.write_outside(&SCENE.replace("material = \"lamp\"", "material = 'glow.toml'"));
+    std::fs::remove_file(&material).unwrap();
+    window.harness.run_steps(4);
+    assert!(window.session().error.is_some());
+    window.click("Delete");
+    assert_eq!((window.session().file.objects.len(), window.session().error.clone()), (0, None));
+}
+
+#[test]
 fn a_conflict_ends_when_the_outside_edit_is_taken_back() {
     let mut window = Window::new(SCENE);
     window.enter("bias", "3");

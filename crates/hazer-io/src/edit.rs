@@ -120,7 +120,9 @@ impl Editable {
     /// Moves an object into a comment at the end of the file, under a line that says `why`.
     pub fn comment_out_object(&mut self, index: usize, why: &str) {
         let Some(object) = self.document.get("objects").and_then(|objects| objects.get(index)) else { return };
-        let keys = object.as_table().map(Table::to_string).or_else(|| lines(object)).unwrap_or_default();
+        // A table prints its comments, but not the tables under it.
+        let plain = object.as_table().filter(|table| table.iter().all(|(_, item)| item.is_value()));
+        let keys = plain.map(Table::to_string).or_else(|| lines(object)).unwrap_or_default();
         let comment: String =
             [why, "[[objects]]"].into_iter().chain(keys.lines()).map(|line| format!("# {line}\n")).collect();
         let trailing = self.document.trailing().as_str().unwrap_or_default();

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use hazer::glam::{Affine3A, DVec2, DVec3, DVec4, Mat3, Vec3};
 use hazer::{MeshData, limits};
 
-use crate::nearest;
+use crate::{MeshNode, nearest};
 
 /// What the parser may allocate, in bytes.
 const MOST_MEMORY: usize = 2 << 30;
@@ -36,8 +36,8 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<ufbx::SceneRoot, String> {
         .map_err(|error| format!("the FBX file is truncated or damaged ({}); export it again", error.description))
 }
 
-/// All triangles, or those of the node `name` and its children, in metres with Y up.
-pub(crate) fn mesh(scene: &ufbx::Scene, name: Option<&str>) -> Result<MeshData, String> {
+/// All nodes with a mesh, or the node `name` and its children, in metres with Y up.
+pub(crate) fn nodes(scene: &ufbx::Scene, name: Option<&str>) -> Result<Vec<MeshNode>, String> {
     if let Some(name) = name.filter(|&name| scene.nodes.iter().all(|node| node.element.name != name)) {
         let names = scene.nodes.iter().map(|node| &*node.element.name).filter(|name| !name.is_empty());
         return Err(format!("no node is named `{name}`; {}", nearest(name, names)));
@@ -56,7 +56,7 @@ pub(crate) fn mesh(scene: &ufbx::Scene, name: Option<&str>) -> Result<MeshData, 
     let unit = scene.settings.unit_meters as f32;
     let is_from_blender =
         matches!(scene.metadata.exporter, ufbx::Exporter::BlenderBinary | ufbx::Exporter::BlenderAscii);
-    let mut merged = MeshData::default();
+    let mut nodes = Vec::new();
     for (node, mesh) in placed() {
         let mut transform = affine(&node.node_to_world);
         transform.translation *= unit;
@@ -65,12 +65,14 @@ pub(crate) fn mesh(scene: &ufbx::Scene, name: Option<&str>) -> Result<MeshData, 
         let node_scale = transform.matrix3.determinant().abs().cbrt();
         let metres = if is_from_blender && node_scale * unit.sqrt() > 1.0 { 1.0 } else { unit };
         transform.matrix3 *= unit / metres;
-        merged.append(
-            triangles(mesh, Affine3A::from_scale(Vec3::splat(metres)) * affine(&node.geometry_to_node))
-                .transformed(&transform),
-        );
+        let data = triangles(mesh, Affine3A::from_scale(Vec3::splat(metres)) * affine(&node.geometry_to_node));
+        nodes.extend((!data.indices.is_empty()).then(|| MeshNode {
+            name: node.element.name.to_string(),
+            data,
+            transform,
+        }));
     }
-    if merged.indices.is_empty() { Err("it has no triangles; export it with its mesh".into()) } else { Ok(merged) }
+    Ok(nodes)
 }
 
 /// `geometric` is baked into the vertices, as Unity does.

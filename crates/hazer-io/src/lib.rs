@@ -31,7 +31,7 @@ pub mod unity;
 
 pub use diagnostic::{Diagnostic, Place, Severity, nearest};
 pub use files::{Disk, FetchedFiles, Files, MemoryFiles, PendingFile, path_from, would_replace, write_file};
-pub use model::Model;
+pub use model::{MeshNode, Model};
 pub use names::FileNames;
 pub use scene::{EffectSource, FORMAT_VERSION, Loader, ObjectSource, SceneFile, load_scene, load_settings};
 pub use text::write;

@@ -4,8 +4,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hazer::glam::Vec3;
-use hazer_bake::Baked;
+use hazer::glam::Affine3A;
+use hazer_bake::{Baked, SPOT, SUN};
 use hazer_io::edit::{Address, Editable};
 use hazer_io::write::{self, Style};
 use hazer_io::{Diagnostic, FORMAT_VERSION, Files, gltf};
@@ -23,7 +23,10 @@ fn mesh_name(scene: &Path) -> String {
 
 /// The mesh file's bytes: one node for each light.
 pub fn mesh_file(baked: &Baked) -> Vec<u8> {
-    gltf::encode_meshes(baked.lights.iter().map(|light| (light.name.as_str(), light.mesh.data())), gltf::BAKE_GENERATOR)
+    gltf::encode_meshes(
+        baked.lights.iter().map(|light| (light.name.as_str(), light.mesh.data(), Affine3A::IDENTITY)),
+        gltf::BAKE_GENERATOR,
+    )
 }
 
 /// The lights in the mesh file of the scene at `scene`. It is an error if no bake has written that file.
@@ -51,33 +54,27 @@ pub fn new_scene(level: &str, baked: &Baked) -> String {
     )
 }
 
-/// The objects that show baked lights, each with its light's name.
-fn baked_objects(scene: &Editable, mesh: &str) -> Vec<(usize, String)> {
-    let matching = |is_ours: &dyn Fn(&str, Option<&str>, &str) -> bool| -> Vec<_> {
-        let object = |index| {
-            let [file, material, node] =
-                ["mesh", "material", "node"].map(|key| scene.string(Address::Object(index), key));
-            is_ours(file?.trim_start_matches("./"), material, node?).then_some((index, node?.to_owned()))
-        };
-        (0..scene.object_count()).filter_map(object).collect()
+/// The objects whose mesh file passes `test`, each with the baked light that it shows.
+fn objects_from(scene: &Editable, test: impl Fn(&str) -> bool) -> Vec<(usize, String)> {
+    let object = |index| {
+        let [file, node] = ["mesh", "node"].map(|key| scene.string(Address::Object(index), key));
+        test(file?.trim_start_matches("./")).then_some((index, node?.to_owned()))
     };
-    let own = matching(&|file, _, _| file == mesh);
-    if !own.is_empty() {
-        return own;
-    }
-    // A copied or renamed scene still names the mesh file of the one that it was.
-    matching(&|file, material, node| file.ends_with(MESH_ENDING) && material == Some(&material_name(node)))
-}
-
-fn material_name(light: &str) -> String {
-    format!("baked-{light}")
+    (0..scene.object_count()).filter_map(object).collect()
 }
 
 /// Gives the scene at `path` an object for each baked light that is not among the `earlier` ones,
 /// whose objects the user may have deleted. An object whose light is gone becomes a comment.
 pub fn update(scene: &mut Editable, path: &Path, baked: &Baked, earlier: &[String]) {
     let mesh = mesh_name(path);
-    let objects = baked_objects(scene, &mesh);
+    let mut objects = objects_from(scene, |file| file == mesh);
+    let mut is_copy = false;
+    if objects.is_empty() {
+        // A copied or renamed scene still names the mesh file of the one that it was.
+        objects = objects_from(scene, |file| file.ends_with(MESH_ENDING));
+        objects.retain(|(_, node)| node == SUN || node.starts_with(SPOT));
+        is_copy = !objects.is_empty();
+    }
     for (index, node) in objects.iter().rev() {
         let object = Address::Object(*index);
         let Some(light) = baked.lights.iter().find(|light| light.name == *node) else {
@@ -87,18 +84,18 @@ pub fn update(scene: &mut Editable, path: &Path, baked: &Baked, earlier: &[Strin
         if scene.string(object, "mesh").is_some_and(|file| file.trim_start_matches("./") != mesh) {
             scene.set(object, "mesh", Some(&write::quoted(&mesh)));
         }
-        if light.position != Vec3::ZERO {
+        if light.name != SUN {
             scene.set(object, "position", Some(&write::list(light.position.to_array())));
         }
     }
     for light in baked.lights.iter().filter(|light| objects.iter().all(|(_, node)| *node != light.name)) {
-        let material = material_name(&light.name);
+        let material = format!("baked-{}", light.name);
         if !scene.has_material(&material) {
             scene.add_material(
                 &material,
                 &write::material(&light.material.clone().into(), Style { comments: true, ..Style::default() }),
             );
-        } else if earlier.contains(&light.name) {
+        } else if is_copy || earlier.contains(&light.name) {
             continue;
         }
         let place =

@@ -119,6 +119,11 @@ impl Mesh {
         &self.0.data
     }
 
+    /// Whether any vertex has a direction to move along.
+    pub fn has_normals(&self) -> bool {
+        self.data().normals.iter().any(|&normal| normal != Vec3::ZERO)
+    }
+
     /// The box around the vertices before they move.
     pub fn bounds(&self) -> Bounds {
         self.0.bounds

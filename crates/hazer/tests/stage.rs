@@ -241,4 +241,9 @@ fn a_move_rewrites_few_bytes_here_and_in_a_snapshot() {
     assert_eq!([frame(&stage), frame(&stage)], [256, 0]);
     stage.set_placement(object, Placement::at([0.0, 0.0, 30.0])).unwrap();
     assert!(frame(&stage) > 1000);
+    let allocations = allocation_counter::measure(|| {
+        stage.set_placement(object, Placement::default()).unwrap();
+        snapshot.copy_from(&stage);
+    });
+    assert_eq!(allocations.count_total, 0);
 }

@@ -25,9 +25,12 @@ pub struct Args {
     /// Writes a picture of the layers per pixel
     #[arg(long, value_name = "PNG")]
     heat_map: Option<PathBuf>,
-    /// Measures this many views along the camera path, and reports the worst
-    #[arg(long, value_name = "VIEWS", num_args = 0..=1, default_missing_value = "20", value_parser = clap::value_parser!(u32).range(2..=10_000))]
-    path: Option<u32>,
+    /// Measures along the camera path, and reports the worst view
+    #[arg(long)]
+    path: bool,
+    /// How many views of the path are measured
+    #[arg(long, requires = "path", default_value_t = 20, value_parser = clap::value_parser!(u32).range(2..=10_000))]
+    views: u32,
     #[command(flatten)]
     view: ViewArgs,
 }
@@ -62,7 +65,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     }
     let file = super::load(&args.scene)?;
     super::protect_inputs(args.heat_map.as_slice(), &file.inputs)?;
-    let times = match (args.path, args.view.path_left(&file)) {
+    let times = match (args.path.then_some(args.views), args.view.path_left(&file)) {
         (None, _) => vec![args.view.time],
         (Some(views), Some(length)) => {
             (0..views).map(|view| args.view.time + length * f64::from(view) / f64::from(views - 1)).collect()

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use hazer::Mesh;
+use hazer::check::{repair_glow, repair_shaft};
 use hazer::glam::Vec3;
 use hazer_io::{Diagnostic, Disk, Model, gltf};
 
@@ -10,14 +12,17 @@ use crate::view_args::vector;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A shaft's mesh: a .glb, .gltf or .fbx file
+    /// A shaft's or glow's mesh: a .glb, .gltf or .fbx file
     mesh: PathBuf,
     /// The .glb file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// The direction in which the light travels, in the mesh's space [default: as its alpha rises]
+    /// The direction in which the light travels, in the file's space [default: as its alpha rises]
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = vector)]
     light: Option<Vec3>,
+    /// Sets the normals for a glow, which grows away from each card's middle
+    #[arg(long, conflicts_with = "light")]
+    glow: bool,
     /// Takes only this node and its children
     #[arg(long, value_name = "NAME")]
     node: Option<String>,
@@ -31,13 +36,29 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         return Err(Failure::WrongCall("--out must end in .glb".into()));
     }
     super::protect_inputs(std::slice::from_ref(&args.out), std::slice::from_ref(&args.mesh))?;
-    let mesh = Model::load(&args.mesh, &mut Disk)?.mesh(args.node.as_deref())?;
-    let repaired = hazer::check::repair_shaft(&mesh, args.light)
-        .map_err(|invalid| Diagnostic::in_file(&args.mesh, format!("--{} {}", invalid.key, invalid.problem)))?;
-    super::write_new_files(
-        &[(args.out.clone(), gltf::encode_mesh(repaired.data(), args.node.as_deref().unwrap_or("shaft")))],
-        args.force,
-    )?;
+    let model = Model::load(&args.mesh, &mut Disk)?;
+    // This refuses what no scene could load.
+    model.mesh(args.node.as_deref())?;
+    let (mut nodes, mut problems) = (model.nodes(args.node.as_deref())?, Vec::new());
+    for node in &mut nodes {
+        let repaired = Mesh::new(node.data.clone()).and_then(|mesh| {
+            let light = args.light.map(|light| node.transform.inverse().transform_vector3(light));
+            if args.glow { repair_glow(&mesh) } else { repair_shaft(&mesh, light) }
+        });
+        match repaired {
+            Ok(mesh) => node.data = mesh.data().clone(),
+            Err(invalid) => problems.push((node.name.clone(), format!("--{} {}", invalid.key, invalid.problem))),
+        }
+    }
+    if problems.len() == nodes.len() {
+        return Err(Diagnostic::in_file(&args.mesh, &problems[0].1).into());
+    }
+    let skipped = |(name, problem): &(String, String)| {
+        Diagnostic::warning(format!("node `{name}` is copied as it is: {problem}"))
+    };
+    super::warn(&problems.iter().map(skipped).collect::<Vec<_>>());
+    let meshes = nodes.iter().map(|node| (node.name.as_str(), &node.data, node.transform));
+    super::write_new_files(&[(args.out.clone(), gltf::encode_meshes(meshes, gltf::GENERATOR))], args.force)?;
     eprintln!("Wrote {}", args.out.display());
     Ok(())
 }

@@ -74,9 +74,21 @@ fn edits_follow_their_light_as_others_come_and_go() {
     assert_eq!(bake(&["A", "B"], "stage.toml"), [(3.0, 1.0)]);
     assert!(folder.text("stage.toml").contains("\n# intensity = 7 # mine\n"));
 
-    folder.copy(&folder.path("stage.toml"), "copy.toml");
-    assert_eq!(bake(&["B"], "copy.toml"), [(3.0, 1.0)]);
+    folder.write("copy.toml", folder.text("stage.toml").replace("baked-spot-B", "mine"));
+    assert_eq!(bake(&["A", "B"], "copy.toml"), [(3.0, 1.0)]);
     assert!(folder.text("copy.toml").contains("\nmesh = \"copy-shafts.glb\""));
+}
+
+#[test]
+fn lights_of_one_name_get_nodes_of_their_own_and_a_parked_object_keeps_its_tables() {
+    let folder = Folder::new();
+    write_stage(&folder, &["A", "A", "A (2)"]);
+    let report = folder.ok("bake stage.glb --out stage.toml").stderr;
+    assert!(["spot-A:", "spot-A (2):", "spot-A (2) (2):"].iter().all(|name| report.contains(name)), "{report}");
+    folder.write("stage.toml", folder.text("stage.toml") + "[[objects.contacts]]\nnormal = [0, 7, 0]\n");
+    write_stage(&folder, &["A"]);
+    folder.ok("bake stage.glb --out stage.toml");
+    assert!(folder.text("stage.toml").lines().any(|line| line.starts_with("# contacts") && line.contains("[0, 7, 0]")));
 }
 
 #[test]

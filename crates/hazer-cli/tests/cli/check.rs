@@ -19,6 +19,16 @@ fn each_finding_has_a_scene_that_triggers_it_and_one_that_does_not() {
     let bare =
         hazer::MeshData { positions: hazer::glam::Vec3::AXES.into(), indices: vec![0, 1, 2], ..Default::default() };
     folder.write("bare.glb", hazer_io::gltf::encode_mesh(&bare, "bare"));
+    let mut inward = hazer_io::Model::load(&folder.path("meshes/beam.glb"), &mut hazer_io::Disk)
+        .unwrap()
+        .mesh(None)
+        .unwrap()
+        .data()
+        .clone();
+    inward.normals.iter_mut().for_each(|normal| *normal = -*normal);
+    folder.write("inward.glb", hazer_io::gltf::encode_mesh(&inward, "inward"));
+    inward.normals.fill(hazer::glam::Vec3::ZERO);
+    folder.write("zero.glb", hazer_io::gltf::encode_mesh(&inward, "zero"));
     let (good, beam, card) = (scene(SHAFT, "b/active-color.glb", ""), "meshes/beam.glb", "meshes/plain.glb");
     let cases = [
         (
@@ -42,6 +52,7 @@ fn each_finding_has_a_scene_that_triggers_it_and_one_that_does_not() {
             scene("effect = 'glow'", "bare.glb", ""),
         ),
         (Fault::FaceNormals, scene(SHAFT, "b/face-normals.glb", ""), good.clone()),
+        (Fault::BackwardNormals, scene(SHAFT, "inward.glb", ""), good.clone()),
         (Fault::LargeTriangles, scene(SHAFT, beam, "scale = 4"), good.clone()),
         (Fault::InsideOut, scene(&SHAFT.replace("= 1", "= 5"), beam, ""), good),
         (
@@ -61,7 +72,22 @@ fn each_finding_has_a_scene_that_triggers_it_and_one_that_does_not() {
         ),
     ];
     assert_eq!(cases.each_ref().map(|case| case.0), Fault::ALL);
-    for (fault, faulty, sound) in cases {
+    let pair = |fault, [faulty, sound]: [&str; 2], mesh| (fault, scene(faulty, mesh, ""), scene(sound, mesh, ""));
+    let ramp = |keys: &str| format!("effect = 'smoke'; base = {{ texture = 'ramp.png', {keys} }}");
+    let adding =
+        |texture: &str| format!("effect = 'smoke'; additive = 1; ignore_alpha = true; base.texture = '{texture}'");
+    let fast = "effect = 'glow'; on = 0.05; off = 0.05";
+    let more = [
+        pair(Fault::MissingNormals, [SHAFT, "effect = 'shaft'"], "zero.glb"),
+        pair(Fault::MissingVertexColors, ["effect = 'smoke'; erosion = 0.5", "effect = 'smoke'"], "b/no-colors.glb"),
+        pair(Fault::MissingVertexAlpha, ["effect = 'smoke'", &ramp("")], "b/color-wired-alpha-not.glb"),
+        pair(Fault::FaceNormals, ["effect = 'glow'; grow_size = 2", "effect = 'glow'"], "b/face-normals.glb"),
+        pair(Fault::TextureSeam, [&ramp("sway_amplitude = [0.3, 0]"), &ramp("sway_amplitude = [0, 0.3]")], card),
+        pair(Fault::TextureSeam, [&ramp("offset = [0.5, 0]"), &ramp("offset = [1, 0]")], card),
+        pair(Fault::LitBorder, [&adding("ramp.png"), &adding("textures/spot.png")], card),
+        pair(Fault::FastFlashing, [fast, &format!("{fast}; bias = -1")], card),
+    ];
+    for (fault, faulty, sound) in cases.into_iter().chain(more) {
         folder.write("scene.toml", faulty);
         let outcome = folder.run("check scene.toml");
         let says = |part: &str| outcome.stdout.contains(part);
@@ -116,4 +142,36 @@ fn repaired_meshes_contract_along_their_light_and_pass() {
     for (index, position) in quad.data().positions.iter().enumerate() {
         assert_eq!((quad.data().normals[index].x, quad.data().colors[index].w), (1.0, f32::from(position.x > 0.0)));
     }
+}
+
+#[test]
+fn a_repaired_copy_keeps_its_nodes_and_their_spaces() {
+    use hazer::glam::{Affine3A, Vec3};
+
+    let folder = Folder::new();
+    let nodes =
+        |name: &str| hazer_io::Model::load(&folder.path(name), &mut hazer_io::Disk).unwrap().nodes(None).unwrap();
+    let quad = nodes("meshes/plain.glb").remove(0).data;
+    let places = [Affine3A::from_scale(Vec3::splat(0.5)), Affine3A::from_rotation_z(std::f32::consts::FRAC_PI_2)];
+    folder.write("two.glb", hazer_io::gltf::encode_meshes([("A", &quad, places[0]), ("B", &quad, places[1])], "test"));
+    folder.ok("repair two.glb --out shafts.glb --light 0,-1,0");
+    let repaired = nodes("shafts.glb");
+    assert_eq!(
+        repaired.iter().map(|node| (&*node.name, node.transform)).collect::<Vec<_>>(),
+        [("A", places[0]), ("B", places[1])]
+    );
+    for (node, normal) in repaired.iter().zip([Vec3::NEG_Y, Vec3::NEG_X]) {
+        assert!(node.data.normals.iter().all(|own| own.abs_diff_eq(normal, 1e-5)), "{node:?}");
+    }
+
+    folder.ok("repair two.glb --out lamps.glb --glow");
+    let lamp = nodes("lamps.glb").remove(0).data;
+    assert!(
+        lamp.positions
+            .iter()
+            .zip(&lamp.normals)
+            .all(|(position, normal)| normal.abs_diff_eq(position.normalize(), 1e-5))
+    );
+    folder.write("scene.toml", scene("effect = 'glow'; grow_size = 2", "lamps.glb", "node = 'B'"));
+    folder.ok("check scene.toml");
 }

@@ -92,12 +92,17 @@ fn a_variant_inherits_what_it_does_not_set() {
     folder.write("game/Assets/Materials/Shaft.mat.meta", "guid: 5baf7");
     folder.write("game/Assets/Dim.mat", variant("5baf7"));
     folder.write("game/Assets/Orphan.mat", variant("404"));
-    assert!(folder.ok("import game --out out").stdout.contains("its parent (GUID 404) is missing"));
+    let outcome = folder.run("import game --out out");
+    assert!(outcome.status == 1 && outcome.stdout.contains("its parent (GUID 404) is missing"));
     let [Material::Shaft(dim), Material::Shaft(parent)] = ["Dim", "Shaft"].map(|name| folder.material(name)) else {
         panic!()
     };
     assert_eq!(dim.texture.as_ref().unwrap().image(), parent.texture.as_ref().unwrap().image());
     assert_eq!(dim, hazer::Shaft { texture: dim.texture.clone(), intensity: 0.125, ..parent });
+
+    let parent = folder.text("game/Assets/Materials/Shaft.mat");
+    folder.write("game/Assets/Materials/Shaft.mat", parent.split_once("    m_Colors").unwrap().0);
+    assert!(folder.run("import game/Assets/Dim.mat --out other").stderr.contains("Shaft.mat: it is truncated"));
 }
 
 #[test]
@@ -110,6 +115,11 @@ fn force_replaces_a_materials_own_texture_and_no_other() {
     import("out");
     let source = folder.read("game/Assets/Textures/ray.png");
     assert!(folder.text("out/ray.png") == "another material's" && folder.read("out/ray-2.png") == source);
+
+    folder.copy(&folder.path("out/Shaft.toml"), "out/Twin.toml");
+    folder.write("out/ray-2.png", "shared");
+    import("out");
+    assert!(folder.text("out/ray-2.png") == "shared" && folder.read("out/ray-3.png") == source);
 
     import("game/Assets/Textures");
     folder.edit("game/Assets/Textures/ray.png.meta", "wrapMode: -1", "alphaUsage: 2");
@@ -176,6 +186,19 @@ fn relatives_and_renamed_copies_map_to_the_general_keys() {
     assert!(import("Smoke", "Smoke", &[("Sine AlphaBlended", "Sine")]).is_none());
     assert!(import("Shaft", "Rays", &[("MADFINGER", "Mine"), ("Blend One One", "Blend DstColor Zero")]).is_none());
     assert!(import("Shaft", "Rays", &[("MADFINGER", "Mine")]).is_some());
+    let lower_case = ("Blend One One", "CGINCLUDE float Blend (float a) {} ENDCG blend one one");
+    assert!(import("Shaft", "Rays", &[("MADFINGER", "Mine"), lower_case]).is_some());
+}
+
+#[test]
+fn the_main_material_is_found_and_an_empty_slot_takes_the_shaders_texture() {
+    let folder = project();
+    let path = "game/Assets/Materials/Shaft.mat";
+    folder.edit(path, "--- !u!21 &2100000", "--- !u!21 &77\nMaterial:\n  m_Shader: {fileID: 46}\n--- !u!21 &2100000");
+    folder.edit(path, "_MainTex", "_Stale");
+    folder.edit("game/Assets/Shaders/Rays.shader", "\"white\"", "\"black\"");
+    folder.ok(&format!("import {path} --out out"));
+    assert!(matches!(folder.material("Shaft"), Material::Shaft(hazer::Shaft { intensity: 0.0, texture: None, .. })));
 }
 
 #[test]

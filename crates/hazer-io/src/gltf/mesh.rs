@@ -6,37 +6,39 @@ use hazer::{Mesh, MeshData, Role, Volume, limits};
 
 use super::primitive::Allowance;
 use super::{Gltf, PIVOT, Problem, ROLE, VOLUME, damaged};
-use crate::Diagnostic;
+use crate::{Diagnostic, MeshNode};
 
 impl Gltf {
     /// All triangles of the default scene as one mesh, or those of the node `name` and its
     /// children. Either way they lie where the file's transforms put them.
     pub fn mesh(&self, name: Option<&str>) -> Result<Mesh, Diagnostic> {
-        self.merge(name)
-            .and_then(|data| Mesh::new(data).map_err(|invalid| invalid.to_string()))
-            .map_err(|problem| self.fail(problem))
+        MeshNode::merge(self.nodes(name)?, name).map_err(|problem| self.fail(problem))
     }
 
-    fn merge(&self, name: Option<&str>) -> Result<MeshData, Problem> {
+    /// As [`mesh`](Self::mesh), node by node.
+    pub fn nodes(&self, name: Option<&str>) -> Result<Vec<MeshNode>, Diagnostic> {
+        self.read_nodes(name).map_err(|problem| self.fail(problem))
+    }
+
+    fn read_nodes(&self, name: Option<&str>) -> Result<Vec<MeshNode>, Problem> {
         let mut allowance = Allowance::new(limits::MESH_VERTICES, limits::MESH_TRIANGLES);
-        let mut merged = MeshData::default();
+        let mut nodes = Vec::new();
         for (node, transform) in self.placed_nodes(name)? {
             let mut data = MeshData::default();
             for primitive in self.primitives(node, &mut allowance)? {
                 data.append(self.painted_triangles(primitive)?);
+            }
+            if data.indices.is_empty() {
+                continue;
             }
             if data.pivots.is_empty() {
                 data.pivots = data.natural_pivots(Vec3::ZERO);
             }
             let extras = node.mesh.and_then(|mesh| self.root.get(mesh)?.extras.as_ref());
             data.volume = extras.and_then(|extras| volume(extras.get()));
-            merged.append(data.transformed(&transform));
+            nodes.push(MeshNode { name: node.name.clone().unwrap_or_default(), data, transform });
         }
-        if merged.indices.is_empty() {
-            let holder = name.map_or("its scene".into(), |name| format!("node `{name}`"));
-            return Err(format!("{holder} has no triangles; export it with its mesh"));
-        }
-        Ok(merged)
+        Ok(nodes)
     }
 
     fn painted_triangles(&self, primitive: &Primitive) -> Result<MeshData, Problem> {

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use gltf::json::root::Get;
 use gltf::json::{self, Index, Root};
 use hazer::glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
-pub use write::{BAKE_GENERATOR, encode_level, encode_mesh, encode_meshes};
+pub use write::{BAKE_GENERATOR, GENERATOR, encode_level, encode_mesh, encode_meshes};
 
 use crate::{Diagnostic, Files, files, limits, nearest};
 

@@ -1,15 +1,16 @@
 //! Writes meshes and levels as `.glb` files.
 
-use hazer::glam::{Quat, Vec3};
+use hazer::glam::{Affine3A, Mat4, Quat, Vec3};
 use hazer::level::{LevelMaterial, Light, LightKind, Opacity};
 use hazer::{Bounds, Level, MeshData, Wrap};
 use serde_json::{Value, json};
 
 use super::{PIVOT, ROLE, VOLUME};
 
-const GENERATOR: &str = "Hazer";
 /// Signs the files that baking again may replace.
 pub const BAKE_GENERATOR: &str = "Hazer bake";
+/// Signs the other files.
+pub const GENERATOR: &str = "Hazer";
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
@@ -129,13 +130,16 @@ impl Writer {
 /// A mesh as a `.glb` file that reads back the same. Pivots and roles travel as the attributes
 /// `_PIVOT` and `_ROLE`, and the volume in the mesh's extras.
 pub fn encode_mesh(data: &MeshData, name: &str) -> Vec<u8> {
-    encode_meshes([(name, data)], GENERATOR)
+    encode_meshes([(name, data, Affine3A::IDENTITY)], GENERATOR)
 }
 
-/// As [`encode_mesh`], with a named node for each mesh, and signed by `generator`.
-pub fn encode_meshes<'a>(meshes: impl IntoIterator<Item = (&'a str, &'a MeshData)>, generator: &str) -> Vec<u8> {
+/// As [`encode_mesh`], with a named and placed node for each mesh, and signed by `generator`.
+pub fn encode_meshes<'a>(
+    meshes: impl IntoIterator<Item = (&'a str, &'a MeshData, Affine3A)>,
+    generator: &str,
+) -> Vec<u8> {
     let mut writer = Writer::new(generator);
-    for (name, data) in meshes {
+    for (name, data, transform) in meshes {
         let mut mesh = json!({ "name": name, "primitives": [writer.primitive(data)] });
         if let Some(volume) = data.volume {
             let ends = [volume.start, volume.end].into_iter().flat_map(|end| end.to_array());
@@ -143,7 +147,11 @@ pub fn encode_meshes<'a>(meshes: impl IntoIterator<Item = (&'a str, &'a MeshData
             mesh["extras"][VOLUME] = ends.chain(volume.radii).chain(section).collect();
         }
         let mesh = writer.push("meshes", mesh);
-        writer.push("nodes", json!({ "name": name, "mesh": mesh }));
+        let mut node = json!({ "name": name, "mesh": mesh });
+        if transform != Affine3A::IDENTITY {
+            node["matrix"] = json!(Mat4::from(transform).to_cols_array());
+        }
+        writer.push("nodes", node);
     }
     writer.finish()
 }

@@ -154,7 +154,7 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         };
         let (mesh, mesh_name) = self.assets.mesh(mesh_node, node, space)?;
         let about = |problem: String| format!("material `{name}` on {mesh_name}: {problem}");
-        if !(self.assets.is_lenient() && mesh.data().normals.is_empty()) {
+        if mesh.has_normals() || !self.assets.is_lenient() {
             material.check_mesh(&mesh).map_err(|invalid| mesh_node.error(about(invalid.to_string())))?;
         }
         let warnings = material.mesh_warnings(&mesh).into_iter().filter(|_| !self.assets.is_lenient());

@@ -70,9 +70,18 @@ impl<'a> Mapper<'a> {
         }))
     }
 
+    fn texture_guid(&self, name: &str) -> Option<&'a Yaml> {
+        self.property("m_TexEnvs", name)?.get("m_Texture")?.get("guid")
+    }
+
+    /// The grey of the shader's stand-in for an empty texture slot, which multiplies everything.
+    fn stand_in(&self, name: &str) -> f32 {
+        let grey = self.shader.properties.get(name).and_then(|numbers| numbers.first());
+        grey.filter(|_| self.texture_guid(name).is_none()).map_or(1.0, |&grey| grey as f32)
+    }
+
     fn texture(&mut self, name: &str) -> (Option<Texture>, Wrap) {
-        let guid = self.property("m_TexEnvs", name).and_then(|slot| slot.get("m_Texture")?.get("guid"));
-        let (texture, wrap) = guid.and_then(|guid| (self.textures)(name, &guid.text)).unzip();
+        let (texture, wrap) = self.texture_guid(name).and_then(|guid| (self.textures)(name, &guid.text)).unzip();
         (texture, wrap.unwrap_or(Wrap::Repeat))
     }
 
@@ -119,7 +128,7 @@ impl<'a> Mapper<'a> {
             base: self.layer("_MainTex", "", sways)?,
             detail: self.layer("_DetailTex", "2", sways)?,
             color,
-            intensity,
+            intensity: intensity * self.stand_in("_MainTex") * self.stand_in("_DetailTex"),
             additive: f32::from(additive),
             ignore_alpha: additive && !self.shader.blends.iter().any(|blend| blend == "srcalpha one"),
             ignore_vertex_colors: kind == Kind::AdditiveSmoke && !self.is_tinted(false),
@@ -154,7 +163,7 @@ impl<'a> Mapper<'a> {
             texture,
             wrap,
             color: self.color(true)?,
-            intensity: self.single("_Multiplier", 1.0)?,
+            intensity: self.single("_Multiplier", 1.0)? * self.stand_in("_MainTex"),
             bias: self.single("_Bias", 0.0)?,
             on: self.float("_TimeOnDuration", 0.5)?,
             off: self.float("_TimeOffDuration", 0.5)?,
@@ -176,8 +185,10 @@ impl<'a> Mapper<'a> {
             Kind::Glow | Kind::SlopeGlow | Kind::BillboardGlow => self.glow(kind, notes)?.into(),
             Kind::Shaft => {
                 let (texture, wrap) = self.texture("_MainTex");
-                let (intensity, contraction) =
-                    (self.single("_Multiplier", 1.0)?, self.single("_ContractionAmount", 5.0)?);
+                let (intensity, contraction) = (
+                    self.single("_Multiplier", 1.0)? * self.stand_in("_MainTex"),
+                    self.single("_ContractionAmount", 5.0)?,
+                );
                 Shaft { texture, wrap, intensity, contraction, common: self.fades()?, ..Shaft::default() }.into()
             }
         };

@@ -5,7 +5,7 @@ mod project;
 mod shader;
 mod yaml;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use hazer::params::Variants;
@@ -82,36 +82,28 @@ impl Importer {
 
     /// Imports one of them.
     pub fn import(&mut self, path: &Path) -> Outcome {
-        let material = match self.project.material(path) {
+        let material = match project::read_material(path) {
             Ok(material) => material,
             Err(problem) => return Outcome::Skipped(problem),
         };
         let Some(shader) = material.get("m_Shader") else {
             return Outcome::Skipped("it holds no material with a shader; it may be truncated".into());
         };
-        let guid = shader.get("guid").map_or("none", |guid| &guid.text);
+        let guid = &shader.get("guid").map_or("none", |guid| &guid.text).to_owned();
         let shader = self.shaders.remove(guid).unwrap_or_else(|| {
             let source = self.project.asset(guid).and_then(|path| project::read(path).ok());
             Shader::parse(&String::from_utf8_lossy(&source.unwrap_or_default()))
         });
         let outcome = match shader.kind(guid) {
-            Ok(kind) => self.convert(path, &material, &shader, kind).unwrap_or_else(Outcome::Failed),
+            Ok(kind) => self.convert(path, material, &shader, kind).unwrap_or_else(Outcome::Failed),
             Err(reason) => Outcome::Skipped(reason),
         };
         self.shaders.insert(guid.into(), shader);
         outcome
     }
 
-    fn convert(
-        &mut self,
-        path: &Path,
-        material: &Yaml,
-        shader: &Shader,
-        kind: shader::Kind,
-    ) -> Result<Outcome, String> {
-        // Unity writes the colours last, and a file cut between two lines is still YAML.
-        let saved = material.get(project::SAVED).filter(|saved| saved.get("m_Colors").is_some());
-        let saved = saved.ok_or("it is truncated: its properties end early; save it again in Unity")?;
+    fn convert(&mut self, path: &Path, material: Yaml, shader: &Shader, kind: shader::Kind) -> Result<Outcome, String> {
+        let saved = &self.project.properties(material)?;
         let (space, mut texture_notes, mut notes) =
             (self.project.color_space.unwrap_or(ColorSpace::Gamma), Vec::new(), Vec::new());
         let path =
@@ -183,19 +175,32 @@ impl Importer {
             }
         };
         // A texture's name matters to nobody, so it steps aside for any other file but its own earlier
-        // copy: one that the replaced material names, and that is no asset of the project.
+        // copy: one that only replaced materials name, and that is no asset of the project.
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let is_free = |name: &String| {
-            let file = self.out.join(name);
-            let is_own_copy = replaced.contains(&write::quoted(name)) && !file.with_added_extension("meta").exists();
-            !file.is_symlink() && (is_own_copy || !crate::would_replace(&file, &bytes))
+        let name = loop {
+            let name = self.texture_names.claim(&stem) + ".png";
+            let (file, quoted) = (self.out.join(&name), write::quoted(&name));
+            let is_own_copy = || {
+                replaced.contains(&quoted)
+                    && !file.with_added_extension("meta").exists()
+                    && !self.is_named_by_others(&quoted)
+            };
+            if !file.is_symlink() && (!crate::would_replace(&file, &bytes) || is_own_copy()) {
+                break name;
+            }
         };
-        let name = std::iter::repeat_with(|| self.texture_names.claim(&stem) + ".png")
-            .find(is_free)
-            .expect("names never run out");
         write_file(&self.out.join(&name), &bytes).map_err(|error| error.message)?;
         let stand_in = Texture::new(Image::new(1, 1, vec![255; 4]).expect("one pixel"));
         self.texture_files.insert(stand_in.id(), name);
         Ok((stand_in, wrap))
+    }
+
+    /// Whether a TOML file in the output folder that this import leaves as it is holds `text`.
+    fn is_named_by_others(&self, text: &str) -> bool {
+        let imported: HashSet<_> = self.materials().iter().map(|path| path.file_stem()).collect();
+        let files = self.out.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        files
+            .filter(|path| project::has_extension(path, &["toml"]) && !imported.contains(&path.file_stem()))
+            .any(|path| std::fs::read_to_string(path).is_ok_and(|other| other.contains(text)))
     }
 }

@@ -14,8 +14,6 @@ const INDEXED: &[&str] =
 /// Unity's own folders beside `Assets`, which hold copies of its files.
 const CACHES: &[&str] = &["Library", "Temp", "Logs", "obj"];
 
-/// The key of a material's properties.
-pub(super) const SAVED: &str = "m_SavedProperties";
 const MOST_ANCESTORS: usize = 32;
 
 pub(super) struct Project {
@@ -38,6 +36,20 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, String> {
 
 pub(super) fn read_yaml(path: &Path) -> Result<Yaml, String> {
     Yaml::parse(&read(path)?)
+}
+
+pub(super) fn read_material(path: &Path) -> Result<Yaml, String> {
+    // The file's own material has this number. One that belongs to it may stand before it.
+    const HEADER: &[u8] = b"--- !u!21 &2100000";
+    let bytes = read(path)?;
+    let start = bytes.windows(HEADER.len()).position(|window| window == HEADER).unwrap_or(0);
+    Ok(Yaml::parse(&bytes[start..])?.take("Material"))
+}
+
+fn own_properties(material: &mut Yaml) -> Result<Yaml, String> {
+    // Unity writes the colours last, and a file cut between two lines is still YAML.
+    let saved = Some(material.take("m_SavedProperties")).filter(|saved| saved.get("m_Colors").is_some());
+    Ok(saved.ok_or("it is truncated: its properties end early; save it again in Unity")?)
 }
 
 impl Project {
@@ -81,23 +93,20 @@ impl Project {
         }
     }
 
-    /// The material in a `.mat` file. A variant's properties are followed by those that it inherits.
-    pub fn material(&self, path: &Path) -> Result<Yaml, String> {
-        let read = |path: &Path| Ok::<_, String>(read_yaml(path)?.take("Material"));
-        let parent_of = |material: &Yaml| Some(material.get("m_Parent")?.get("guid")?.text.clone());
-        let mut material = read(path)?;
-        let mut parent = parent_of(&material);
+    /// A material's properties. A variant's are followed by those that it inherits.
+    pub fn properties(&self, mut material: Yaml) -> Result<Yaml, String> {
+        let mut saved = own_properties(&mut material)?;
         for _ in 0..MOST_ANCESTORS {
-            let Some(guid) = parent else { return Ok(material) };
-            let missing = || format!("it is a variant, and its parent (GUID {guid}) is missing from the project");
-            let path = self.asset(&guid).ok_or_else(missing)?;
-            let mut inherited = read(path).map_err(|problem| format!("its parent {}: {problem}", path.display()))?;
-            parent = parent_of(&inherited);
-            let (mut saved, mut more) = (material.take(SAVED), inherited.take(SAVED));
+            let Some(guid) = material.get("m_Parent").and_then(|parent| parent.get("guid")) else { return Ok(saved) };
+            let missing =
+                || format!("it is a variant, and its parent (GUID {}) is missing from the project", guid.text);
+            let path = self.asset(&guid.text).ok_or_else(missing)?;
+            let blame = |problem| format!("its parent {}: {problem}", path.display());
+            material = read_material(path).map_err(blame)?;
+            let mut inherited = own_properties(&mut material).map_err(blame)?;
             for (name, section) in &mut saved.entries {
-                section.entries.extend(more.take(name).entries);
+                section.entries.extend(inherited.take(name).entries);
             }
-            material.entries.push((SAVED.into(), saved));
         }
         Err("it is a variant whose parents run in a circle".into())
     }

@@ -42,7 +42,7 @@ const GUIDS: [(&str, Kind); 4] = [
 #[derive(Debug, Default)]
 pub(super) struct Shader {
     pub name: Option<String>,
-    /// Each property's default: one number, four, or none for a texture.
+    /// Each property's default: one number or four. For a texture, its grey, or none if it is white.
     pub properties: HashMap<String, Vec<f64>>,
     /// The different `Blend` lines, as their first two words in lower case.
     pub blends: Vec<String>,
@@ -68,6 +68,21 @@ fn without_comments(text: &str) -> String {
     plain + rest
 }
 
+/// The words of ShaderLab's own commands, which ignore case. Programs are left out.
+fn commands(text: &str) -> Vec<String> {
+    let mut is_program = false;
+    let words = text.split(|c: char| c.is_whitespace() || "{},".contains(c)).filter(|word| !word.is_empty());
+    let outside = words.filter(|word| {
+        match *word {
+            "CGPROGRAM" | "CGINCLUDE" | "HLSLPROGRAM" | "HLSLINCLUDE" => is_program = true,
+            "ENDCG" | "ENDHLSL" => is_program = false,
+            _ => {}
+        }
+        !is_program
+    });
+    outside.map(str::to_lowercase).collect()
+}
+
 impl Shader {
     pub fn parse(text: &str) -> Self {
         let text = without_comments(text);
@@ -78,15 +93,20 @@ impl Shader {
         let (declarations, passes) = body.split_once("SubShader").unwrap_or((body, ""));
 
         // Between the quotes of `_Name ("Label", Float) = 2` lie a default and the next name.
-        let outside: Vec<&str> = declarations.split('"').step_by(2).collect();
-        let property = |pair: &[&str]| {
-            let name = pair[0]
+        let pieces: Vec<&str> = declarations.split('"').collect();
+        let property = |at: usize| {
+            let name = pieces[at]
                 .trim_end()
                 .strip_suffix('(')?
                 .trim_end()
                 .rsplit(|c: char| !c.is_alphanumeric() && c != '_')
                 .next()?;
-            let default = pair[1].split_once('=').map_or("", |(_, default)| default.trim_start());
+            let default = pieces.get(at + 2)?.split_once('=').map_or("", |(_, default)| default.trim_start());
+            let default = match pieces.get(at + 3).filter(|_| default.is_empty()).copied() {
+                Some("black") => "0",
+                Some("gray" | "grey" | "") => "0.5",
+                _ => default,
+            };
             let numbers = match default.strip_prefix('(') {
                 Some(list) => list.split(')').next()?,
                 None => default.split(|c: char| c.is_whitespace() || c == '}').next()?,
@@ -96,16 +116,16 @@ impl Shader {
                 numbers.split(',').filter_map(|number| number.trim().trim_end_matches('f').parse().ok()).collect(),
             ))
         };
-        let words: Vec<&str> =
-            passes.split(|c: char| c.is_whitespace() || "{},".contains(c)).filter(|word| !word.is_empty()).collect();
-        let mut blends: Vec<String> = words
-            .windows(3)
-            .filter(|words| words[0] == "Blend")
-            .map(|words| words[1..].join(" ").to_lowercase())
-            .collect();
+        let words = commands(passes);
+        let mut blends: Vec<String> =
+            words.windows(3).filter(|words| words[0] == "blend").map(|words| words[1..].join(" ")).collect();
         blends.sort();
         blends.dedup();
-        Self { name: Some(name.into()), properties: outside.windows(2).filter_map(property).collect(), blends }
+        Self {
+            name: Some(name.into()),
+            properties: (0..pieces.len()).step_by(2).filter_map(property).collect(),
+            blends,
+        }
     }
 
     /// Goes by the name, then the GUID, then the properties together with the blending. The error

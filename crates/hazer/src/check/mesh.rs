@@ -4,34 +4,49 @@ use glam::Vec3;
 
 use super::{Fault, Finding};
 use crate::shader::Vertex;
-use crate::{Facing, Material, Mesh, Role};
+use crate::{Facing, Material, Mesh, Role, Texture};
 
-const EXPORT_COLORS: &str = "export it with them (in Blender: Data > Mesh > Vertex Colors > Use Vertex Color: Active, and Data > Material > Materials: No Export), or paint a copy with `hazer repair`";
+const EXPORT_COLORS: &str = "export it with them (in Blender: Data > Mesh > Vertex Colors > Use Vertex Color: Active, and Data > Material > Materials: No Export)";
 /// A triangle may reach this share of `fade_near` from its middle. Its corners then keep 6% of their light.
 const LARGEST_REACH: f32 = 0.5;
+
+/// The end of a fix that `hazer repair` can make too.
+fn or_repair(material: &Material) -> &'static str {
+    match material {
+        Material::Smoke(_) => "",
+        Material::Shaft(_) => ", or mend a copy with `hazer repair`",
+        Material::Glow(_) => ", or mend a copy with `hazer repair --glow`",
+    }
+}
 
 /// What `material` reads and `mesh` lacks.
 pub(crate) fn missing_data(material: &Material, mesh: &Mesh) -> Vec<Finding> {
     let (shading, data) = (material.shading(), mesh.data());
     let moves = shading.travel().map(|(_, key)| key);
     let has_colors = !data.colors.is_empty();
-    let normals = moves.filter(|_| data.normals.is_empty()).map(|key| {
-        let problem = format!("`{key}` moves vertices along their normals, and the mesh has none");
+    let export_colors = format!("{EXPORT_COLORS}{}", if moves.is_some() { or_repair(material) } else { "" });
+    let normals = moves.filter(|_| !mesh.has_normals()).map(|key| {
         Fault::MissingNormals.found(
-            problem,
-            "export it with normals (in Blender: Data > Mesh > Normals), or set them in a copy with `hazer repair`",
+            format!("`{key}` moves vertices along their normals, and the mesh has none"),
+            format!("export it with normals (in Blender: Data > Mesh > Normals){}", or_repair(material)),
         )
     });
-    let colors = moves.or(shading.reads_blue()).filter(|_| !has_colors).map(|key| {
+    let smoke = if let Material::Smoke(smoke) = material { Some(smoke) } else { None };
+    let smoke = smoke.filter(|smoke| !(smoke.ignore_alpha || smoke.ignore_vertex_colors));
+    let erodes = smoke.filter(|smoke| smoke.erosion > 0.0).map(|_| "erosion");
+    // Painted smoke has nothing else to fade its border by.
+    let fades =
+        smoke.filter(|smoke| smoke.additive < 1.0 && !material.textures().any(Texture::has_alpha)).map(|_| "smoke");
+    let colors = moves.or(erodes).or(shading.reads_blue()).filter(|_| !has_colors).map(|key| {
         Fault::MissingVertexColors.found(
             format!("`{key}` reads vertex colors and their alpha, and the mesh has none, so white is used"),
-            EXPORT_COLORS,
+            &export_colors,
         )
     });
-    let alpha = moves.filter(|_| has_colors && data.alpha_missing).map(|key| {
+    let alpha = moves.or(erodes).or(fades).filter(|_| has_colors && data.alpha_missing).map(|key| {
         Fault::MissingVertexAlpha.found(
             format!("`{key}` reads vertex alpha, and the mesh's colors have no alpha values, so 1 is used"),
-            EXPORT_COLORS,
+            &export_colors,
         )
     });
     let uvs = (data.uvs.is_empty() && material.textures().next().is_some()).then(|| {
@@ -62,15 +77,31 @@ fn contraction(material: &Material) -> Option<f32> {
 
 pub(super) fn face_normals(material: &Material, mesh: &Mesh) -> Option<Finding> {
     // A generated tube does contract along its faces' normals.
-    contraction(material).filter(|_| mesh.data().volume.is_none())?;
+    let (travel, key) = material.shading().travel().filter(|_| mesh.data().volume.is_none())?;
     let flat_area = |corners: [Vertex; 3]| {
         let (face, size) = area(corners.map(|vertex| vertex.position)).normalize_and_length();
         size * f32::from(corners.iter().all(|vertex| vertex.normal.normalize_or_zero().dot(face).abs() > 0.99))
     };
-    (triangles(mesh).map(flat_area).sum::<f32>() > 0.5 * whole_area(mesh)).then(|| {
+    // A glow's closed shell does grow along its faces' normals.
+    let is_shell = || travel > 0.0 && mesh.data().borders().is_empty();
+    (triangles(mesh).map(flat_area).sum::<f32>() > 0.5 * whole_area(mesh) && !is_shell()).then(|| {
+        let (change, way) = if travel < 0.0 { ("shrinking", "along the light") } else { ("growing", "outward") };
         Fault::FaceNormals.found(
-            "the mesh has face normals, so `contraction` slides it away instead of shrinking it",
-            "point the normals along the light, in the card's plane (in Blender: custom normals), or set them in a copy with `hazer repair`",
+            format!("the mesh has face normals, so `{key}` slides it away instead of {change} it"),
+            format!("point the normals {way}, in the card's plane (in Blender: custom normals){}", or_repair(material)),
+        )
+    })
+}
+
+pub(super) fn backward_normals(material: &Material, mesh: &Mesh) -> Option<Finding> {
+    let (_, key) = material.shading().travel()?;
+    // A small step along the normals must make the mesh larger.
+    let step = 0.01 * mesh.bounds().half_size().length();
+    let moved = |corners: [Vertex; 3]| corners.map(|vertex| vertex.position + vertex.normal * vertex.color[3] * step);
+    (triangles(mesh).map(|corners| area(moved(corners)).length()).sum::<f32>() < 0.998 * whole_area(mesh)).then(|| {
+        Fault::BackwardNormals.found(
+            format!("the normals point inward, so `{key}` works the wrong way round"),
+            format!("flip them{}", or_repair(material)),
         )
     })
 }

@@ -5,7 +5,7 @@ mod repair;
 mod texture;
 
 pub(crate) use mesh::missing_data;
-pub use repair::repair_shaft;
+pub use repair::{repair_glow, repair_shaft};
 
 use crate::params::choice;
 use crate::{Material, Mesh};
@@ -21,13 +21,15 @@ choice! {
         MissingVertexAlpha = "missing-vertex-alpha",
         /// The material has a texture, and the mesh no UVs.
         MissingUvs = "missing-uvs",
-        /// A shaft's normals stand on its faces, so it slides away instead of shrinking.
+        /// The normals stand on the faces, so the mesh slides away instead of shrinking or growing.
         FaceNormals = "face-normals",
+        /// The normals point inward, so a shaft grows as it fades, or a far glow shrinks.
+        BackwardNormals = "backward-normals",
         /// A triangle's corners are still bright when the camera passes through its middle.
         LargeTriangles = "large-triangles",
         /// Contraction carries vertices past each other.
         InsideOut = "inside-out",
-        /// A scrolling texture does not tile.
+        /// A texture that does not tile has its edge pass over the mesh.
         TextureSeam = "texture-seam",
         /// Added light reaches the mesh's border, which then shows.
         LitBorder = "lit-border",
@@ -68,9 +70,10 @@ impl std::fmt::Display for Finding {
 pub fn check(material: &Material, mesh: &Mesh, scale: f32) -> Vec<Finding> {
     let mut findings = missing_data(material, mesh);
     findings.extend(mesh::face_normals(material, mesh));
+    findings.extend(mesh::backward_normals(material, mesh));
     findings.extend(mesh::large_triangles(material, mesh, scale));
     findings.extend(mesh::inside_out(material, mesh));
-    findings.extend(texture::seams(material));
+    findings.extend(texture::seams(material, mesh));
     findings.extend(texture::lit_border(material, mesh));
     if let Material::Glow(glow) = material
         && glow.flashes_too_fast()

@@ -1,4 +1,4 @@
-//! Paints a shaft's data onto a mesh that lacks it.
+//! Paints a shaft's or glow's data onto a mesh that lacks it.
 
 use std::collections::HashMap;
 
@@ -53,6 +53,26 @@ pub fn repair_shaft(mesh: &Mesh, light: Option<Vec3>) -> Result<Mesh, Invalid> {
         });
         data.colors = painted.collect();
     }
+    data.alpha_missing = false;
+    Mesh::new(data)
+}
+
+/// A copy of `mesh` that grows evenly: normals run away from the middle of each of its pieces, and
+/// are 1 long at the vertex that lies farthest out.
+pub fn repair_glow(mesh: &Mesh) -> Result<Mesh, Invalid> {
+    let (mut data, pieces) = (mesh.data().clone(), mesh.data().pieces());
+    let mut members: HashMap<usize, Vec<Vec3>> = HashMap::new();
+    for (&position, &piece) in data.positions.iter().zip(&pieces) {
+        members.entry(piece).or_default().push(position);
+    }
+    let sphere = |points: &Vec<Vec3>| {
+        let middle = points.iter().sum::<Vec3>() / points.len() as f32;
+        (middle, points.iter().map(|point| point.distance(middle)).fold(1e-9, f32::max))
+    };
+    let spheres: HashMap<_, _> = members.iter().map(|(piece, points)| (piece, sphere(points))).collect();
+    let outward = |(position, piece): (&Vec3, &usize)| (position - spheres[piece].0) / spheres[piece].1;
+    data.normals = data.positions.iter().zip(&pieces).map(outward).collect();
+    data.colors = mesh.vertices().iter().map(|vertex| vertex.color.into()).collect();
     data.alpha_missing = false;
     Mesh::new(data)
 }

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use glam::Vec4;
+use glam::{DVec2, Vec2, Vec4};
 
 use super::{Fault, Finding};
-use crate::{Image, Layer, Material, Mesh, Wrap, srgb_decode};
+use crate::{Image, Layer, Material, Mesh, Texture, Wrap, srgb_decode};
 
 /// A border of more light than this shows: 8 of 255.
 const DARK: f32 = 0.0024;
 
-pub(super) fn seams(material: &Material) -> Vec<Finding> {
+pub(super) fn seams(material: &Material, mesh: &Mesh) -> Vec<Finding> {
     let layers: &[(&str, &Layer)] = match material {
         Material::Smoke(smoke) => &[("base", &smoke.base), ("detail", &smoke.detail)],
         Material::Shaft(shaft) => &[("dust", &shaft.dust)],
@@ -18,17 +18,26 @@ pub(super) fn seams(material: &Material) -> Vec<Finding> {
     };
     let seam = |&(name, layer): &(&str, &Layer)| {
         let image = layer.texture.as_ref()?.image();
-        let mut scrolled = (0..2).filter(|&axis| layer.scroll[axis] != 0.0).peekable();
-        if scrolled.peek().is_some() && layer.wrap != Wrap::Repeat {
+        if layer.wrap != Wrap::Repeat {
             let problem = format!("`{name}` scrolls without repeating, so it jumps once a cycle");
-            return Some(Fault::TextureSeam.found(problem, format!("set `{name}.wrap = \"repeat\"`")));
+            let fix = format!("set `{name}.wrap = \"repeat\"`");
+            return (layer.scroll != DVec2::ZERO).then(|| Fault::TextureSeam.found(problem, fix));
         }
-        let edges = ["left and right", "top and bottom"][scrolled.find(|&axis| has_seam(image, axis))?];
+        let mut crossed = (0..2).filter(|&axis| meets_its_edge(layer, mesh, axis));
+        let edges = ["left and right", "top and bottom"][crossed.find(|&axis| has_seam(image, axis))?];
         let problem =
-            format!("`{name}` scrolls, and its texture's {edges} edges do not match, so a line crosses the card");
+            format!("`{name}` repeats, and its texture's {edges} edges do not match, so a line crosses the card");
         Some(Fault::TextureSeam.found(problem, "make the texture tile, or use a generated one"))
     };
     layers.iter().filter_map(seam).collect()
+}
+
+/// Whether the place where one tile meets the next ever lies on the mesh, and not just at its border.
+fn meets_its_edge(layer: &Layer, mesh: &Mesh, axis: usize) -> bool {
+    let places = || mesh.data().uvs.iter().map(|&uv| (uv * layer.tiling + layer.offset)[axis]);
+    let reach = layer.sway_amplitude[axis].abs() - 0.01;
+    let (low, high) = (places().fold(f32::MAX, f32::min) - reach, places().fold(f32::MIN, f32::max) + reach);
+    layer.scroll[axis] != 0.0 || low.floor() < high.floor()
 }
 
 /// Whether the step from the last line to the first is far larger than the steps inside.
@@ -46,24 +55,43 @@ fn has_seam(image: &Image, axis: usize) -> bool {
     step(lines - 1) > 1.5 * inside + 4.0
 }
 
+/// The most light that a layer ever has at `uv`.
+fn most_light(layer: &Layer, uv: Vec2, by_alpha: bool) -> f32 {
+    let Some(image) = layer.texture.as_ref().map(Texture::image) else { return 1.0 };
+    let scrolls = Vec2::from(layer.scroll.cmpne(DVec2::ZERO));
+    let at = |step: u32| {
+        // These steps spread evenly over a tile.
+        let moved = scrolls * Vec2::new(0.755, 0.57) * step as f32;
+        // A border runs between texels; the one just inside the texture counts.
+        let uv = (uv * 0.9999 + 0.00005) * layer.tiling + layer.offset + moved;
+        let index = |uv: f32, size: u32| layer.wrap.texel((uv * size as f32).floor() as i32, size);
+        let [red, green, blue, alpha] = image.pixel(index(uv.x, image.width()), index(uv.y, image.height()));
+        srgb_decode(f32::from(red.max(green).max(blue)) / 255.0) * if by_alpha { f32::from(alpha) / 255.0 } else { 1.0 }
+    };
+    (0..if scrolls == Vec2::ZERO { 1 } else { 16 }).map(at).fold(0.0, f32::max)
+}
+
 pub(super) fn lit_border(material: &Material, mesh: &Mesh) -> Option<Finding> {
-    let (texture, wrap, is_tinted) = match material {
-        Material::Shaft(shaft) if !shaft.solid => (&shaft.texture, shaft.wrap, true),
-        Material::Glow(glow) => (&glow.texture, glow.wrap, false),
+    let still = |texture: &Option<Texture>, wrap| vec![Layer { texture: texture.clone(), wrap, ..Layer::default() }];
+    let (layers, is_tinted, by_alpha) = match material {
+        Material::Shaft(shaft) if !shaft.solid => (still(&shaft.texture, shaft.wrap), true, false),
+        Material::Glow(glow) => (still(&glow.texture, glow.wrap), false, false),
+        Material::Smoke(smoke) if smoke.additive == 1.0 && smoke.erosion == 0.0 => {
+            (vec![smoke.base.clone(), smoke.detail.clone()], !smoke.ignore_vertex_colors, !smoke.ignore_alpha)
+        }
         _ => return None,
     };
-    let image = texture.as_ref().filter(|_| !mesh.data().uvs.is_empty())?.image();
+    material.textures().next().filter(|_| !mesh.data().uvs.is_empty())?;
     let mut brightest_by_edge = HashMap::new();
     let brightest = mesh.data().borders().into_iter().map(|ends| {
         let [a, b] = ends.map(|index| mesh.vertex(index as usize));
-        let tints =
-            [a, b].map(|vertex| if is_tinted { Vec4::from(vertex.color).truncate().max_element() } else { 1.0 });
+        let tints = [a, b].map(|vertex| {
+            let paint = if is_tinted { Vec4::from(vertex.color) } else { Vec4::ONE };
+            paint.truncate().max_element() * if by_alpha { paint.w } else { 1.0 }
+        });
         let light = |share: f32| {
-            // A border runs between texels; the one just inside the texture counts.
-            let uv = a.uv.lerp(b.uv, share) * 0.9999 + 0.00005;
-            let index = |uv: f32, size: u32| wrap.texel((uv * size as f32).floor() as i32, size);
-            let [red, green, blue, _] = image.pixel(index(uv.x, image.width()), index(uv.y, image.height()));
-            srgb_decode(f32::from(red.max(green).max(blue)) / 255.0) * (tints[0] + (tints[1] - tints[0]) * share)
+            let texels: f32 = layers.iter().map(|layer| most_light(layer, a.uv.lerp(b.uv, share), by_alpha)).product();
+            texels * (tints[0] + (tints[1] - tints[0]) * share)
         };
         let key = [a.uv.to_array(), b.uv.to_array(), tints].map(|pair| pair.map(f32::to_bits));
         *brightest_by_edge
@@ -77,7 +105,14 @@ pub(super) fn lit_border(material: &Material, mesh: &Mesh) -> Option<Finding> {
             format!(
                 "the texture is not black at the mesh's border (up to {level} of 255), so the card's outline shows"
             ),
-            "fade its colour to black at the edges; added light ignores alpha",
+            match (is_tinted, by_alpha) {
+                (true, true) => "fade it, or the vertex alpha, to nothing at the edges",
+                (false, true) => "fade it to nothing at the edges",
+                (true, false) => {
+                    "fade its colour, or the vertex colour, to black at the edges; added light ignores alpha"
+                }
+                (false, false) => "fade its colour to black at the edges; added light ignores alpha",
+            },
         )
     })
 }

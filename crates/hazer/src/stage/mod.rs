@@ -322,7 +322,8 @@ impl Stage {
             for ((mine, theirs), _) in
                 blocks.zip(self.moves.iter().zip(&source.moves)).filter(|(_, (old, new))| old != new)
             {
-                mine.clone_from_slice(theirs);
+                // A shared placement would have the source's next move allocate.
+                mine.iter_mut().zip(theirs).for_each(|(mine, theirs)| mine.place(*theirs.placement));
             }
         }
         self.moves.clone_from(&source.moves);

@@ -110,7 +110,8 @@ impl Glow {
     pub(crate) fn flashes_too_fast(&self) -> bool {
         let [blink, flicker, _] = self.own_rates();
         let (rate, swing) = if self.flickers() { (flicker, 2.0 * self.noise) } else { (blink, 1.0) };
-        rate > SAFE_FLASHES_PER_SECOND + 1e-6 && swing >= 0.1 * (1.0 + self.bias)
+        let is_ever_lit = (self.color.to_rgb() * self.intensity * (1.0 + self.bias)).max_element() > 0.0;
+        is_ever_lit && rate > SAFE_FLASHES_PER_SECOND + 1e-6 && swing >= 0.1 * (1.0 + self.bias)
     }
 
     fn flickers(&self) -> bool {

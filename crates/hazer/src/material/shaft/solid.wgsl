@@ -49,7 +49,8 @@ fn measure_solid(view: ViewUniform, shaft: ShaftUniform, instance: Instance, ver
     // that, at the same place on screen.
     out.position = mix(out.position, view.clip_from_world * vec4(camera, 1.0), select(0.0, 0.5, from_within));
     let is_back = dot(table_row(table, vertex.row), local_camera) > 0.0;
-    out.position = select(NOWHERE, out.position, is_back == from_within);
+    // A flattened solid holds no air, and its ratios are not numbers.
+    out.position = select(NOWHERE, out.position, is_back == from_within && determinant(basis) != 0.0);
     return out;
 }
 
