@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Mat4, Vec3A};
 
-use super::block::Summary;
+use super::block::{BLOCK, Summary};
 use super::object::Object;
 use super::{PartId, Stage, StagedPart};
 use crate::shader::{BlendState, Setting, ViewUniform};
@@ -71,11 +71,11 @@ impl Culler {
         summary: &Summary,
         items: &mut Vec<Item>,
     ) {
-        let summary = Some(summary).filter(|summary| summary.effect.is_some() && self.setting.savings == Savings::All);
+        // The few objects of a block that is not full are worth an exact answer.
+        let is_uniform = objects.len() == BLOCK && summary.effect.is_some() && self.setting.savings == Savings::All;
         // Copies are mostly spawned together, so a part is looked up once for many.
-        let is_uniform = summary.is_some();
-        let runs = (!is_uniform).then(|| objects.chunk_by(|a, b| a.effect == b.effect)).into_iter().flatten();
-        for copies in runs.chain(is_uniform.then_some(objects)) {
+        let mixed = if is_uniform { &[] } else { objects };
+        for copies in mixed.chunk_by(|a, b| a.effect == b.effect).chain(is_uniform.then_some(objects)) {
             for (rank, (id, part)) in (0..).zip(stage.parts_of(&copies[0])) {
                 let blend = part.resources().variant.under(self.setting).blend;
                 let item = |object, count, trimmed| Item {
@@ -85,7 +85,7 @@ impl Culler {
                     blend,
                     slot: Slot { after: 0, part: id, trimmed, object, count },
                 };
-                match summary.and_then(|summary| self.shows_all(part, summary)) {
+                match is_uniform.then(|| self.shows_all(part, summary)).flatten() {
                     Some(shown) => items.extend(shown.then(|| item(first, copies.len() as u16, false))),
                     None => items.extend(
                         (first..)
