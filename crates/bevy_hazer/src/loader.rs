@@ -103,21 +103,21 @@ impl AssetLoader for SceneLoader {
                 context.add_labeled_asset(format!("Effect{index}"), HazeEffect(effect))
             })
             .collect();
-        let object =
-            |((effect, placement), source): ((usize, hazer::Placement), hazer_io::ObjectSource)| HazeSceneObject {
-                name: source.name.unwrap_or_else(|| file.effects[effect].name.clone()),
+        let object = |(index, &(effect, placement)): (usize, &(usize, hazer::Placement))| {
+            let settings = &file.objects[index].settings;
+            HazeSceneObject {
+                name: file.object_name(index).into(),
                 effect: effects[effect].clone(),
                 transform: Transform {
-                    translation: source.settings.position,
-                    rotation: source.settings.orientation(),
-                    scale: source.settings.scale,
+                    translation: settings.position,
+                    rotation: settings.orientation(),
+                    scale: settings.scale,
                 },
                 placement,
-            };
-        Ok(HazeScene {
-            objects: file.scene.objects.drain(..).zip(file.objects).map(object).collect(),
-            settings: file.scene,
-        })
+            }
+        };
+        let objects = file.scene.objects.iter().enumerate().map(object).collect();
+        Ok(HazeScene { objects, settings: hazer::Scene { objects: Vec::new(), ..file.scene } })
     }
 
     fn extensions(&self) -> &[&str] {

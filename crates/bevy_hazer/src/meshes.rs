@@ -84,6 +84,6 @@ pub(crate) fn convert(mesh: &Mesh) -> Result<hazer::Mesh, String> {
         data.alpha_missing = data.colors.iter().all(|color| color.w == 1.0);
     }
     let sizes = pairs(attribute(Mesh::ATTRIBUTE_UV_1)?);
-    data.pivots = data.billboard_pivots(&sizes).unwrap_or_else(|| data.natural_pivots(Vec3::ZERO));
+    data.pivots = data.implied_pivots(&sizes);
     hazer::Mesh::new(data).map_err(|invalid| format!("the mesh's {invalid}"))
 }

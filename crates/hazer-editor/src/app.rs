@@ -3,6 +3,7 @@
 use eframe::egui::{self, Color32, Key, KeyboardShortcut, Modifiers, Sense, Ui};
 use hazer::Camera;
 use hazer_io::Diagnostic;
+use hazer_studio::Viewer;
 
 use crate::Session;
 use crate::gizmo::{self, Tool};
@@ -83,11 +84,6 @@ impl Editor {
         }
     }
 
-    pub(crate) fn object_name(&self, object: usize) -> String {
-        let file = &self.session.file;
-        file.objects[object].name.clone().unwrap_or_else(|| file.effects[file.scene.objects[object].0].name.clone())
-    }
-
     pub(crate) fn select_last(&mut self) {
         self.selected = self.session.file.objects.len().checked_sub(1);
     }
@@ -163,7 +159,6 @@ impl Editor {
                 self.navigation = Navigation::Orbit;
             }
         }
-        let bounds: Vec<_> = viewer.stage.objects().map(|object| viewer.stage.rest_bounds(object)).collect();
         let Some((view, texture)) = viewport.draw(ui.ctx(), &self.camera, self.mode == Mode::Overdraw) else { return };
         ui.painter().image(
             texture,
@@ -175,12 +170,12 @@ impl Editor {
             return;
         }
         let projection = Projection::new(&view, area.rect);
-        if let Some(pointer) = area.interact_pointer_pos().filter(|_| area.clicked()) {
+        if let Some(pointer) = area.interact_pointer_pos().filter(|_| area.clicked())
+            && let Some(Viewer { stage, .. }) = viewport.viewer()
+        {
             // The smallest of the objects under the pointer, or large fog would take every click.
-            let rects = bounds
-                .iter()
-                .enumerate()
-                .filter_map(|(object, bounds)| Some((object, projection.rect((*bounds)?)?.expand(4.0))));
+            let rect = |(index, id)| Some((index, projection.rect(stage.rest_bounds(id)?)?.expand(4.0)));
+            let rects = stage.objects().enumerate().filter_map(rect);
             self.selected = rects
                 .filter(|(_, rect)| rect.contains(pointer))
                 .min_by(|a, b| a.1.area().total_cmp(&b.1.area()))

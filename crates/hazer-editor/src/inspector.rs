@@ -14,7 +14,7 @@ impl Editor {
     pub(crate) fn inspector(&mut self, ui: &mut Ui) {
         ui.spacing_mut().slider_width = 110.0;
         let Some(object) = self.selected else { return self.scene_inspector(ui) };
-        ui.heading(self.object_name(object));
+        ui.heading(self.session.file.object_name(object));
         ui.horizontal_wrapped(|ui| {
             if ui.button("Duplicate").clicked() {
                 self.duplicate_selected();

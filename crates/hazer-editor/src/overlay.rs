@@ -1,7 +1,7 @@
 //! What is drawn over the picture: a mesh's wireframe, alpha and normals, as it rests.
 
 use eframe::egui::{self, Color32, Painter, Pos2, Rect};
-use hazer::glam::{Affine3A, BVec3A, Mat4, Vec3, Vec3A};
+use hazer::glam::{Affine3A, Mat4, Vec3};
 use hazer::{Bounds, MeshData, View};
 
 /// More triangles than this are left out, since they are drawn on the CPU.
@@ -27,9 +27,12 @@ impl Projection {
 
     /// The rectangle around those of a box's corners that are before the camera.
     pub fn rect(&self, bounds: Bounds) -> Option<Rect> {
-        let corner =
-            |bits: u8| Vec3A::select(BVec3A::from([1, 2, 4].map(|bit| bits & bit != 0)), bounds.max, bounds.min);
-        (0..8).filter_map(|bits| self.point(corner(bits).into())).map(Rect::from_pos).reduce(Rect::union)
+        bounds
+            .corners()
+            .into_iter()
+            .filter_map(|corner| self.point(corner.into()))
+            .map(Rect::from_pos)
+            .reduce(Rect::union)
     }
 }
 

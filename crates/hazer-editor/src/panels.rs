@@ -113,7 +113,7 @@ impl Editor {
                 if ui
                     .selectable_label(
                         self.selected == Some(object),
-                        format!("{}  {}", object + 1, self.object_name(object)),
+                        format!("{}  {}", object + 1, self.session.file.object_name(object)),
                     )
                     .clicked()
                 {

@@ -113,6 +113,6 @@ fn triangles(mesh: &ufbx::Mesh, geometric: Affine3A) -> MeshData {
             }));
         }
     }
-    data.pivots = data.billboard_pivots(&sizes).unwrap_or_else(|| data.natural_pivots(Vec3::ZERO));
+    data.pivots = data.implied_pivots(&sizes);
     data
 }

@@ -89,6 +89,11 @@ pub(crate) fn read(files: &mut dyn Files, path: &Path, limit: u64) -> Result<Vec
     Ok(bytes)
 }
 
+/// Whether the file's name ends in one of these, in either case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
 /// The path that `written` means inside the file `holder`, with either kind of slash.
 pub(crate) fn resolve(holder: &Path, written: &str) -> PathBuf {
     holder.with_file_name("").join(written.replace('\\', "/")).components().collect()

@@ -30,7 +30,9 @@ mod text;
 pub mod unity;
 
 pub use diagnostic::{Diagnostic, Place, Severity, nearest};
-pub use files::{Disk, FetchedFiles, Files, MemoryFiles, PendingFile, path_from, would_replace, write_file};
+pub use files::{
+    Disk, FetchedFiles, Files, MemoryFiles, PendingFile, has_extension, path_from, would_replace, write_file,
+};
 pub use model::{MeshNode, Model};
 pub use names::FileNames;
 pub use scene::{EffectSource, FORMAT_VERSION, Loader, ObjectSource, SceneFile, load_scene, load_settings};

@@ -46,7 +46,7 @@ pub enum Model {
 impl Model {
     /// Reads a `.glb`, `.gltf` or `.fbx` file.
     pub fn load(path: &Path, files: &mut dyn Files) -> Result<Self, Diagnostic> {
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("fbx")) {
+        if !crate::has_extension(path, &["fbx"]) {
             return Ok(Self::Gltf(Box::new(Gltf::load(path, files)?)));
         }
         #[cfg(feature = "fbx")]

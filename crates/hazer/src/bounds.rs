@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, BVec3A, Vec3, Vec3A};
 
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +33,13 @@ impl Bounds {
     #[inline]
     pub fn half_size(&self) -> Vec3A {
         (self.max - self.min) * 0.5
+    }
+
+    /// Its eight corners.
+    pub fn corners(&self) -> [Vec3A; 8] {
+        std::array::from_fn(|bits| {
+            Vec3A::select(BVec3A::from([1, 2, 4].map(|bit| bits & bit != 0)), self.max, self.min)
+        })
     }
 
     /// The box with `margin` added on every side.

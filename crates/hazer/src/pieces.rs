@@ -62,6 +62,11 @@ impl crate::MeshData {
         centers(|height| height).or_else(|| centers(|flipped| 1.0 - flipped))
     }
 
+    /// A Unity billboard's pivots if its second UVs, `sizes`, make it one, and else the natural ones.
+    pub fn implied_pivots(&self, sizes: &[Vec2]) -> Vec<Vec3> {
+        self.billboard_pivots(sizes).unwrap_or_else(|| self.natural_pivots(Vec3::ZERO))
+    }
+
     /// The pivots for a mesh that brings none: `origin` if it is one piece, else each piece's middle.
     pub fn natural_pivots(&self, origin: Vec3) -> Vec<Vec3> {
         let roots = self.pieces();

@@ -56,11 +56,7 @@ struct Report<'a> {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     args.view.check()?;
-    if args
-        .heat_map
-        .as_ref()
-        .is_some_and(|path| !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")))
-    {
+    if args.heat_map.as_ref().is_some_and(|path| !hazer_io::has_extension(path, &["png"])) {
         return Err(Failure::WrongCall("--heat-map must end in .png".into()));
     }
     let file = super::load(&args.scene)?;
@@ -121,8 +117,7 @@ fn ratio(over: u64, under: u64) -> f64 {
 
 impl Report<'_> {
     fn name(&self, id: ObjectId) -> &str {
-        let index = self.indices[&id];
-        self.file.objects[index].name.as_deref().unwrap_or(&self.file.effects[self.file.scene.objects[index].0].name)
+        self.file.object_name(self.indices[&id])
     }
 
     fn label(&self, id: ObjectId) -> String {

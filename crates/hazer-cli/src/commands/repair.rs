@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    if !args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("glb")) {
+    if !hazer_io::has_extension(&args.out, &["glb"]) {
         return Err(Failure::WrongCall("--out must end in .glb".into()));
     }
     super::protect_inputs(std::slice::from_ref(&args.out), std::slice::from_ref(&args.mesh))?;

@@ -36,6 +36,13 @@ pub struct SceneFile {
     pub inputs: Vec<PathBuf>,
 }
 
+impl SceneFile {
+    /// What tools call the object with that index: its `name`, or else its preset's or material's.
+    pub fn object_name(&self, object: usize) -> &str {
+        self.objects[object].name.as_deref().unwrap_or(&self.effects[self.scene.objects[object].0].name)
+    }
+}
+
 /// Where an effect is written.
 #[derive(Clone, Debug)]
 pub struct EffectSource {

@@ -16,7 +16,7 @@ use shader::Shader;
 use yaml::Yaml;
 
 use crate::write::{self, Style};
-use crate::{Diagnostic, FORMAT_VERSION, FileNames, image, write_file};
+use crate::{Diagnostic, FORMAT_VERSION, FileNames, has_extension, image, write_file};
 
 /// What became of one `.mat` file.
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +56,7 @@ impl Importer {
     pub fn new(source: &Path, out: &Path, replace: bool) -> Result<Self, Diagnostic> {
         let real =
             source.canonicalize().map_err(|error| Diagnostic::in_file(source, format!("cannot read it: {error}")))?;
-        if real.is_file() && !project::has_extension(&real, &["mat"]) {
+        if real.is_file() && !has_extension(&real, &["mat"]) {
             return Err(Diagnostic::in_file(
                 source,
                 "this is not a .mat file; name one, or a folder of a Unity project",
@@ -148,15 +148,14 @@ impl Importer {
         let source = project::read(path).map_err(|problem| format!("{} is missing ({problem})", path.display()))?;
         let picture = image::decode(&source, path).map_err(|error| error.message)?;
         let meta = project::read_yaml(&path.with_added_extension("meta")).unwrap_or_default();
-        let setting = |keys: [&str; 2]| keys.iter().find_map(|key| meta.find(key)).map(|value| value.text.as_str());
-        let wrap =
-            [["wrapU", "wrapMode"], ["wrapV", "wrapU"]].map(|keys| match setting(keys).or(setting(["wrapMode"; 2])) {
-                Some("1") => Wrap::Clamp,
-                Some("2" | "3") => Wrap::Mirror,
-                _ => Wrap::Repeat,
-            });
+        let setting = |keys: &[&str]| keys.iter().find_map(|key| meta.find(key)).map(|value| value.text.as_str());
+        let wrap = ["wrapU", "wrapV"].map(|axis| match setting(&[axis, "wrapU", "wrapMode"]) {
+            Some("1") => Wrap::Clamp,
+            Some("2" | "3") => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        });
         let alpha: Option<fn(&[u8]) -> u8> =
-            match (meta.find("alphaUsage").is_some(), setting(["alphaUsage", "grayScaleToAlpha"])) {
+            match (meta.find("alphaUsage").is_some(), setting(&["alphaUsage", "grayScaleToAlpha"])) {
                 (true, Some("0")) => Some(|_| 255),
                 (true, Some("2")) | (false, Some("1")) => {
                     Some(|pixel| (pixel[..3].iter().map(|&channel| u16::from(channel)).sum::<u16>() / 3) as u8)
@@ -200,7 +199,7 @@ impl Importer {
         let imported: HashSet<_> = self.materials().iter().map(|path| path.file_stem()).collect();
         let files = self.out.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         files
-            .filter(|path| project::has_extension(path, &["toml"]) && !imported.contains(&path.file_stem()))
+            .filter(|path| has_extension(path, &["toml"]) && !imported.contains(&path.file_stem()))
             .any(|path| std::fs::read_to_string(path).is_ok_and(|other| other.contains(text)))
     }
 }

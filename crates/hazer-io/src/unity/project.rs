@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use hazer::ColorSpace;
 
 use super::yaml::Yaml;
-use crate::{Disk, Files, limits};
+use crate::{Disk, Files, has_extension, limits};
 
 /// Only these assets' `.meta` files are opened.
 const INDEXED: &[&str] =
@@ -21,10 +21,6 @@ pub(super) struct Project {
     pub color_space: Option<ColorSpace>,
     pub materials: Vec<PathBuf>,
     assets: HashMap<String, PathBuf>,
-}
-
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
 pub(super) fn read(path: &Path) -> Result<Vec<u8>, String> {

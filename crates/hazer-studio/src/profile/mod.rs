@@ -16,7 +16,6 @@ use hazer_wgpu::Target;
 use hazer_wgpu::engine::{PipelineKey, Resources, SceneDepth, ViewBuffers, ViewInput};
 pub use live::PendingProfile;
 use rounds::Rect;
-pub use timing::{Timer, median};
 use wgpu::{LoadOp, TextureUsages};
 
 use crate::canvas::{attachment, depth_attachment};
@@ -102,18 +101,27 @@ pub(crate) struct Profiler {
 
 impl Profiler {
     fn new(gpu: &Gpu, size: [u32; 2], counter: Counter) -> Self {
+        let (counters, depth) = Self::attachments(gpu, size, counter);
         Self {
             counter,
             resources: Resources::new(&gpu.device),
             buffers: ViewBuffers::default(),
             pipelines: HashMap::new(),
-            counters: attachment(gpu, size, counter.format().0, 1, TextureUsages::COPY_SRC),
-            depth: attachment(gpu, size, DEPTH_FORMAT, 1, TextureUsages::empty()),
+            counters,
+            depth,
         }
     }
 
+    /// The counters and the depth.
+    fn attachments(gpu: &Gpu, size: [u32; 2], counter: Counter) -> (wgpu::TextureView, wgpu::TextureView) {
+        (
+            attachment(gpu, size, counter.format().0, 1, TextureUsages::COPY_SRC),
+            attachment(gpu, size, DEPTH_FORMAT, 1, TextureUsages::empty()),
+        )
+    }
+
     pub fn resize(&mut self, gpu: &Gpu, size: [u32; 2]) {
-        Self { counters: self.counters, depth: self.depth, .. } = Self::new(gpu, size, self.counter);
+        (self.counters, self.depth) = Self::attachments(gpu, size, self.counter);
     }
 
     fn draw(&self, gpu: &Gpu, draws: &[Draw]) {

@@ -1,6 +1,6 @@
 //! Groups objects that cannot overlap on screen, so that one pass counts them all.
 
-use hazer::glam::{BVec3A, UVec2, Vec2, Vec3A, Vec4Swizzles};
+use hazer::glam::{UVec2, Vec2, Vec4Swizzles};
 use hazer::{Bounds, ObjectId, View};
 
 /// Overlap is tracked in squares of this many pixels.
@@ -18,8 +18,7 @@ impl Rect {
     pub fn on_screen(bounds: Bounds, view: &View) -> Option<Self> {
         let (clip_from_world, size) = (view.clip_from_view * view.view_from_world, UVec2::from(view.size));
         let (mut min, mut max) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-        for corner in 0..8 {
-            let point = Vec3A::select(BVec3A::from([1, 2, 4].map(|bit| corner & bit != 0)), bounds.max, bounds.min);
+        for point in bounds.corners() {
             let clip = clip_from_world * point.extend(1.0);
             if clip.w <= 1e-6 {
                 return Some(Self { min: UVec2::ZERO, max: size });

@@ -9,13 +9,13 @@ use crate::{Canvas, Gpu, GpuError, Viewer};
 const RUNS: usize = 5;
 
 /// The middle value; 0 without any.
-pub fn median(mut values: Vec<f64>) -> f64 {
+fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values.get(values.len() / 2).copied().unwrap_or_default()
 }
 
 /// A pair of timestamps.
-pub struct Timer {
+struct Timer {
     gpu: Gpu,
     queries: wgpu::QuerySet,
     resolved: wgpu::Buffer,
@@ -23,7 +23,7 @@ pub struct Timer {
 
 impl Timer {
     /// `None` where the adapter has no timestamps.
-    pub fn new(gpu: &Gpu) -> Option<Self> {
+    fn new(gpu: &Gpu) -> Option<Self> {
         let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
         gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then(|| Self {
             gpu: gpu.clone(),
@@ -42,7 +42,7 @@ impl Timer {
     }
 
     /// The milliseconds of one more pass over what `canvas` holds.
-    pub fn time(&self, canvas: &Canvas, draw: impl FnOnce(&mut wgpu::RenderPass<'_>)) -> Result<f64, GpuError> {
+    fn time(&self, canvas: &Canvas, draw: impl FnOnce(&mut wgpu::RenderPass<'_>)) -> Result<f64, GpuError> {
         self.gpu.wait()?;
         let bytes = self.gpu.download(16, |encoder, buffer| {
             let writes = wgpu::RenderPassTimestampWrites {

@@ -37,13 +37,14 @@ pub fn upload_texture(
     let levels = std::iter::successors(Some(Cow::Borrowed(image)), |level| level.halved(space).map(Cow::Owned));
     let levels: Vec<_> = levels.filter(|level| level.width().max(level.height()) <= largest).collect();
     let texels = levels.iter().flat_map(|level| level.rgba().as_chunks::<4>().0).copied();
+    let as_stored = || levels.iter().map(|level| level.rgba()).collect::<Vec<_>>().concat();
     // No format of fewer than four channels decodes sRGB, and 8 bits of linear light would band.
     let halves = |decode: fn(f32) -> f32| -> [[u8; 2]; 256] {
         std::array::from_fn(|byte| half::f16::from_f32(decode(byte as f32 / 255.0)).to_le_bytes())
     };
     let (lights, alphas) = (halves(hazer::srgb_decode), halves(std::convert::identity));
     let (format, bytes): (_, Vec<u8>) = match (space, channels) {
-        (ColorSpace::Linear, Channels::Color) => (TextureFormat::Rgba8UnormSrgb, texels.flatten().collect()),
+        (ColorSpace::Linear, Channels::Color) => (TextureFormat::Rgba8UnormSrgb, as_stored()),
         (ColorSpace::Linear, Channels::Grey) => {
             (TextureFormat::R16Float, texels.flat_map(|[grey, ..]| lights[usize::from(grey)]).collect())
         }
@@ -51,7 +52,7 @@ pub fn upload_texture(
             let pairs = texels.flat_map(|[grey, .., alpha]| [lights[usize::from(grey)], alphas[usize::from(alpha)]]);
             (TextureFormat::Rg16Float, pairs.flatten().collect())
         }
-        (ColorSpace::Gamma, Channels::Color) => (TextureFormat::Rgba8Unorm, texels.flatten().collect()),
+        (ColorSpace::Gamma, Channels::Color) => (TextureFormat::Rgba8Unorm, as_stored()),
         (ColorSpace::Gamma, Channels::Grey) => (TextureFormat::R8Unorm, texels.map(|[grey, ..]| grey).collect()),
         (ColorSpace::Gamma, Channels::GreyAndAlpha) => {
             (TextureFormat::Rg8Unorm, texels.flat_map(|[grey, .., alpha]| [grey, alpha]).collect())

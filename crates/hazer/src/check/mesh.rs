@@ -24,7 +24,7 @@ pub(crate) fn missing_data(material: &Material, mesh: &Mesh) -> Vec<Finding> {
     let (shading, data) = (material.shading(), mesh.data());
     let moves = shading.travel().map(|(_, key)| key);
     let has_colors = !data.colors.is_empty();
-    let export_colors = format!("{EXPORT_COLORS}{}", if moves.is_some() { or_repair(material) } else { "" });
+    let export_colors = || format!("{EXPORT_COLORS}{}", if moves.is_some() { or_repair(material) } else { "" });
     let normals = moves.filter(|_| !mesh.has_normals()).map(|key| {
         Fault::MissingNormals.found(
             format!("`{key}` moves vertices along their normals, and the mesh has none"),
@@ -40,13 +40,13 @@ pub(crate) fn missing_data(material: &Material, mesh: &Mesh) -> Vec<Finding> {
     let colors = moves.or(erodes).or(shading.reads_blue()).filter(|_| !has_colors).map(|key| {
         Fault::MissingVertexColors.found(
             format!("`{key}` reads vertex colors and their alpha, and the mesh has none, so white is used"),
-            &export_colors,
+            export_colors(),
         )
     });
     let alpha = moves.or(erodes).or(fades).filter(|_| has_colors && data.alpha_missing).map(|key| {
         Fault::MissingVertexAlpha.found(
             format!("`{key}` reads vertex alpha, and the mesh's colors have no alpha values, so 1 is used"),
-            &export_colors,
+            export_colors(),
         )
     });
     let uvs = (data.uvs.is_empty() && material.textures().next().is_some()).then(|| {

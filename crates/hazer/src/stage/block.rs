@@ -3,7 +3,6 @@
 
 use glam::Vec3A;
 
-use super::EffectId;
 use super::object::Object;
 use crate::Bounds;
 
@@ -13,8 +12,7 @@ pub(super) const BLOCK: usize = 256;
 /// What holds for every object of a block.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Summary {
-    /// Their effect, if they share one.
-    pub effect: Option<EffectId>,
+    pub has_one_effect: bool,
     /// Around their origins.
     pub origins: Bounds,
     pub most_stretch: f32,
@@ -30,7 +28,7 @@ impl Summary {
     pub fn of(objects: &[Object]) -> Self {
         let (first, origin) = (&objects[0], Vec3A::from_vec4(objects[0].origin()));
         let alone = Self {
-            effect: Some(first.effect),
+            has_one_effect: true,
             origins: Bounds { min: origin, max: origin },
             most_stretch: 0.0,
             least_strength: f32::INFINITY,
@@ -40,7 +38,7 @@ impl Summary {
         objects.iter().fold(alone, |all, object| {
             let origin = Vec3A::from_vec4(object.origin());
             Self {
-                effect: all.effect.filter(|&effect| effect == object.effect),
+                has_one_effect: all.has_one_effect & (object.effect == first.effect),
                 origins: all.origins.union(Bounds { min: origin, max: origin }),
                 most_stretch: all.most_stretch.max(object.stretch),
                 least_strength: all.least_strength.min(object.strength),

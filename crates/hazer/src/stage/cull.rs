@@ -72,7 +72,7 @@ impl Culler {
         items: &mut Vec<Item>,
     ) {
         // The few objects of a block that is not full are worth an exact answer.
-        let is_uniform = objects.len() == BLOCK && summary.effect.is_some() && self.setting.savings == Savings::All;
+        let is_uniform = objects.len() == BLOCK && summary.has_one_effect && self.setting.savings == Savings::All;
         // Copies are mostly spawned together, so a part is looked up once for many.
         let mixed = if is_uniform { &[] } else { objects };
         for copies in mixed.chunk_by(|a, b| a.effect == b.effect).chain(is_uniform.then_some(objects)) {
