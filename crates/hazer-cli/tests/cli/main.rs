@@ -7,6 +7,7 @@ mod conformance;
 mod import;
 mod new;
 mod profile;
+mod released;
 mod render;
 
 use std::path::{Path, PathBuf};
@@ -26,13 +27,16 @@ fn differences(a: &Image, b: &Image) -> Vec<u8> {
     pixels.map(|(a, b)| (0..3).map(|channel| a[channel].abs_diff(b[channel])).max().unwrap()).collect()
 }
 
-/// At most 0.1% of pixels may differ by more than 3 of 255.
 fn assert_conforms(picture: &Image, case: &str) {
-    let expected =
-        hazer_io::image::load(&data(&format!("conformance/expected/{case}.png")), &mut hazer_io::Disk).unwrap();
+    assert_matches(picture, &data(&format!("conformance/expected/{case}.png")));
+}
+
+/// At most 0.1% of pixels may differ by more than 3 of 255.
+fn assert_matches(picture: &Image, path: &Path) {
+    let expected = hazer_io::image::load(path, &mut hazer_io::Disk).unwrap();
     let differences = differences(picture, &expected);
     let wrong = differences.iter().filter(|&&difference| difference > 3).count();
-    assert!(wrong * 1000 <= differences.len(), "{case}: {wrong} pixels differ");
+    assert!(wrong * 1000 <= differences.len(), "{}: {wrong} pixels differ", path.display());
 }
 
 /// A scratch folder to run commands in, with the conformance meshes and textures.
