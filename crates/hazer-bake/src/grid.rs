@@ -31,13 +31,6 @@ impl Grid {
         self.corner + (self.coordinates(cell).as_vec2() + 0.5) * self.spacing
     }
 
-    /// The cells that the box between two corners touches.
-    pub fn cells_in(&self, corners: [Vec2; 2]) -> impl Iterator<Item = usize> + use<> {
-        let [low, high] = corners.map(|corner| ((corner - self.corner) / self.spacing).as_uvec2().min(self.size - 1));
-        let width = self.size.x;
-        (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| (y * width + x) as usize))
-    }
-
     pub fn neighbours(&self, cell: usize) -> impl Iterator<Item = usize> + use<> {
         let (at, width) = (self.coordinates(cell), self.size.x as usize);
         let sides = [

@@ -10,7 +10,8 @@
 //! # Ok(()) }
 //! ```
 //!
-//! Rays from the light sample how far it travels (`sun_map`, `spot`). Samples that end indoors are
+//! First the buildings that the sun gets into are found (`sites`, `shelter`). Rays from the light
+//! then sample how far it travels (`sun_map`, `spot`). Samples that end indoors are
 //! grouped into openings (`openings`), each opening is split into convex beams while that is worth
 //! the budget (`beams`, `budget`), and each beam becomes a solid (`solids`). No step depends on the
 //! level's unit, on its triangles' winding, or on their being closed.
@@ -24,9 +25,12 @@ mod occluders;
 mod openings;
 mod polygon;
 mod projector;
+mod shelter;
+mod sites;
 mod solids;
 mod spot;
 mod sun_map;
+mod viewpoint;
 
 use hazer::glam::Vec3;
 use hazer::level::LightKind;
@@ -37,6 +41,9 @@ pub use occluders::Occluders;
 pub const SUN: &str = "sun";
 /// How the name of a spot light's cone starts.
 pub const SPOT: &str = "spot";
+
+/// One site's air is at most this many times as dense, or as thin, as the largest site's.
+const MOST_CONTRAST: f32 = 10.0;
 
 /// What to bake, and how much it may cost.
 #[derive(Clone, Debug, PartialEq)]
@@ -123,8 +130,8 @@ pub enum BakeError {
     /// The sun reaches no shaded space.
     #[error(
         "no opening lets sunlight that travels along {0:.2} into shaded space; check that a window or skylight faces \
-         the sun, that its glass is blended or transmissive and that no sky dome covers the level, or try another \
-         --sun (a high sun has a negative Y)"
+         the sun and that its glass is blended or transmissive, or try another --sun \
+         (a high sun has a negative Y)"
     )]
     NoOpening(Vec3),
     /// The budget holds no shaft.
@@ -159,11 +166,13 @@ pub fn bake(level: &Level, settings: &Settings, progress: &(dyn Fn(f32) + Sync))
     let (mut sources, mut notes) = (Vec::new(), Vec::new());
     let sunlight = sun.ok_or(BakeError::NoSun).and_then(|direction| {
         let color = level.sun().map_or(Vec3::ONE, |sun| sun.color);
-        openings::of_sun(&occluders, direction, color, &mut notes, &|share| progress(0.2 + 0.7 * share))
-            .ok_or(BakeError::NoOpening(direction))
+        let mut sites =
+            openings::of_sun(&occluders, direction, color, &mut notes, &|share| progress(0.2 + 0.7 * share));
+        sites.sort_by(|a, b| b.volume().total_cmp(&a.volume()));
+        if sites.is_empty() { Err(BakeError::NoOpening(direction)) } else { Ok(sites) }
     });
     match sunlight {
-        Ok(source) => sources.push(source),
+        Ok(sites) => sources = sites,
         Err(error) if spots.is_empty() => return Err(error),
         Err(error) => notes.push(Note::NoSunShafts(error)),
     }
@@ -175,19 +184,34 @@ pub fn bake(level: &Level, settings: &Settings, progress: &(dyn Fn(f32) + Sync))
     }
 
     let beams = budget::spend(&sources, settings, &mut notes);
-    let camera = look::camera(&occluders, &sources, &beams).ok_or(BakeError::NoRoom(settings.triangles))?;
+    let lit: Vec<_> = sources.iter().zip(&beams).filter(|(_, beams)| !beams.is_empty()).collect();
+    let (first, its_beams) = lit.first().ok_or(BakeError::NoRoom(settings.triangles))?;
+    let camera = viewpoint::camera(&occluders, first, its_beams, look::density(first));
     let mut lights = Vec::new();
-    for (source, beams) in sources.iter().zip(&beams) {
-        let (data, solids) = solids::mesh(source, beams);
-        if solids > 0 {
-            let (mesh, material) = (Mesh::new(data)?, look::material(source));
-            hazer::Material::from(material.clone()).check_mesh(&mesh)?;
-            lights.push(BakedLight { name: source.name.clone(), position: source.position(), mesh, solids, material });
-        }
+    for sites in lit.chunk_by(|a, b| a.0.name == b.0.name) {
+        lights.extend(light(sites)?);
     }
     if lights.is_empty() {
         return Err(BakeError::TooFar);
     }
     progress(1.0);
     Ok(Baked { lights, notes, camera })
+}
+
+/// One light from its sites, the largest first. That one sets the material, and the others' vertex
+/// colours give each the look that it would have alone.
+fn light(sites: &[(&projector::Source, &Vec<beams::Beam>)]) -> Result<Option<BakedLight>, Invalid> {
+    let main = sites[0].0;
+    let mut solids = Vec::new();
+    for (site, beams) in sites {
+        let brightness = (look::density(site) / look::density(main)).clamp(MOST_CONTRAST.recip(), MOST_CONTRAST);
+        solids.extend(beams.iter().filter_map(|beam| solids::solid(site, beam, brightness)));
+    }
+    if solids.is_empty() {
+        return Ok(None);
+    }
+    let (count, material) = (solids.len(), look::material(main));
+    let mesh = Mesh::new(solids::joined(solids, main.projector.forward))?;
+    hazer::Material::from(material.clone()).check_mesh(&mesh)?;
+    Ok(Some(BakedLight { name: main.name.clone(), position: main.position(), mesh, solids: count, material }))
 }

@@ -1,23 +1,14 @@
 //! Rays against a level.
 
-use std::f32::consts::TAU;
-
 use hazer::glam::{Vec2, Vec3};
-use hazer::level::{LevelMesh, Opacity};
+use hazer::level::{LevelMesh, Opacity, Sky};
 use hazer::{Bounds, Level};
 use obvhs::cwbvh::CwBvh;
 use obvhs::cwbvh::builder::build_cwbvh_from_tris;
 use obvhs::ray::{Ray, RayHit};
 use obvhs::triangle::Triangle;
 
-const SKY_RAYS: u32 = 32;
-/// A point is indoors when no more of them than this reach the sky. Beside a wall half do.
-const MOST_SKY_RAYS: usize = 7;
-/// A roof without walls is told by the first rays, within 55° of the zenith, and by this many at most.
-const STEEP_RAYS: u32 = 21;
-const MOST_STEEP_RAYS: usize = 3;
-
-/// The triangles that stop light: all but glass, from both sides, with their alpha masks.
+/// The triangles that stop light: all but glass and the sky, from both sides, with their alpha masks.
 pub struct Occluders<'a> {
     tree: CwBvh,
     /// In the tree's order.
@@ -31,10 +22,13 @@ impl<'a> Occluders<'a> {
     /// `None` for a level without such triangles.
     pub fn new(level: &'a Level) -> Option<Self> {
         let (mut triangles, mut origins) = (Vec::new(), Vec::new());
-        for mesh in level.opaque_meshes() {
+        let sky = Sky::of(level);
+        for (mesh_index, mesh) in
+            level.meshes.iter().enumerate().filter(|(_, mesh)| mesh.material.opacity != Opacity::Glass)
+        {
             for (index, corners) in (0..).zip(mesh.triangles()) {
                 let [a, b, c] = corners.map(|vertex| vertex.position);
-                if (b - a).cross(c - a).try_normalize().is_some() {
+                if (b - a).cross(c - a).try_normalize().is_some() && !sky.contains(mesh_index, index as usize) {
                     triangles.push(Triangle {
                         v0: a.to_array().into(),
                         v1: b.to_array().into(),
@@ -54,23 +48,30 @@ impl<'a> Occluders<'a> {
 
     /// How far a ray along the unit vector `direction` gets; infinity if nothing stops it.
     pub fn reach(&self, origin: Vec3, direction: Vec3) -> f32 {
-        let mut hit = RayHit::none();
-        self.tree.ray_traverse(ray(origin, direction), &mut hit, |ray, index| self.intersect(ray, index));
-        hit.t
+        self.hit(origin, direction).t
     }
 
-    /// Whether a point sees little of the sky, with the zenith counting most.
-    pub(crate) fn is_indoors(&self, point: Vec3) -> bool {
-        let escapes = |index: &u32| {
-            // A sunflower's spiral on a disc, lifted to the hemisphere.
-            let out = ((*index as f32 + 0.5) / SKY_RAYS as f32).sqrt();
-            let level = Vec2::from_angle(TAU * 0.382 * *index as f32) * out;
-            let direction = Vec3::new(level.x, (1.0 - out * out).sqrt(), level.y);
-            self.tree.ray_traverse_miss(ray(point, direction), |ray, index| self.intersect(ray, index))
-        };
-        let steep = (0..STEEP_RAYS).filter(escapes).take(MOST_SKY_RAYS + 1).count();
-        steep <= MOST_STEEP_RAYS
-            || steep <= MOST_SKY_RAYS && (STEEP_RAYS..SKY_RAYS).filter(escapes).nth(MOST_SKY_RAYS - steep).is_none()
+    /// Whether nothing stops a ray.
+    pub(crate) fn escapes(&self, origin: Vec3, direction: Vec3) -> bool {
+        self.tree.ray_traverse_miss(ray(origin, direction), |ray, index| self.intersect(ray, index))
+    }
+
+    /// How far a ray gets, and the unit normal of what stops it.
+    pub(crate) fn surface(&self, origin: Vec3, direction: Vec3) -> Option<(f32, Vec3)> {
+        let hit = Some(self.hit(origin, direction)).filter(|hit| hit.t.is_finite())?;
+        let [a, b, c] = self.triangle(hit.primitive_id as usize);
+        Some((hit.t, (b - a).cross(c - a).normalize()))
+    }
+
+    fn hit(&self, origin: Vec3, direction: Vec3) -> RayHit {
+        let mut hit = RayHit::none();
+        self.tree.ray_traverse(ray(origin, direction), &mut hit, |ray, index| self.intersect(ray, index));
+        hit
+    }
+
+    /// Whether a triangle's texture may have holes.
+    pub(crate) fn is_masked(&self, index: usize) -> bool {
+        matches!(self.origins[index].0.material.opacity, Opacity::Masked(_))
     }
 
     pub(crate) fn triangle_count(&self) -> usize {

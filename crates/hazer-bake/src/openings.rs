@@ -7,13 +7,16 @@ use hazer::glam::{Vec2, Vec3};
 use crate::fit::Slope;
 use crate::grid::{Grid, extent};
 use crate::projector::{Opening, Sample, Source};
-use crate::sun_map::{SunMap, Survey};
+use crate::sites::{self, Site};
+use crate::sun_map::SunMap;
 use crate::{Note, Occluders};
 
 /// An opening is thinned out to about this many samples.
 const MOST_SAMPLES: usize = 16_000;
 /// Only this many of the largest holes are kept.
 const MOST_HOLES: usize = 5000;
+/// Rays of a hole that are asked whether they light a room. A third of them must.
+const ROOM_TRIES: usize = 12;
 /// A hole narrower than this share of a shaft's length is a gap in the model.
 const NARROWEST: f32 = 0.004;
 
@@ -28,28 +31,31 @@ struct Hole {
     extent: [Vec2; 2],
 }
 
+/// One source for each site that has openings.
 pub(crate) fn of_sun(
     occluders: &Occluders<'_>,
     direction: Vec3,
     color: Vec3,
     notes: &mut Vec<Note>,
     progress: &(dyn Fn(f32) + Sync),
-) -> Option<Source> {
-    let survey = Survey::new(occluders, direction)?;
-    let (done, all) = (AtomicUsize::new(0), survey.grids.iter().map(Grid::len).sum::<usize>());
-    let mut openings = Vec::new();
-    for &grid in &survey.grids {
-        let mut map = SunMap::new(occluders, &survey, grid, &done, &|cells| progress(0.7 * cells as f32 / all as f32));
-        let is_indoors = map.find_indoor_cells();
-        let groups = Grid::members(grid.groups(|cell| is_indoors[cell], |_, _| true));
-        let mut holes: Vec<Hole> =
-            groups.into_iter().filter_map(|cells| Hole::new(&map, &is_indoors, cells, survey.scale)).collect();
-        holes.sort_by_key(|hole| std::cmp::Reverse(hole.cells.len()));
-        holes.truncate(MOST_HOLES);
-        openings.extend(clusters(&holes).iter().filter_map(|holes| opening(&map, holes)));
-    }
-    let smallest = 3.0 * survey.grids.first()?.spacing;
-    notes.extend((smallest > 0.02 * survey.scale).then_some(Note::Coarse(smallest)));
+) -> Vec<Source> {
+    let sites = sites::find(occluders, direction, notes);
+    let (done, all) = (AtomicUsize::new(0), sites.iter().map(|site| site.grid.len()).sum::<usize>());
+    let source = |site: &Site| {
+        let map = SunMap::new(occluders, site, &done, &|cells| progress(0.3 + 0.6 * cells as f32 / all as f32));
+        source(site, map, color)
+    };
+    sites.iter().filter_map(source).collect()
+}
+
+fn source(site: &Site, mut map: SunMap<'_>, color: Vec3) -> Option<Source> {
+    let is_indoors = map.find_indoor_cells();
+    let groups = Grid::members(site.grid.groups(|cell| is_indoors[cell], |_, _| true));
+    let mut holes: Vec<Hole> =
+        groups.into_iter().filter_map(|cells| Hole::new(&map, &is_indoors, cells, site.scale)).collect();
+    holes.sort_by_key(|hole| std::cmp::Reverse(hole.cells.len()));
+    holes.truncate(MOST_HOLES);
+    let openings: Vec<Opening> = clusters(&holes).iter().filter_map(|holes| opening(&map, holes)).collect();
 
     let samples = || {
         openings
@@ -61,7 +67,7 @@ pub(crate) fn of_sun(
     (area > 0.0).then(|| Source {
         name: crate::SUN.into(),
         color,
-        projector: survey.projector,
+        projector: site.projector,
         scale: (volume / area) as f32,
         openings,
     })
@@ -80,7 +86,10 @@ impl Hole {
             return None;
         }
         let extent = extent(cells.iter().map(|&cell| grid.place(cell)));
-        Some(Self { entry: Slope::behind(&rim, grid.spacing), extent, cells })
+        let entry = Slope::behind(&rim, grid.spacing);
+        let tried = (0..ROOM_TRIES).map(|step| cells[(2 * step + 1) * cells.len() / (2 * ROOM_TRIES)]);
+        let in_room = tried.filter(|&cell| map.lights_a_room(cell, entry.at(grid.place(cell)))).count();
+        (3 * in_room >= ROOM_TRIES).then_some(Self { entry, extent, cells })
     }
 
     /// Whether two holes are panes of one window, or slots of one grate.

@@ -54,7 +54,19 @@ pub(crate) struct Opening {
     pub spacing: f32,
 }
 
-/// One light and its openings.
+impl Opening {
+    /// Its lit area across the light.
+    pub fn area(&self) -> f32 {
+        self.samples.len() as f32 * self.spacing.powi(2)
+    }
+
+    /// Its lit air.
+    pub fn volume(&self) -> f32 {
+        self.samples.iter().map(|sample| sample.length).sum::<f32>() * self.spacing.powi(2)
+    }
+}
+
+/// One lamp, or the sun at one site, with its openings.
 pub(crate) struct Source {
     pub name: String,
     pub color: Vec3,
@@ -65,6 +77,11 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    /// Its lit air.
+    pub fn volume(&self) -> f32 {
+        self.openings.iter().map(Opening::volume).sum()
+    }
+
     /// The origin of its mesh: the lamp, which falloff is measured from, or the world's.
     pub fn position(&self) -> Vec3 {
         self.projector.focus.map_or(Vec3::ZERO, |_| self.projector.origin)

@@ -1,7 +1,7 @@
 //! Turns beams into closed convex meshes.
 
-use hazer::glam::{Vec2, Vec3};
-use hazer::{MeshData, Volume};
+use hazer::glam::{Vec2, Vec3, Vec4};
+use hazer::{Material, Mesh, MeshData, Shaft, Volume};
 
 use crate::beams::Beam;
 use crate::polygon::{HalfPlane, Polygon};
@@ -12,38 +12,42 @@ const DUST_TILE: f32 = 0.35;
 /// Tiles that the dust shifts over a shaft's length. At 0 its streaks would be perfectly even.
 const DUST_SHEAR: Vec2 = Vec2::new(0.13, 0.21);
 
-/// A source's mesh, and how many solids it has.
-pub(crate) fn mesh(source: &Source, beams: &[Beam]) -> (MeshData, usize) {
-    let (projector, origin) = (&source.projector, source.position());
+/// One beam as a mesh, around its source's [`position`](Source::position). `None` if rounding to
+/// 32 bits leaves no sound solid of it.
+pub(crate) fn solid(source: &Source, beam: &Beam, brightness: f32) -> Option<MeshData> {
+    let (projector, outline) = (&source.projector, outline(source, beam)?);
     let mut data = MeshData::default();
-    let mut count = 0;
-    for beam in beams {
-        let Some(outline) = outline(source, beam) else { continue };
-        let (first, sides) = (data.positions.len() as u32, outline.0.len() as u32);
-        for &place in &outline.0 {
-            for plane in &beam.planes {
-                let depth = plane.at(place);
-                data.positions.push(projector.point(place, depth) - origin);
-                let uv = (place / DUST_TILE + DUST_SHEAR * depth) / source.scale;
-                data.uvs.push(if projector.focus.is_some() { Vec2::ZERO } else { uv });
-                data.colors.push(Vec3::splat(beam.density).extend(1.0));
-            }
+    for &place in &outline.0 {
+        for plane in &beam.planes {
+            let depth = plane.at(place);
+            data.positions.push(projector.point(place, depth) - source.position());
+            let uv = (place / DUST_TILE + DUST_SHEAR * depth) / source.scale;
+            data.uvs.push(if projector.focus.is_some() { Vec2::ZERO } else { uv });
+            data.colors.push(Vec4::splat(beam.density * brightness).with_w(1.0));
         }
-        let corner = |side: u32, end: u32| first + 2 * (side % sides) + end;
-        for side in 0..sides {
-            let [a, b, c, d] = [corner(side, 0), corner(side + 1, 0), corner(side + 1, 1), corner(side, 1)];
-            data.indices.extend([a, b, c, a, c, d]);
-            if (1..sides - 1).contains(&side) {
-                data.indices.extend([corner(0, 0), b, a, corner(0, 1), d, c]);
-            }
-        }
-        count += 1;
     }
+    let sides = outline.0.len() as u32;
+    let corner = |side: u32, end: u32| 2 * (side % sides) + end;
+    for side in 0..sides {
+        let [a, b, c, d] = [corner(side, 0), corner(side + 1, 0), corner(side + 1, 1), corner(side, 1)];
+        data.indices.extend([a, b, c, a, c, d]);
+        if (1..sides - 1).contains(&side) {
+            data.indices.extend([corner(0, 0), b, a, corner(0, 1), d, c]);
+        }
+    }
+    let filling = Material::from(Shaft { solid: true, ..Shaft::default() });
+    filling.check_mesh(&Mesh::new(data.clone()).ok()?).ok()?;
+    Some(data)
+}
+
+/// The solids of one light, which travels along `forward`, as one mesh.
+pub(crate) fn joined(solids: Vec<MeshData>, forward: Vec3) -> MeshData {
+    let mut data = MeshData::default();
+    solids.into_iter().for_each(|solid| data.append(solid));
     // The light's direction, for glare and the colour gradient.
-    let depths = || data.positions.iter().map(|position| position.dot(projector.forward));
-    let [start, end] = [f32::min, f32::max].map(|pick| projector.forward * depths().reduce(pick).unwrap_or_default());
-    data.volume = Some(Volume { start, end, radii: [0.0; 2], section: None });
-    (data, count)
+    let depths = || data.positions.iter().map(|position| position.dot(forward));
+    let [start, end] = [f32::min, f32::max].map(|pick| forward * depths().reduce(pick).unwrap_or_default());
+    MeshData { volume: Some(Volume { start, end, radii: [0.0; 2], section: None }), ..data }
 }
 
 /// The beam's outline, cut back to where it has a length, and drawn in by a hair so that it shares

@@ -1,9 +1,10 @@
 //! Writes frames as a picture, an animation or numbered files.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use hazer::Image;
-use hazer_io::{Diagnostic, PendingFile};
+use hazer_io::{FileSet, write_failure};
 
 use crate::failure::Failure;
 
@@ -54,13 +55,36 @@ impl Output {
         }
     }
 
-    pub fn write(&self, path: &Path, frames: Frames, draw: Draw<'_>) -> Result<(), Failure> {
+    /// Whether viewers play it over and over.
+    pub fn repeats(&self) -> bool {
+        !matches!(self, Self::Numbered { .. })
+    }
+
+    /// The files that a video encoder would take for further frames of this sequence.
+    pub fn stale_frames(&self, path: &Path, frames: Frames) -> Vec<PathBuf> {
+        let Self::Numbered { before, digits, after } = self else { return Vec::new() };
+        let is_stale = |name: &String| {
+            let written = name.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)).unwrap_or_default();
+            written.parse().is_ok_and(|number: u32| number >= frames.count && format!("{number:0digits$}") == written)
+        };
+        let entries = hazer_io::plain_path(path).with_file_name(".").read_dir().into_iter().flatten().flatten();
+        let mut names: Vec<_> =
+            entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_stale).collect();
+        names.sort();
+        names.iter().map(|name| path.with_file_name(name)).collect()
+    }
+
+    pub fn write(&self, files: &mut FileSet, path: &Path, frames: Frames, draw: Draw<'_>) -> Result<(), Failure> {
         match self {
-            Self::Png | Self::Apng => write_png(path, frames, draw),
-            Self::Gif => write_gif(path, frames, draw),
-            Self::Numbered { .. } => (0..)
-                .zip(self.paths(path, frames))
-                .try_for_each(|(frame, path)| write_png(&path, Frames { count: 1, ..frames }, &mut |_| draw(frame))),
+            Self::Png | Self::Apng => files.stream(path, |file| write_png(file, path, frames, draw)),
+            Self::Gif => files.stream(path, |file| write_gif(file, path, frames, draw)),
+            Self::Numbered { .. } => {
+                let still = Frames { count: 1, ..frames };
+                for (frame, path) in (0..).zip(self.paths(path, frames)) {
+                    files.stream(&path, |file| write_png(file, &path, still, &mut |_| draw(frame)))?;
+                }
+                Ok(())
+            }
         }
     }
 }
@@ -96,11 +120,10 @@ fn delay(frames: Frames, frame: u32, ticks: u16) -> u16 {
     (end(frame + 1) - end(frame)) as u16
 }
 
-fn write_png(path: &Path, frames: Frames, draw: Draw<'_>) -> Result<(), Failure> {
+fn write_png(file: &mut dyn Write, path: &Path, frames: Frames, draw: Draw<'_>) -> Result<(), Failure> {
     const TICKS: u16 = 6000;
-    let fail = |error| -> Diagnostic { PendingFile::failure(path, error) };
-    let mut file = PendingFile::create(path)?;
-    let mut encoder = png::Encoder::new(&mut file, frames.size[0], frames.size[1]);
+    let fail = |error| write_failure(path, error);
+    let mut encoder = png::Encoder::new(file, frames.size[0], frames.size[1]);
     encoder.set_color(png::ColorType::Rgb);
     if frames.count > 1 {
         encoder.set_animated(frames.count, 0).map_err(fail)?;
@@ -112,14 +135,13 @@ fn write_png(path: &Path, frames: Frames, draw: Draw<'_>) -> Result<(), Failure>
         }
         writer.write_image_data(&rgb(&draw(frame)?)).map_err(fail)?;
     }
-    writer.finish().map_err(fail)?;
-    Ok(file.finish()?)
+    Ok(writer.finish().map_err(fail)?)
 }
 
-fn write_gif(path: &Path, frames: Frames, draw: Draw<'_>) -> Result<(), Failure> {
-    let fail = |error| -> Diagnostic { PendingFile::failure(path, error) };
+fn write_gif(file: &mut dyn Write, path: &Path, frames: Frames, draw: Draw<'_>) -> Result<(), Failure> {
+    let fail = |error| write_failure(path, error);
     let [width, height] = frames.size.map(|side| side as u16);
-    let mut encoder = gif::Encoder::new(PendingFile::create(path)?, width, height, &[]).map_err(fail)?;
+    let mut encoder = gif::Encoder::new(file, width, height, &[]).map_err(fail)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(fail)?;
     // The palette learns from about 50,000 pixels, so that a small glow keeps its colours.
     let sampling = (i32::from(width) * i32::from(height) / 50_000).clamp(1, 30);
@@ -127,5 +149,6 @@ fn write_gif(path: &Path, frames: Frames, draw: Draw<'_>) -> Result<(), Failure>
         let frame = gif::Frame::from_rgb_speed(width, height, &rgb(&draw(index)?), sampling);
         encoder.write_frame(&gif::Frame { delay: delay(frames, index, 100), ..frame }).map_err(fail)?;
     }
-    Ok(encoder.into_inner().map_err(fail)?.finish()?)
+    encoder.into_inner().map_err(fail)?;
+    Ok(())
 }

@@ -3,6 +3,8 @@
 mod animation;
 mod commands;
 mod failure;
+mod interruption;
+mod seam;
 mod view_args;
 
 use std::process::ExitCode;
@@ -43,6 +45,9 @@ fn main() -> ExitCode {
     #[expect(unsafe_code, reason = "no other thread exists yet")]
     if std::env::var_os("XDG_RUNTIME_DIR").is_none() {
         unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
+    if let Err(error) = interruption::watch() {
+        eprintln!("warning: an interruption may leave a temporary file behind: {error}");
     }
     let result = match Command::parse() {
         Command::Render(args) => commands::render::run(&args),

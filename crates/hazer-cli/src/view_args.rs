@@ -95,6 +95,11 @@ impl ViewArgs {
         self.apply(viewer.camera(seconds, self.fov))
     }
 
+    /// The camera that the scene's path has at `seconds`, if the view follows one.
+    pub fn path_camera(&self, file: &SceneFile, seconds: f64) -> Option<Camera> {
+        file.scene.camera.at(seconds).filter(|_| self.camera.is_none())
+    }
+
     /// Seconds from `--time` to the end of the scene's camera path, if the view follows one.
     pub fn path_left(&self, file: &SceneFile) -> Option<f64> {
         let end = file.scene.camera.keys.last().filter(|_| self.camera.is_none())?.0;

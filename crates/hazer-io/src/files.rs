@@ -1,7 +1,7 @@
-//! Where bytes come from, and how they are written without losing any.
+//! Where bytes come from.
 
 use std::collections::{BTreeSet, HashMap};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::Diagnostic;
@@ -23,7 +23,10 @@ pub struct Disk;
 
 impl Files for Disk {
     fn read(&mut self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-        let metadata = std::fs::metadata(path)?;
+        let metadata = std::fs::metadata(path).map_err(|error| match in_another_case(path) {
+            Some(other) if error.kind() == io::ErrorKind::NotFound => io::Error::new(error.kind(), OtherCase(other)),
+            _ => error,
+        })?;
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a file"));
         }
@@ -32,6 +35,28 @@ impl Files for Disk {
         }
         std::fs::read(path)
     }
+}
+
+/// A file that Windows and macOS would have opened, and that other systems take for another.
+#[derive(Debug, thiserror::Error)]
+#[error("no such file, but {} differs only by case; spell the path as it is there", .0.display())]
+struct OtherCase(PathBuf);
+
+/// A path that exists, and is `path` but for upper and lower case.
+fn in_another_case(path: &Path) -> Option<PathBuf> {
+    let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
+    let mut candidates = vec![PathBuf::new()];
+    for component in path.components() {
+        let step = |folder: &PathBuf| match component {
+            std::path::Component::Normal(wanted) => {
+                let names = folder.join(".").read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+                names.filter(|name| lower(name) == lower(wanted)).map(|name| folder.join(name)).collect()
+            }
+            other => vec![folder.join(other)],
+        };
+        candidates = candidates.iter().flat_map(step).collect();
+    }
+    candidates.into_iter().filter(|other| other.is_file()).min()
 }
 
 /// Files held in memory, by the paths that scenes resolve to.
@@ -80,6 +105,7 @@ impl Files for FetchedFiles {
 
 pub(crate) fn read(files: &mut dyn Files, path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
     let bytes = files.read(path, limit).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound if error.get_ref().is_some() => Diagnostic::in_file(path, error),
         io::ErrorKind::NotFound => Diagnostic::in_file(path, "no such file; a path starts at the file that holds it"),
         _ => Diagnostic::in_file(path, format!("cannot read it: {error}")),
     })?;
@@ -97,78 +123,4 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 /// The path that `written` means inside the file `holder`, with either kind of slash.
 pub(crate) fn resolve(holder: &Path, written: &str) -> PathBuf {
     holder.with_file_name("").join(written.replace('\\', "/")).components().collect()
-}
-
-/// How the file `holder` names the file `target`. The holder and its folder need not exist yet.
-pub fn path_from(holder: &Path, target: &Path) -> io::Result<String> {
-    let folder = std::path::absolute(holder)?.with_file_name("");
-    let real =
-        folder.ancestors().find_map(|known| Some(known.canonicalize().ok()?.join(folder.strip_prefix(known).ok()?)));
-    let target = std::path::absolute(target)?;
-    let target = target.with_file_name("").canonicalize()?.join(target.file_name().unwrap_or_default());
-    let relative = pathdiff::diff_paths(&target, real.unwrap_or(folder)).unwrap_or(target);
-    Ok(relative.to_string_lossy().replace('\\', "/"))
-}
-
-/// A file that replaces its destination only when it is [`finish`](Self::finish)ed.
-pub struct PendingFile {
-    path: PathBuf,
-    file: io::BufWriter<tempfile::NamedTempFile>,
-}
-
-impl PendingFile {
-    /// Starts a file beside `path`, and makes the folders that lead there.
-    pub fn create(path: &Path) -> Result<Self, Diagnostic> {
-        let create = || {
-            // Through a link, the file that it names is replaced, and the link stays.
-            let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-            let old = path.metadata().ok();
-            if old.as_ref().is_some_and(|old| !old.is_file()) {
-                return Err(io::Error::other("it is not a file"));
-            }
-            let folder = path.with_file_name("");
-            std::fs::create_dir_all(&folder)?;
-            // Unlike tempfile's own, this file gets the user's usual permissions.
-            let file =
-                tempfile::Builder::new().prefix(".hazer").make_in(folder, |path| std::fs::File::create_new(path))?;
-            if let Some(old) = old {
-                file.as_file().set_permissions(old.permissions())?;
-            }
-            Ok(Self { path, file: io::BufWriter::new(file) })
-        };
-        create().map_err(|error| Self::failure(path, error))
-    }
-
-    /// Puts the file in its place.
-    pub fn finish(self) -> Result<(), Diagnostic> {
-        let file = self.file.into_inner().map_err(|error| Self::failure(&self.path, error.error()))?;
-        file.persist(&self.path).map(drop).map_err(|error| Self::failure(&self.path, error.error))
-    }
-
-    /// The message for a write to `path` that failed.
-    pub fn failure(path: &Path, error: impl std::fmt::Display) -> Diagnostic {
-        Diagnostic::in_file(path, format!("cannot write it: {error}"))
-    }
-}
-
-impl Write for PendingFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.file.flush()
-    }
-}
-
-/// Whether writing `bytes` to `path` would replace something else.
-pub fn would_replace(path: &Path, bytes: &[u8]) -> bool {
-    path.symlink_metadata().is_ok() && !Disk.read(path, bytes.len() as u64).is_ok_and(|old| old == bytes)
-}
-
-/// Writes a whole file, or leaves the old one as it was.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    let mut file = PendingFile::create(path)?;
-    file.write_all(bytes).map_err(|error| PendingFile::failure(path, error))?;
-    file.finish()
 }

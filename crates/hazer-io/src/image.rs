@@ -5,17 +5,28 @@ use std::path::Path;
 
 use hazer::{Image, limits};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageEncoder, ImageError, ImageFormat, ImageReader};
 
 use crate::{Diagnostic, Files, files};
 
-/// Reads a PNG, JPEG or TGA file.
+/// Reads a PNG, JPEG, WebP or TGA file.
 pub fn load(path: &Path, files: &mut dyn Files) -> Result<Image, Diagnostic> {
     decode(&files::read(files, path, crate::limits::ASSET_BYTES)?, path)
 }
 
-/// Decodes PNG, JPEG or TGA by content. TGA has no signature, so it goes by `path`'s extension.
+/// Decodes an image by its content, and turns it as viewers do. TGA has no signature, so it goes by
+/// `path`'s extension.
 pub fn decode(bytes: &[u8], path: &Path) -> Result<Image, Diagnostic> {
+    decode_turned(bytes, path, |tagged| tagged)
+}
+
+/// As [`decode`], but never turned: UVs that were made in an engine are for the stored pixels.
+pub(crate) fn decode_as_stored(bytes: &[u8], path: &Path) -> Result<Image, Diagnostic> {
+    decode_turned(bytes, path, |_| Orientation::NoTransforms)
+}
+
+fn decode_turned(bytes: &[u8], path: &Path, turn: fn(Orientation) -> Orientation) -> Result<Image, Diagnostic> {
     let fail = |problem: String| Diagnostic::in_file(path, problem);
     let explain = |error| match error {
         ImageError::Unsupported(error) => {
@@ -29,7 +40,8 @@ pub fn decode(bytes: &[u8], path: &Path) -> Result<Image, Diagnostic> {
     }
     let by_content = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let format = by_content.or(ImageFormat::from_path(path).ok().filter(|format| *format == ImageFormat::Tga));
-    let format = format.ok_or_else(|| fail("this is not a PNG, JPEG or TGA image; save it as one of those".into()))?;
+    let format =
+        format.ok_or_else(|| fail("this is not a PNG, JPEG, WebP or TGA image; save it as one of those".into()))?;
     // The JPEG decoder fills in what is missing without a word.
     if format == ImageFormat::Jpeg && jpeg_is_cut_short(bytes) {
         return Err(fail("the image is truncated; save it again".into()));
@@ -38,19 +50,34 @@ pub fn decode(bytes: &[u8], path: &Path) -> Result<Image, Diagnostic> {
     let mut allowed = image::Limits::no_limits();
     allowed.max_alloc = Some(u64::from(limits::TEXTURE_SIDE).pow(2) * 8);
     reader.limits(allowed);
-    let decoder = reader.into_decoder().map_err(explain)?;
+    let mut decoder = reader.into_decoder().map_err(explain)?;
     let (width, height) = decoder.dimensions();
     if width.max(height) > limits::TEXTURE_SIDE {
         return Err(fail(format!("{width}x{height} is past the limit of {} pixels a side", limits::TEXTURE_SIDE)));
     }
-    let rgba = DynamicImage::from_decoder(decoder).map_err(explain)?.into_rgba8().into_raw();
-    Image::new(width, height, rgba).map_err(|error| fail(error.to_string()))
+    // Viewers pass over a damaged tag too.
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(explain)?;
+    picture.apply_orientation(turn(orientation));
+    Image::new(picture.width(), picture.height(), picture.into_rgba8().into_raw())
+        .map_err(|error| fail(error.to_string()))
 }
 
-/// Whether the last scan has no end marker after it. Coded data never holds either marker.
+/// Whether the file ends before its picture's end marker. Phones append videos and previews after it.
 fn jpeg_is_cut_short(bytes: &[u8]) -> bool {
-    let last = |marker: u8| bytes.windows(2).rposition(|pair| pair == [0xFF, marker]);
-    last(0xD9) <= last(0xDA)
+    const END: u8 = 0xD9;
+    let mut rest = bytes;
+    loop {
+        rest = match rest {
+            [] => return true,
+            [0xFF, END, ..] => return false,
+            // A segment with a length, which may hold a thumbnail with markers of its own.
+            [0xFF, 0xC0..=0xCF | 0xDA..=0xFE, high, low, ..] => {
+                rest.get(2 + usize::from(u16::from_be_bytes([*high, *low]))..).unwrap_or_default()
+            }
+            [_, after @ ..] => after,
+        };
+    }
 }
 
 /// The image as a PNG file.

@@ -22,19 +22,22 @@ pub mod gltf;
 pub mod image;
 mod model;
 mod names;
+#[cfg(feature = "write")]
+mod output;
 #[cfg(feature = "psd")]
 mod psd;
 mod scene;
 mod text;
+mod totals;
 #[cfg(feature = "unity")]
 pub mod unity;
 
 pub use diagnostic::{Diagnostic, Place, Severity, nearest};
-pub use files::{
-    Disk, FetchedFiles, Files, MemoryFiles, PendingFile, has_extension, path_from, would_replace, write_file,
-};
+pub use files::{Disk, FetchedFiles, Files, MemoryFiles, has_extension};
 pub use model::{MeshNode, Model};
 pub use names::FileNames;
+#[cfg(feature = "write")]
+pub use output::{Existing, FileSet, abandon_writes, path_from, plain_path, write_failure, write_file};
 pub use scene::{EffectSource, FORMAT_VERSION, Loader, ObjectSource, SceneFile, load_scene, load_settings};
 pub use text::write;
 
@@ -46,4 +49,12 @@ pub mod limits {
     pub const ASSET_BYTES: u64 = 2 << 30;
     /// Copies that a glTF file makes by `EXT_mesh_gpu_instancing`.
     pub const INSTANCES: usize = 4_000_000;
+    /// Vertices in all the different meshes that one scene generates.
+    pub const GENERATED_VERTICES: u64 = 4_000_000;
+    /// Pixels in all the different textures that one scene generates.
+    pub const GENERATED_TEXELS: u64 = 32 * 2048 * 2048;
+    /// Vertices in all the effect meshes that one scene takes from files.
+    pub const VERTICES_FROM_FILES: u64 = 10_000_000;
+    /// Pixels in all the textures that one scene, or one level, takes from files.
+    pub const TEXELS_FROM_FILES: u64 = 4 * 16_384 * 16_384;
 }

@@ -9,6 +9,8 @@ use crate::{Bounds, Invalid, View};
 
 /// The distance of the near plane, in metres. There is no far plane.
 const NEAR: f32 = 0.02;
+/// For a camera that looks at something tiny, it is this share of the way there.
+const NEAR_SHARE: f32 = 0.02;
 
 params! {
     /// A perspective camera that stays level.
@@ -35,7 +37,7 @@ impl Camera {
     pub fn framing(bounds: Bounds, fov: f32, aspect: f32) -> Self {
         let backward = Vec3::new(0.25, 0.2, 1.0).normalize();
         let right = Vec3::Y.cross(backward).normalize();
-        let half_size = Vec3::from(bounds.half_size()).max(Vec3::splat(0.01));
+        let half_size = Vec3::from(bounds.half_size()).max(Vec3::splat(1e-6));
         let tangent = (fov.to_radians() / 2.0).tan();
         let fits = |side: Vec3, tangent: f32| {
             let reach = |side: Vec3| half_size.dot((backward + side * 1.05 / tangent).abs());
@@ -43,7 +45,7 @@ impl Camera {
         };
         let distance = fits(right, tangent * aspect).max(fits(backward.cross(right), tangent));
         let look_at = Vec3::from(bounds.center());
-        Self { position: look_at + backward * distance.max(4.0 * NEAR), look_at, fov }
+        Self { position: look_at + backward * distance.max(1e-5 * look_at.length()), look_at, fov }
     }
 
     /// The view for a picture of that width and height, with reversed depth.
@@ -54,7 +56,11 @@ impl Camera {
         let up = if forward.cross(Vec3::Y).length_squared() < 1e-12 { Vec3::Z * forward.y } else { Vec3::Y };
         View::new(
             Mat4::look_to_rh(self.position, forward, up),
-            Mat4::perspective_infinite_reverse_rh(self.fov.to_radians(), aspect, NEAR),
+            Mat4::perspective_infinite_reverse_rh(
+                self.fov.to_radians(),
+                aspect,
+                NEAR.min(NEAR_SHARE * self.position.distance(self.look_at)).max(1e-9),
+            ),
             size,
         )
     }

@@ -43,6 +43,14 @@ impl Color {
         }
     }
 
+    /// Its `#rrggbb` or `#rrggbbaa`, if its numbers could be those of a colour picker: whole, and
+    /// from 0 to 255. An alpha of 1 stands for none.
+    pub fn hex_if_bytes(self) -> Option<String> {
+        let channels = &self.to_array()[..if self.0.w > 1.0 { 4 } else { 3 }];
+        let digits = |&channel: &f32| (f32::from(channel as u8) == channel).then(|| format!("{:02x}", channel as u8));
+        Some(format!("#{}", channels.iter().map(digits).collect::<Option<String>>()?))
+    }
+
     /// Red, green and blue.
     pub fn to_rgb(self) -> Vec3 {
         self.0.truncate()

@@ -12,15 +12,13 @@ impl crate::MeshData {
     pub(crate) fn pieces(&self) -> Vec<usize> {
         let mut first_at = HashMap::new();
         let place = |(index, position): (usize, &Vec3)| *first_at.entry(place_key(*position)).or_insert(index);
-        let mut parents: Vec<usize> = self.positions.iter().enumerate().map(place).collect();
+        let mut partition = Partition(self.positions.iter().enumerate().map(place).collect());
         for triangle in self.indices.as_chunks::<3>().0 {
-            if triangle.iter().all(|&index| (index as usize) < parents.len()) {
-                let [a, b, c] = triangle.map(|index| root(&mut parents, index as usize));
-                parents[b] = a;
-                parents[c] = a;
+            if triangle.iter().all(|&index| (index as usize) < self.positions.len()) {
+                partition.join(triangle.map(|index| index as usize));
             }
         }
-        (0..parents.len()).map(|index| root(&mut parents, index)).collect()
+        (0..self.positions.len()).map(|index| partition.root(index)).collect()
     }
 
     /// The edges that only one triangle has.
@@ -86,12 +84,27 @@ pub(crate) fn place_key(position: Vec3) -> [u32; 3] {
     (position + 0.0).to_array().map(f32::to_bits)
 }
 
-fn root(parents: &mut [usize], mut index: usize) -> usize {
-    while parents[index] != index {
-        parents[index] = parents[parents[index]];
-        index = parents[index];
+/// Numbers in sets that can be joined. Each points to another of its set, and the root to itself.
+pub(crate) struct Partition(Vec<usize>);
+
+impl Partition {
+    pub fn new(count: usize) -> Self {
+        Self((0..count).collect())
     }
-    index
+
+    pub fn join(&mut self, members: [usize; 3]) {
+        let [a, b, c] = members.map(|member| self.root(member));
+        self.0[b] = a;
+        self.0[c] = a;
+    }
+
+    pub fn root(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
 }
 
 #[cfg(test)]

@@ -87,6 +87,14 @@ impl Texture {
         }
     }
 
+    /// How many pixels it has. A generated one is not drawn to find out.
+    pub fn texel_count(&self) -> u64 {
+        match &self.0.source {
+            Source::Supplied(image) => u64::from(image.width()) * u64::from(image.height()),
+            Source::Generated(pattern, _) => u64::from(pattern.side()).pow(2),
+        }
+    }
+
     /// The pattern, if the texture is generated.
     pub fn pattern(&self) -> Option<&Pattern> {
         match &self.0.source {

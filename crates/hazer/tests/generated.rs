@@ -46,9 +46,14 @@ fn a_seed_always_gives_its_own_picture() {
 }
 
 #[test]
-fn presets_read_two_textures_at_most_and_never_flash_unsafely() {
+fn a_seed_gives_the_sequence_of_the_first_release() {
+    let mut random = hazer::Random::with_seed(7);
+    assert_eq!([(); 3].map(|()| random.fraction()), [0.773_381_8, 0.222_485_97, 0.718_290_4]);
+}
+
+#[test]
+fn presets_fit_their_meshes_and_never_flash_unsafely() {
     for part in Preset::ALL.iter().flat_map(|preset| preset.effect().parts) {
-        assert!(part.material.textures().count() <= 2);
         assert_eq!(part.material.mesh_warnings(&part.mesh), [""; 0]);
         if let hazer::Material::Glow(glow) = part.material {
             assert!(glow.flashes_per_second() <= 3.0);

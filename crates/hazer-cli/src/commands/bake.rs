@@ -6,7 +6,7 @@ use hazer::glam::Vec3;
 use hazer_bake::{BakeError, Settings};
 use hazer_io::edit::{Address, Editable};
 use hazer_io::gltf::Gltf;
-use hazer_io::{Diagnostic, Disk, write};
+use hazer_io::{Diagnostic, Disk, Existing, FileSet, write};
 use hazer_studio::baking;
 
 use crate::failure::Failure;
@@ -34,12 +34,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
+    let (out, inputs) = (&hazer_io::plain_path(&args.out), std::slice::from_ref(&args.level));
+    let mesh_path = baking::mesh_path(out);
+    [out, &mesh_path].iter().try_for_each(|path| FileSet::protecting(inputs).check(path))?;
+    let earlier = baking::earlier_lights(out, &mut Disk)?;
+    let old = out.exists().then(|| old_scene(out)).transpose()?;
     let mut warnings = Vec::new();
     let level = Gltf::load(&args.level, &mut Disk)?.level(&mut Disk, &mut warnings)?;
     super::warn(&warnings);
-    super::protect_inputs(&[args.out.clone(), baking::mesh_path(&args.out)], std::slice::from_ref(&args.level))?;
-    let earlier = baking::earlier_lights(&args.out, &mut Disk)?;
-    let old = args.out.exists().then(|| old_scene(&args.out)).transpose()?;
 
     let sun = args.sun.or_else(|| old.as_ref()?.1);
     let bar = super::progress(100, "%");
@@ -53,19 +55,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         error => Diagnostic::in_file(&args.level, error).into(),
     })?;
 
-    let level_path =
-        hazer_io::path_from(&args.out, &args.level).map_err(|error| Diagnostic::in_file(&args.level, error))?;
+    let level_path = hazer_io::path_from(out, &args.level).map_err(|error| Diagnostic::in_file(&args.level, error))?;
     let mut scene = match old {
         Some((scene, _)) => scene,
-        None => Editable::parse(&args.out, &baking::new_scene(&level_path, &baked))?,
+        None => Editable::parse(out, &baking::new_scene(&level_path, &baked))?,
     };
     scene.set(Address::Top, "level", Some(&write::quoted(&level_path)));
     if let Some(sun) = args.sun {
         scene.set(Address::Top, "sun", Some(&write::list(sun.to_array())));
     }
-    baking::update(&mut scene, &args.out, &baked, &earlier);
-    hazer_io::write_file(&baking::mesh_path(&args.out), &baking::mesh_file(&baked))?;
-    hazer_io::write_file(&args.out, scene.to_string().as_bytes())?;
+    baking::update(&mut scene, out, &baked, &earlier);
 
     for note in baked.notes.iter().take(MOST_NOTES) {
         eprintln!("note: {note}");
@@ -76,8 +75,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     for light in &baked.lights {
         eprintln!("{}: {} shafts, {} triangles", light.name, light.solids, light.mesh.data().indices.len() / 3);
     }
-    eprintln!("Wrote {} and {}", args.out.display(), baking::mesh_path(&args.out).display());
-    Ok(())
+    let files = [(mesh_path, baking::mesh_file(&baked)), (out.clone(), scene.to_string().into_bytes())];
+    Ok(super::write_all(&files, inputs, Existing::Replace)?)
 }
 
 /// The scene to update, and its `sun`. Its assets need not load: the shafts' mesh may be gone.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use hazer::Texture;
 use hazer::params::Variants;
 use hazer_io::write::{self, Style};
-use hazer_io::{FileNames, gltf, image};
+use hazer_io::{Existing, FileNames, gltf, image};
 
 use crate::failure::Failure;
 
@@ -48,11 +48,5 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         files.push((args.out.join(format!("{name}.toml")), material.into_bytes()));
         files.push((args.out.join(format!("{name}.glb")), gltf::encode_mesh(part.mesh.data(), &name)));
     }
-    let paths: Vec<PathBuf> = files.iter().map(|(path, _)| path.clone()).collect();
-    super::protect_inputs(&paths, &file.inputs)?;
-    super::write_new_files(&files, args.force)?;
-    for path in paths {
-        eprintln!("Wrote {}", path.display());
-    }
-    Ok(())
+    Ok(super::write_all(&files, &file.inputs, Existing::forced_if(args.force))?)
 }

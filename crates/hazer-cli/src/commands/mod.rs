@@ -13,7 +13,7 @@ pub mod view;
 
 use std::path::{Path, PathBuf};
 
-use hazer_io::{Diagnostic, Disk, SceneFile};
+use hazer_io::{Diagnostic, Disk, Existing, FileSet, SceneFile};
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// Loads a scene, and prints its warnings.
@@ -29,26 +29,17 @@ fn warn(warnings: &[Diagnostic]) {
     }
 }
 
-/// Refuses to write over a file that the command reads.
-fn protect_inputs(outputs: &[PathBuf], inputs: &[PathBuf]) -> Result<(), Diagnostic> {
-    let inputs: Vec<PathBuf> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
-    match outputs.iter().find(|output| output.canonicalize().is_ok_and(|output| inputs.contains(&output))) {
-        Some(output) => Err(Diagnostic::in_file(output, "this file is one of the inputs; choose another --out")),
-        None => Ok(()),
-    }
-}
-
-/// Writes all the files, or none if one would replace a different file without `force`.
-fn write_new_files(files: &[(PathBuf, Vec<u8>)], force: bool) -> Result<(), Diagnostic> {
+/// Writes all the files and names them, or writes none.
+fn write_all(files: &[(PathBuf, Vec<u8>)], inputs: &[PathBuf], existing: Existing) -> Result<(), Diagnostic> {
+    let mut set = FileSet::protecting(inputs);
     for (path, bytes) in files {
-        if !force && hazer_io::would_replace(path, bytes) {
-            return Err(Diagnostic::in_file(
-                path,
-                "it exists already; choose another --out, or replace it with --force",
-            ));
-        }
+        set.add(path, bytes, existing)?;
     }
-    files.iter().try_for_each(|(path, bytes)| hazer_io::write_file(path, bytes))
+    set.commit()?;
+    for (path, _) in files {
+        eprintln!("Wrote {}", path.display());
+    }
+    Ok(())
 }
 
 /// Prints a result. A reader that has gone, as `head` does, is no failure.

@@ -36,10 +36,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         Some(preset) => vec![(out.clone(), starters::preset_scene(preset).into_bytes())],
         None => starters::showcase(out),
     };
-    super::write_new_files(&files, args.force)?;
-    for (path, _) in &files {
-        eprintln!("Wrote {}", path.display());
-    }
-    eprintln!("See it with: hazer render {out:?} --out {name}.png");
+    super::write_all(&files, &[], hazer_io::Existing::forced_if(args.force))?;
+    eprintln!("See it with: hazer render {:?} --out {name}.png", hazer_io::plain_path(out));
     Ok(())
 }

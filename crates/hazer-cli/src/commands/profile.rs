@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use hazer::ObjectId;
-use hazer_io::{Diagnostic, SceneFile};
+use hazer_io::{Diagnostic, Existing, FileSet, SceneFile};
 use hazer_studio::Viewer;
 use hazer_studio::profile::{Cost, Profile};
 use serde_json::{Value, json};
@@ -60,7 +60,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         return Err(Failure::WrongCall("--heat-map must end in .png".into()));
     }
     let file = super::load(&args.scene)?;
-    super::protect_inputs(args.heat_map.as_slice(), &file.inputs)?;
+    let mut outputs = FileSet::protecting(&file.inputs);
+    args.heat_map.iter().try_for_each(|path| outputs.check(path))?;
     let times = match (args.path.then_some(args.views), args.view.path_left(&file)) {
         (None, _) => vec![args.view.time],
         (Some(views), Some(length)) => {
@@ -75,7 +76,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut viewer = args.view.viewer(&file)?;
     let report = measure(&mut viewer, &args.view, &file, &times)?;
     if let Some(path) = &args.heat_map {
-        hazer_io::write_file(path, &hazer_io::image::encode_png(&report.worst.1.heat_map()))?;
+        outputs.add(path, &hazer_io::image::encode_png(&report.worst.1.heat_map()), Existing::Replace)?;
+        outputs.commit()?;
     }
     let excesses = report.excesses();
     super::print(&if args.json { format!("{:#}\n", report.json(&viewer, &excesses)) } else { report.table() });

@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
+use hazer_io::{Diagnostic, FileSet};
+
 use crate::animation::{Frames, Output};
 use crate::failure::Failure;
+use crate::seam::Seam;
 use crate::view_args::{ViewArgs, number};
 
 const MOST_FRAMES: u32 = 100_000;
@@ -23,6 +26,12 @@ pub struct Args {
     /// An animation's frames a second
     #[arg(long, default_value = "25", value_parser = |text: &str| number(text, 0.1..=1000.0))]
     fps: f64,
+    /// Keeps a GIF's or APNG's last frames as they are, in place of blending them into its first
+    #[arg(long)]
+    no_loop: bool,
+    /// Removes the numbered frames that an earlier, longer sequence has left
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     view: ViewArgs,
 }
@@ -41,17 +50,33 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         )));
     }
     let frames = Frames { count, per_second, size: args.view.size };
-    super::protect_inputs(&output.paths(&args.out, frames), &file.inputs)?;
+    let mut files = FileSet::protecting(&file.inputs);
+    output.paths(&args.out, frames).iter().try_for_each(|path| files.check(path))?;
+    for stale in output.stale_frames(&args.out, frames) {
+        if !args.force {
+            let problem = "this frame of an earlier sequence would stay among the new ones; choose another --out, or replace the sequence with --force";
+            return Err(Diagnostic::in_file(&stale, problem).into());
+        }
+        files.remove(&stale)?;
+    }
 
     let mut viewer = args.view.viewer(&file)?;
+    let seconds = |frame: i64| args.view.time + frame as f64 / per_second;
+    let camera_is_still = (1..count.into())
+        .all(|frame| args.view.path_camera(&file, seconds(frame)) == args.view.path_camera(&file, seconds(0)));
+    let loops = camera_is_still && output.repeats() && !args.no_loop;
+    // Frames from before the start are blended in too, and must not follow a path that moves there.
+    let camera_time = |frame: i64| seconds(frame.max(0));
+    let mut draw = |frame| Ok(viewer.picture(&args.view.camera(&viewer, camera_time(frame)), seconds(frame))?);
+    let seam = if loops { Seam::measure(count, &mut draw)? } else { Seam::left_open(count) };
     let bar = super::progress(count.into(), "frames");
-    let written = output.write(&args.out, frames, &mut |frame| {
+    let written = output.write(&mut files, &args.out, frames, &mut |frame| {
         bar.set_position(frame.into());
-        let seconds = args.view.time + f64::from(frame) / per_second;
-        Ok(viewer.picture(&args.view.camera(&viewer, seconds), seconds)?)
+        seam.frame(frame, &mut draw)
     });
     bar.finish_and_clear();
     written?;
+    files.commit()?;
     let length = if count > 1 { format!(", {count} frames at {per_second} a second") } else { String::new() };
     eprintln!("Wrote {} ({}x{}{length})", args.out.display(), frames.size[0], frames.size[1]);
     Ok(())

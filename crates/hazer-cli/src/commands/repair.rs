@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use hazer::Mesh;
 use hazer::check::{repair_glow, repair_shaft};
 use hazer::glam::Vec3;
-use hazer_io::{Diagnostic, Disk, Model, gltf};
+use hazer_io::{Diagnostic, Disk, Existing, Model, gltf};
 
 use crate::failure::Failure;
 use crate::view_args::vector;
@@ -35,7 +35,6 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if !hazer_io::has_extension(&args.out, &["glb"]) {
         return Err(Failure::WrongCall("--out must end in .glb".into()));
     }
-    super::protect_inputs(std::slice::from_ref(&args.out), std::slice::from_ref(&args.mesh))?;
     let model = Model::load(&args.mesh, &mut Disk)?;
     // This refuses what no scene could load.
     model.mesh(args.node.as_deref())?;
@@ -58,7 +57,6 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     };
     super::warn(&problems.iter().map(skipped).collect::<Vec<_>>());
     let meshes = nodes.iter().map(|node| (node.name.as_str(), &node.data, node.transform));
-    super::write_new_files(&[(args.out.clone(), gltf::encode_meshes(meshes, gltf::GENERATOR))], args.force)?;
-    eprintln!("Wrote {}", args.out.display());
-    Ok(())
+    let files = [(args.out.clone(), gltf::encode_meshes(meshes, gltf::GENERATOR))];
+    Ok(super::write_all(&files, std::slice::from_ref(&args.mesh), Existing::forced_if(args.force))?)
 }

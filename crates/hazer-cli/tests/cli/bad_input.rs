@@ -41,7 +41,7 @@ fn bad_files_name_file_line_and_cause() {
         ("textures/spot.png", "gone.png", "scene.toml:4", "gone.png: no such file"),
         ("textures/spot.png", "cut.png", "scene.toml:4", "cut.png: the image is truncated"),
         ("textures/spot.png", "huge.tga", "scene.toml:4", "limit of 16384"),
-        ("textures/spot.png", "meshes/card.glb", "scene.toml:4", "not a PNG, JPEG or TGA"),
+        ("textures/spot.png", "meshes/card.glb", "scene.toml:4", "not a PNG, JPEG, WebP or TGA"),
         ("textures/spot.png", "hallo", "scene.toml:4", "did you mean `halo`?"),
         ("meshes/lamps.glb", "cut.glb", "scene.toml:8", "cut.glb: the glTF file is truncated"),
         ("meshes/lamps.glb", "textures/ray.png", "scene.toml:8", "not a glTF file"),

@@ -65,13 +65,23 @@ fn each_finding_has_a_scene_that_triggers_it_and_one_that_does_not() {
             scene("effect = 'glow'; texture = 'ramp.png'", card, ""),
             scene("effect = 'glow'; texture = 'textures/spot.png'", card, ""),
         ),
+        (Fault::HardBorder, scene("effect = 'smoke'", "lamp", ""), scene("effect = 'smoke'", "plume", "")),
         (
             Fault::FastFlashing,
             scene("effect = 'glow'; on = 0.05; off = 0.05", card, ""),
             scene("effect = 'glow'; on = 0.05; off = 0.3", card, ""),
         ),
+        (Fault::NegativeLight, scene("effect = 'glow'; intensity = -1", card, ""), scene("effect = 'glow'", card, "")),
+        (Fault::ByteColor, scene("effect = 'glow'; color = [64, 9, 0]", card, ""), scene("effect = 'glow'", card, "")),
+        (
+            Fault::NeverShows,
+            scene("effect = 'glow'; on = 0", card, ""),
+            scene("effect = 'glow'; on = 0; bias = 1", card, ""),
+        ),
     ];
-    assert_eq!(cases.each_ref().map(|case| case.0), Fault::ALL);
+    // `values.rs` has the findings about objects.
+    let of_materials = Fault::ALL.iter().filter(|fault| !matches!(fault, Fault::ZeroScale | Fault::Radians));
+    assert!(cases.iter().map(|case| &case.0).eq(of_materials));
     let pair = |fault, [faulty, sound]: [&str; 2], mesh| (fault, scene(faulty, mesh, ""), scene(sound, mesh, ""));
     let ramp = |keys: &str| format!("effect = 'smoke'; base = {{ texture = 'ramp.png', {keys} }}");
     let adding =
@@ -100,9 +110,13 @@ fn each_finding_has_a_scene_that_triggers_it_and_one_that_does_not() {
             outcome.stdout,
             outcome.stderr
         );
-        assert_eq!(outcome.stdout.matches("warning:").count(), 1, "{}", outcome.stdout);
+        // Smoke on a bare card has a hard border beside the fault that it is here for.
+        let others = |report: &str| report.matches("warning:").count() - report.matches("[hard-border]").count();
+        assert_eq!(others(&outcome.stdout), usize::from(fault != Fault::HardBorder), "{}", outcome.stdout);
         folder.write("scene.toml", sound);
-        folder.ok("check scene.toml");
+        let outcome = folder.run("check scene.toml");
+        let is_clean = outcome.status == 0 || (fault != Fault::HardBorder && outcome.stdout.contains("[hard-border]"));
+        assert!(is_clean && others(&outcome.stdout) == 0, "{}", outcome.stdout);
     }
 }
 

@@ -5,10 +5,14 @@ mod bake;
 mod check;
 mod conformance;
 mod import;
+mod levels;
+mod looks;
 mod new;
 mod profile;
 mod released;
 mod render;
+mod values;
+mod writing;
 
 use std::path::{Path, PathBuf};
 

@@ -97,3 +97,20 @@ fn animations_follow_the_camera_path_and_keep_time() {
         assert_eq!(reader.info().animation_control.unwrap().num_frames, 5);
     }
 }
+
+#[test]
+fn a_loop_has_no_seam() {
+    let folder = Folder::new();
+    for preset in ["campfire", "plume", "ground-fog", "lamp-string"] {
+        folder.ok(&format!("new {preset} --out {preset}.toml"));
+        folder.ok(&format!("render {preset}.toml --size 64x64 --duration 3 --out a.apng"));
+        let mut reader = png::Decoder::new(std::io::Cursor::new(folder.read("a.apng"))).read_info().unwrap();
+        let mut frames = vec![vec![0; reader.output_buffer_size().unwrap()]; 75];
+        frames.iter_mut().for_each(|frame| _ = reader.next_frame(frame).unwrap());
+        let change = |from: usize| -> u32 {
+            frames[from].iter().zip(&frames[(from + 1) % 75]).map(|(a, b)| u32::from(a.abs_diff(*b))).sum()
+        };
+        let usual = (0..74).map(change).max().unwrap();
+        assert!(change(74) > 0 && change(74) <= usual && usual < 2 * (0..74).map(change).sum::<u32>() / 74, "{preset}");
+    }
+}

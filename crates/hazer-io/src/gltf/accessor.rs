@@ -3,6 +3,7 @@
 use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, buffer};
+use hazer::glam::{DMat4, Mat4};
 
 use super::{Gltf, Problem, damaged};
 
@@ -67,6 +68,21 @@ impl Gltf {
             }
         }
         Ok(elements)
+    }
+
+    /// The first `count` elements of an accessor of 4×4 matrices.
+    pub(super) fn matrices(&self, index: Index<Accessor>, count: usize) -> Result<Vec<Mat4>, Problem> {
+        let accessor = self.get(index)?;
+        let view = accessor.buffer_view.ok_or_else(|| damaged(format!("accessor {index} holds no matrices")))?;
+        let offset = accessor.byte_offset.unwrap_or_default().0;
+        let run = Run { view, offset, count: 4 * count, component: ComponentType::F32, width: 4, normalized: false };
+        let columns: Vec<[f64; 4]> = self.read(run)?.collect();
+        Ok(columns.as_chunks().0.iter().map(|matrix| DMat4::from_cols_array_2d(matrix).as_mat4()).collect())
+    }
+
+    /// Whether an accessor holds whole numbers, normalised or not.
+    pub(super) fn is_quantised(&self, index: Index<Accessor>) -> Result<bool, Problem> {
+        Ok(!matches!(self.get(index)?.component_type, Valid(GenericComponentType(ComponentType::F32))))
     }
 
     fn read(&self, run: Run) -> Result<impl Iterator<Item = [f64; 4]>, Problem> {

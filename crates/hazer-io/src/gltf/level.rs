@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 
+use gltf::json;
 use gltf::json::extensions::scene::khr_lights_punctual::Type;
-use gltf::json::material::AlphaMode;
-use gltf::json::texture::WrappingMode;
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{self, Index};
 use hazer::glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
-use hazer::level::{LevelMaterial, LevelMesh, LevelVertex, Light, LightKind, Opacity};
-use hazer::{Color, Level, MeshData, Texture, Wrap, limits};
+use hazer::level::{LevelMesh, LevelVertex, Light, LightKind};
+use hazer::{Level, MeshData, limits};
 
+use super::material::{Pictures, source, uv_mapping};
+use super::pose::PosedIn;
 use super::primitive::Allowance;
 use super::{Gltf, Problem};
+use crate::totals::Total;
 use crate::{Diagnostic, Files};
 
 /// Meshes of one material are merged up to this many vertices, which any GPU buffer holds.
@@ -22,38 +23,45 @@ impl Gltf {
     /// The default scene in world space, with its materials and lights. A texture that cannot be
     /// read is left out, with a warning.
     pub fn level(&self, files: &mut dyn Files, warnings: &mut Vec<Diagnostic>) -> Result<Level, Diagnostic> {
-        let mut textures = HashMap::new();
-        let mut texture = |image: Index<json::Image>| {
-            let load = || match self.image(image, files) {
-                Ok(texture) => Some(texture),
-                Err(error) => {
-                    warnings.push(Diagnostic::warning(format!("{error}. The level is drawn without it")));
-                    None
-                }
-            };
-            textures.entry(image.value()).or_insert_with(load).clone()
+        let (mut images, mut total) = (HashMap::new(), Total::TEXELS_FROM_FILES);
+        let mut pictures = |texture: &json::Texture| {
+            let key = source(texture).map(|image| image.value());
+            if let Some(known) = images.get(&key) {
+                return Ok(Option::clone(known));
+            }
+            let consequence = "The level goes without it, and a blended surface that used it counts as glass";
+            let warn = |error| warnings.push(Diagnostic::warning(format!("{error}. {consequence}")));
+            let picture = self.image(source(texture), files).map_err(warn).ok();
+            total.add(picture.as_ref().map_or(0, hazer::Texture::texel_count))?;
+            images.insert(key, picture.clone());
+            Ok(picture)
         };
-        self.gather(&mut texture).map_err(|problem| self.fail(problem))
+        self.gather(&mut pictures).map_err(|problem| self.fail(problem))
     }
 
-    fn gather(&self, texture: &mut dyn FnMut(Index<json::Image>) -> Option<Texture>) -> Result<Level, Problem> {
+    fn gather(&self, pictures: Pictures<'_>) -> Result<Level, Problem> {
         let mut allowance = Allowance::new(limits::LEVEL_ELEMENTS, limits::LEVEL_ELEMENTS);
-        let (mut level, mut placed) = (Level::default(), Vec::new());
-        for (node, transform) in self.placed_nodes(None)? {
-            level.lights.extend(self.light(node, &transform)?);
-            placed.extend(self.primitives(node, &mut allowance)?.into_iter().map(|primitive| (primitive, transform)));
+        let (mut level, mut primitives) = (Level::default(), Vec::new());
+        for placed in self.placed_nodes(None)? {
+            level.lights.extend(self.light(placed.node, &placed.transform())?);
+            primitives
+                .extend(self.primitives(placed.node, &mut allowance)?.into_iter().map(|primitive| (primitive, placed)));
         }
         let mut open_meshes = HashMap::new();
-        for (primitive, transform) in placed {
+        for (primitive, placed) in primitives {
             let material = primitive.material.map(|material| self.get(material)).transpose()?;
             let (uv_set, uv_transform) = uv_mapping(material);
-            let data = self.triangles(primitive, uv_set, 0)?;
+            let mut data = self.triangles(primitive, uv_set, 0)?;
+            let transform = match self.pose(placed.node, primitive, &mut data)? {
+                PosedIn::Node => placed.transform(),
+                PosedIn::File => Affine3A::IDENTITY,
+            };
             let key = primitive.material.map(|material| material.value());
             let has_room =
                 |&index: &usize| level.meshes[index].vertices.len() + data.positions.len() <= MERGED_VERTICES;
             if !open_meshes.get(&key).is_some_and(has_room) {
                 let material =
-                    material.map(|material| self.material(material, texture)).transpose()?.unwrap_or_default();
+                    material.map(|material| self.material(material, pictures)).transpose()?.unwrap_or_default();
                 open_meshes.insert(key, level.meshes.len());
                 level.meshes.push(LevelMesh { material, ..Default::default() });
             }
@@ -86,85 +94,30 @@ impl Gltf {
             range: light.range,
         }))
     }
-
-    fn material(
-        &self,
-        material: &json::Material,
-        texture: &mut dyn FnMut(Index<json::Image>) -> Option<Texture>,
-    ) -> Result<LevelMaterial, Problem> {
-        let (pbr, more) = (&material.pbr_metallic_roughness, material.extensions.clone().unwrap_or_default());
-        let base = pbr.base_color_texture.as_ref().map(|info| self.get(info.index)).transpose()?;
-        let sampler = base.and_then(|base| base.sampler).map(|sampler| self.get(sampler)).transpose()?;
-        let wrap = |mode| match mode {
-            Valid(WrappingMode::ClampToEdge) => Wrap::Clamp,
-            Valid(WrappingMode::MirroredRepeat) => Wrap::Mirror,
-            _ => Wrap::Repeat,
-        };
-        let transmits = more.transmission.is_some_and(|glass| glass.transmission_factor.0 > 0.0);
-        let strength = more.emissive_strength.map_or(1.0, |emissive| emissive.emissive_strength.0);
-        Ok(LevelMaterial {
-            color: Color(pbr.base_color_factor.0.into()),
-            texture: base.and_then(|base| texture(base.source)),
-            wrap: sampler.map_or([Wrap::Repeat; 2], |sampler| [sampler.wrap_s, sampler.wrap_t].map(wrap)),
-            // Without its texture, which is not read, the factor would light the whole surface.
-            emissive: Vec3::from(material.emissive_factor.0)
-                * strength
-                * f32::from(material.emissive_texture.is_none()),
-            unlit: more.unlit.is_some(),
-            opacity: match material.alpha_mode {
-                _ if transmits => Opacity::Glass,
-                Valid(AlphaMode::Mask) => Opacity::Masked(material.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0)),
-                // Exporters also mark solid and cut-out surfaces as blended.
-                Valid(AlphaMode::Blend) if pbr.base_color_factor.0[3] >= 1.0 => Opacity::Masked(0.95),
-                Valid(AlphaMode::Blend) => Opacity::Glass,
-                _ => Opacity::Solid,
-            },
-        })
-    }
-
-    fn image(&self, index: Index<json::Image>, files: &mut dyn Files) -> Result<Texture, Diagnostic> {
-        // The crate's stand-in for a texture whose only image an extension names.
-        if index.value() == u32::MAX as usize {
-            let advice = "export its images as PNG or JPEG (in Blender: Data > Material > Images > Automatic)";
-            return Err(self.fail(format!("a texture is WebP, KTX2 or the like, which Hazer does not read; {advice}")));
-        }
-        let image = self.get(index).map_err(|problem| self.fail(problem))?;
-        let bytes = match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => self.fetch(uri, files)?,
-            (None, Some(view)) => self.view_bytes(view).map_err(|problem| self.fail(problem))?.to_vec(),
-            (None, None) => Vec::new(),
-        };
-        let name =
-            image.uri.clone().filter(|uri| !uri.starts_with("data:")).unwrap_or_else(|| format!("image {index}"));
-        crate::image::decode(&bytes, name.as_ref()).map(Texture::new).map_err(|error| self.fail(error.message))
-    }
 }
 
-/// The UV set that a material's base colour reads, and its `KHR_texture_transform`.
-fn uv_mapping(material: Option<&json::Material>) -> (u32, Affine2) {
-    let Some(info) = material.and_then(|material| material.pbr_metallic_roughness.base_color_texture.as_ref()) else {
-        return (0, Affine2::IDENTITY);
-    };
-    match info.extensions.as_ref().and_then(|more| more.texture_transform.as_ref()) {
-        None => (info.tex_coord, Affine2::IDENTITY),
-        Some(map) => (
-            map.tex_coord.unwrap_or(info.tex_coord),
-            Affine2::from_scale_angle_translation(map.scale.0.into(), -map.rotation.0, map.offset.0.into()),
-        ),
-    }
-}
-
+/// What is not a number gets its default, and a triangle with such a corner is left out, as a GPU would.
 fn add_triangles(mesh: &mut LevelMesh, data: &MeshData, transform: &Affine3A, uv_transform: Affine2) {
     let first = mesh.vertices.len() as u32;
     let normal_transform = transform.matrix3.inverse().transpose();
-    mesh.vertices.extend(data.positions.iter().enumerate().map(|(index, &position)| LevelVertex {
-        position: transform.transform_point3(position),
-        normal: data.normals.get(index).map_or(Vec3::ZERO, |&normal| (normal_transform * normal).normalize_or_zero()),
-        uv: uv_transform.transform_point2(data.uvs.get(index).copied().unwrap_or(Vec2::ZERO)),
-        color: data.colors.get(index).unwrap_or(&Vec4::ONE).to_array(),
+    mesh.vertices.extend(data.positions.iter().enumerate().map(|(index, &position)| {
+        LevelVertex {
+            position: if position.is_finite() {
+                transform.transform_point3(position)
+            } else {
+                transform.translation.into()
+            },
+            normal: data
+                .normals
+                .get(index)
+                .map_or(Vec3::ZERO, |&normal| (normal_transform * normal).normalize_or_zero()),
+            uv: uv_transform
+                .transform_point2(data.uvs.get(index).copied().filter(|uv| uv.is_finite()).unwrap_or(Vec2::ZERO)),
+            color: data.colors.get(index).filter(|color| color.is_finite()).unwrap_or(&Vec4::ONE).to_array(),
+        }
     }));
     let order = if transform.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
-    mesh.indices.extend(
-        data.indices.as_chunks::<3>().0.iter().flat_map(|triangle| order.map(|corner| first + triangle[corner])),
-    );
+    let is_sound = |triangle: &&[u32; 3]| triangle.iter().all(|&index| data.positions[index as usize].is_finite());
+    let triangles = data.indices.as_chunks::<3>().0.iter().filter(is_sound);
+    mesh.indices.extend(triangles.flat_map(|triangle| order.map(|corner| first + triangle[corner])));
 }

@@ -4,20 +4,25 @@
 //! files and refuse quantised ones, so every index and range is checked here as it is used.
 
 mod accessor;
+mod document;
 mod instances;
 mod level;
+mod material;
 mod mesh;
+mod meshopt;
+mod nodes;
+mod pose;
 mod primitive;
 mod write;
 
 use std::path::{Path, PathBuf};
 
 use gltf::json::root::Get;
-use gltf::json::{self, Index, Root};
-use hazer::glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use gltf::json::{Index, Root};
+use hazer::glam::Affine3A;
 pub use write::{BAKE_GENERATOR, GENERATOR, encode_level, encode_mesh, encode_meshes};
 
-use crate::{Diagnostic, Files, files, limits, nearest};
+use crate::{Diagnostic, Files, files, limits};
 
 /// What is wrong with the file, as the rest of a message that starts with its path.
 type Problem = String;
@@ -26,12 +31,17 @@ type Problem = String;
 const PIVOT: &str = "PIVOT";
 const ROLE: &str = "ROLE";
 const VOLUME: &str = "hazer_volume";
+// The same for what glTF forbids: normals that are not of unit length, and colours above 1.
+const NORMAL_LENGTH: &str = "NORMAL_LENGTH";
+const COLOR_SCALE: &str = "hazer_color_scale";
 
 /// A `.glb` or `.gltf` file with its buffers.
 pub struct Gltf {
     path: PathBuf,
     root: Root,
     buffers: Vec<Vec<u8>>,
+    /// For each node, the transform from its parent's space to the file's.
+    parents: Vec<Affine3A>,
 }
 
 fn damaged(what: impl std::fmt::Display) -> Problem {
@@ -42,9 +52,13 @@ impl Gltf {
     /// Reads the file and the buffers that it names.
     pub fn load(path: &Path, files: &mut dyn Files) -> Result<Self, Diagnostic> {
         let bytes = files::read(files, path, limits::ASSET_BYTES)?;
-        let (root, mut embedded) = parse(&bytes).map_err(|problem| Diagnostic::in_file(path, problem))?;
-        let mut model = Self { path: path.into(), root, buffers: Vec::new() };
+        let (root, mut embedded) = document::parse(&bytes).map_err(|problem| Diagnostic::in_file(path, problem))?;
+        let mut model = Self { path: path.into(), root, buffers: Vec::new(), parents: Vec::new() };
         for buffer in &model.root.buffers {
+            if meshopt::is_fallback(buffer) {
+                model.buffers.push(Vec::new());
+                continue;
+            }
             let bytes = match &buffer.uri {
                 Some(uri) => model.fetch(uri, files)?,
                 None => embedded.take().unwrap_or_default(),
@@ -59,6 +73,8 @@ impl Gltf {
             }
             model.buffers.push(bytes);
         }
+        model.unpack_views().map_err(|problem| model.fail(problem))?;
+        model.parents = model.parent_transforms().map_err(|problem| model.fail(problem))?;
         Ok(model)
     }
 
@@ -92,87 +108,4 @@ impl Gltf {
         let kind = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();
         self.root.get(index).ok_or_else(|| damaged(format!("there is no {kind} {index}")))
     }
-
-    /// The nodes of the default scene with their world transforms, in file order. With `name`,
-    /// the first node of that name in any scene, and all below it. An instanced node repeats.
-    fn placed_nodes(&self, name: Option<&str>) -> Result<Vec<(&json::Node, Affine3A)>, Problem> {
-        let nodes = &self.root.nodes;
-        let mut is_child = vec![false; nodes.len()];
-        for &child in nodes.iter().flat_map(|node| node.children.iter().flatten()) {
-            self.get(child)?;
-            if std::mem::replace(&mut is_child[child.value()], true) {
-                return Err(damaged(format!("node {child} has two parents")));
-            }
-        }
-        let names = || self.node_names();
-        let wanted = name.map(|name| {
-            let unknown =
-                || format!("no node is named `{name}`; {}", nearest(name, names().filter(|name| !name.is_empty())));
-            names().position(|other| other == name).ok_or_else(unknown)
-        });
-        let wanted = wanted.transpose()?;
-
-        let scene = self.root.scenes.get(self.root.scene.map_or(0, |scene| scene.value())).filter(|_| wanted.is_none());
-        let roots: Vec<_> = match scene {
-            Some(scene) => scene.nodes.clone(),
-            None => (0..nodes.len()).filter(|&index| !is_child[index]).map(|index| Index::new(index as u32)).collect(),
-        };
-        let mut pending: Vec<_> =
-            roots.into_iter().rev().map(|root| (root, Affine3A::IDENTITY, wanted.is_none())).collect();
-        let (mut placed, mut seen) = (Vec::new(), vec![false; nodes.len()]);
-        while let Some((index, parent, is_below)) = pending.pop() {
-            let node = self.get(index)?;
-            if std::mem::replace(&mut seen[index.value()], true) {
-                return Err(damaged(format!("node {index} is in the scene twice")));
-            }
-            let (transform, is_wanted) = (parent * local_transform(node), is_below || wanted == Some(index.value()));
-            if is_wanted {
-                let copies = self.instances(node, limits::INSTANCES.saturating_sub(placed.len()))?;
-                placed.extend(copies.into_iter().map(|copy| (node, transform * copy)));
-            }
-            pending.extend(node.children.iter().flatten().rev().map(|&child| (child, transform, is_wanted)));
-        }
-        Ok(placed)
-    }
-}
-
-fn local_transform(node: &json::Node) -> Affine3A {
-    match node.matrix {
-        Some(matrix) => Affine3A::from_mat4(Mat4::from_cols_array(&matrix)),
-        None => Affine3A::from_scale_rotation_translation(
-            node.scale.map_or(Vec3::ONE, Vec3::from),
-            node.rotation.map_or(Quat::IDENTITY, |turn| Quat::from_vec4(Vec4::from(turn.0).normalize_or(Vec4::W))),
-            node.translation.map_or(Vec3::ZERO, Vec3::from),
-        ),
-    }
-}
-
-/// The JSON, and the binary chunk of a `.glb`.
-fn parse(bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), Problem> {
-    let (text, embedded) = if bytes.starts_with(b"glTF") {
-        // The crate subtracts its 12-byte header from this length unchecked.
-        if bytes.get(8..12).is_none_or(|length| length[0] < 12 && length[1..] == [0; 3]) {
-            return Err(damaged("its header is cut short"));
-        }
-        let glb = gltf::Glb::from_slice(bytes).map_err(damaged)?;
-        (glb.json, glb.bin.map(Into::into))
-    } else {
-        (bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).into(), None)
-    };
-    if !text.trim_ascii_start().starts_with(b"{") {
-        return Err("this is not a glTF file; export it as .glb or .gltf".into());
-    }
-    let root = Root::from_slice(&text).map_err(damaged)?;
-    for extension in &root.extensions_required {
-        let advice = match extension.as_str() {
-            "KHR_draco_mesh_compression" => {
-                "export it without Draco compression (in Blender: turn off Data > Compression)"
-            }
-            "EXT_meshopt_compression" | "KHR_meshopt_compression" => "export it without meshopt compression",
-            // The rest leave the triangles as they are.
-            _ => continue,
-        };
-        return Err(format!("it needs {extension}, which Hazer does not read; {advice}"));
-    }
-    Ok((root, embedded))
 }

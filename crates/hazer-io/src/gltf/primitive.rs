@@ -30,7 +30,7 @@ impl Allowance {
     }
 }
 
-fn accessor(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
+pub(super) fn accessor(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
     primitive.attributes.get(&Valid(semantic)).copied()
 }
 
@@ -68,15 +68,21 @@ impl Gltf {
         else {
             return Ok(Vec::new());
         };
-        if self.get(index)?.count != self.get(positions)?.count || !widths.contains(&self.width(index)?) {
+        self.per_vertex(index, &name, self.get(positions)?.count.0 as usize, widths)
+    }
+
+    /// The values of an accessor that must have `count` of them, of one of these widths.
+    pub(super) fn per_vertex(
+        &self,
+        index: Index<Accessor>,
+        name: &str,
+        count: usize,
+        widths: &[usize],
+    ) -> Result<Vec<Vec4>, Problem> {
+        if self.get(index)?.count.0 != count as u64 || !widths.contains(&self.width(index)?) {
             return Err(damaged(format!("{name} has the wrong type or count")));
         }
-        let values = self.elements(index, |numbers| DVec4::from(numbers).as_vec4())?;
-        if values.iter().all(|value| value.is_finite()) {
-            Ok(values)
-        } else {
-            Err(format!("{name} holds NaN or infinity; export it again"))
-        }
+        self.elements(index, |numbers| DVec4::from(numbers).as_vec4())
     }
 
     /// The standard attributes, with UVs and colours from the sets of those numbers.

@@ -5,7 +5,7 @@ use hazer::level::{LevelMaterial, Light, LightKind, Opacity};
 use hazer::{Bounds, Level, MeshData, Wrap};
 use serde_json::{Value, json};
 
-use super::{PIVOT, ROLE, VOLUME};
+use super::{COLOR_SCALE, NORMAL_LENGTH, PIVOT, ROLE, VOLUME};
 
 /// Signs the files that baking again may replace.
 pub const BAKE_GENERATOR: &str = "Hazer bake";
@@ -63,8 +63,13 @@ impl Writer {
         }
         let mut attributes = json!({ "POSITION": positions });
         let roles: Vec<f32> = data.roles.iter().map(|&role| f32::from(role as u8)).collect();
+        let directions: Vec<Vec3> = data.normals.iter().map(|normal| normal.normalize_or(Vec3::Z)).collect();
+        let lengths: Vec<f32> = data.normals.iter().map(|normal| normal.length()).collect();
+        let are_unit = lengths.iter().all(|length| (length - 1.0).abs() < 1e-5);
+        let normals = if are_unit { &data.normals } else { &directions };
         let optional = [
-            ("NORMAL".into(), (!data.normals.is_empty()).then(|| self.accessor(&data.normals, FLOAT))),
+            ("NORMAL".into(), (!normals.is_empty()).then(|| self.accessor(normals, FLOAT))),
+            (format!("_{NORMAL_LENGTH}"), (!are_unit).then(|| self.accessor(&lengths, FLOAT))),
             ("TEXCOORD_0".into(), (!data.uvs.is_empty()).then(|| self.accessor(&data.uvs, FLOAT))),
             ("COLOR_0".into(), (!data.colors.is_empty()).then(|| self.accessor(&data.colors, FLOAT))),
             (format!("_{PIVOT}"), (!data.pivots.is_empty()).then(|| self.accessor(&data.pivots, FLOAT))),
@@ -127,8 +132,8 @@ impl Writer {
     }
 }
 
-/// A mesh as a `.glb` file that reads back the same. Pivots and roles travel as the attributes
-/// `_PIVOT` and `_ROLE`, and the volume in the mesh's extras.
+/// A mesh as a valid `.glb` file that reads back the same. Pivots, roles and the lengths of normals
+/// travel as the attributes `_PIVOT`, `_ROLE` and `_NORMAL_LENGTH`, and the volume in the mesh's extras.
 pub fn encode_mesh(data: &MeshData, name: &str) -> Vec<u8> {
     encode_meshes([(name, data, Affine3A::IDENTITY)], GENERATOR)
 }
@@ -140,7 +145,12 @@ pub fn encode_meshes<'a>(
 ) -> Vec<u8> {
     let mut writer = Writer::new(generator);
     for (name, data, transform) in meshes {
-        let mut mesh = json!({ "name": name, "primitives": [writer.primitive(data)] });
+        let brightest = data.colors.iter().map(|color| color.truncate().max_element()).fold(1.0, f32::max);
+        let colors = data.colors.iter().map(|color| color / Vec3::splat(brightest).extend(1.0)).collect();
+        let mut mesh = json!({ "name": name, "primitives": [writer.primitive(&MeshData { colors, ..data.clone() })] });
+        if brightest > 1.0 {
+            mesh["extras"][COLOR_SCALE] = brightest.into();
+        }
         if let Some(volume) = data.volume {
             let ends = [volume.start, volume.end].into_iter().flat_map(|end| end.to_array());
             let section = volume.section.into_iter().flatten().flat_map(|axis| axis.to_array());

@@ -1,6 +1,6 @@
 //! Loads the materials, textures and meshes that a scene names, each once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -11,6 +11,7 @@ use hazer::{ColorSpace, Effect, Level, Material, Mesh, Pattern, Preset, Shape, S
 use super::check_version;
 use crate::gltf::Gltf;
 use crate::text::{Context, Document, Node, read_variant};
+use crate::totals::Total;
 use crate::{Diagnostic, Files, Model, Place};
 
 /// A material, and where it is written.
@@ -47,14 +48,29 @@ pub struct Loader {
     presets: HashMap<Preset, Effect>,
     /// Every file read so far.
     pub(super) inputs: Vec<PathBuf>,
-    is_lenient: bool,
+    pub(super) scrutiny: Scrutiny,
+}
+
+/// How much of a scene must be right for it to load.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Scrutiny {
+    #[default]
+    Whole,
+    /// A mesh may lack what its material reads.
+    Lenient,
+    /// Only the text counts. No mesh, texture or level is read.
+    KeysOnly,
 }
 
 impl Loader {
     /// A loader for [`SceneFile::findings`](super::SceneFile::findings): it passes over what a
     /// mesh lacks without a word, so its scenes may not stage.
     pub fn lenient() -> Self {
-        Self { is_lenient: true, ..Self::default() }
+        Self { scrutiny: Scrutiny::Lenient, ..Self::default() }
+    }
+
+    pub(super) fn of_keys_only() -> Self {
+        Self { scrutiny: Scrutiny::KeysOnly, ..Self::default() }
     }
 
     /// Reads a file anew the next time, and whatever may have been made from it.
@@ -77,6 +93,13 @@ pub(super) struct Assets<'a> {
     materials: HashMap<PathBuf, PlacedMaterial>,
     /// What is left of these at the end is dropped, or a dragged slider would pile them up.
     earlier_shapes: HashMap<String, Mesh>,
+    /// The textures, by id, and the meshes, by file and node, that are in the totals.
+    counted_textures: HashSet<u64>,
+    counted_meshes: HashSet<(PathBuf, Option<String>)>,
+    generated_vertices: Total,
+    generated_texels: Total,
+    vertices_from_files: Total,
+    texels_from_files: Total,
 }
 
 impl Files for Assets<'_> {
@@ -114,15 +137,26 @@ fn blame<T: Variants>(node: Node<'_>, mut error: Diagnostic) -> Diagnostic {
 
 impl<'a> Assets<'a> {
     pub fn new(loader: &'a mut Loader, files: &'a mut dyn Files) -> Self {
-        Self { files, earlier_shapes: std::mem::take(&mut loader.shapes), loader, materials: HashMap::new() }
+        Self {
+            files,
+            earlier_shapes: std::mem::take(&mut loader.shapes),
+            loader,
+            materials: HashMap::new(),
+            counted_textures: HashSet::new(),
+            counted_meshes: HashSet::new(),
+            generated_vertices: Total::GENERATED_VERTICES,
+            generated_texels: Total::GENERATED_TEXELS,
+            vertices_from_files: Total::VERTICES_FROM_FILES,
+            texels_from_files: Total::TEXELS_FROM_FILES,
+        }
     }
 
     pub fn preset(&mut self, preset: Preset) -> Effect {
         self.loader.presets.entry(preset).or_insert_with(|| preset.effect()).clone()
     }
 
-    pub fn is_lenient(&self) -> bool {
-        self.loader.is_lenient
+    pub fn scrutiny(&self) -> Scrutiny {
+        self.loader.scrutiny
     }
 
     pub fn level(&mut self, path: &Path) -> Result<Arc<LoadedLevel>, Diagnostic> {
@@ -171,10 +205,23 @@ impl<'a> Assets<'a> {
     }
 
     fn texture(&mut self, node: Node<'_>, space: ColorSpace) -> Result<Texture, Diagnostic> {
+        let texture = self.find_texture(node, space)?;
+        if self.counted_textures.insert(texture.id()) {
+            let total =
+                if texture.pattern().is_some() { &mut self.generated_texels } else { &mut self.texels_from_files };
+            total.add(texture.texel_count()).map_err(|problem| node.error(problem))?;
+        }
+        Ok(texture)
+    }
+
+    fn find_texture(&mut self, node: Node<'_>, space: ColorSpace) -> Result<Texture, Diagnostic> {
         if let Some(pattern) = recipe::<Pattern>(node, space)? {
             return Texture::generate(pattern).map_err(|invalid| node.invalid(&invalid));
         }
         let path = node.path()?;
+        if self.scrutiny() == Scrutiny::KeysOnly {
+            return Texture::generate(hazer::patterns::Halo::default()).map_err(|invalid| node.invalid(&invalid));
+        }
         if !self.loader.textures.contains_key(&path) {
             let image = crate::image::load(&path, self).map_err(|error| blame::<Pattern>(node, error))?;
             self.loader.textures.insert(path.clone(), Texture::new(image));
@@ -193,21 +240,32 @@ impl<'a> Assets<'a> {
             if let Some(node) = node {
                 return Err(node.error("`node` needs a file as the `mesh`; remove it"));
             }
-            return Ok((self.shape(&shape).map_err(|invalid| mesh.invalid(&invalid))?, shape.name().into()));
+            return Ok((self.shape(&shape, mesh)?, shape.name().into()));
         }
         let key = (mesh.path()?, node.map(|node| node.string().map(String::from)).transpose()?);
+        if self.scrutiny() == Scrutiny::KeysOnly {
+            return Ok((self.shape(&hazer::shapes::Lamp::default().into(), mesh)?, String::new()));
+        }
         if !self.loader.meshes.contains_key(&key) {
             let model = self.model(&key.0).map_err(|error| blame::<Shape>(mesh, error))?;
             let built = model.mesh(key.1.as_deref()).map_err(|error| error.at(node.unwrap_or(mesh).place()))?;
             self.loader.meshes.insert(key.clone(), built);
         }
-        Ok((self.loader.meshes[&key].clone(), mesh.string()?.into()))
+        let found = self.loader.meshes[&key].clone();
+        if self.counted_meshes.insert(key) {
+            self.vertices_from_files.add(found.data().positions.len() as u64).map_err(|problem| mesh.error(problem))?;
+        }
+        Ok((found, mesh.string()?.into()))
     }
 
-    fn shape(&mut self, shape: &Shape) -> Result<Mesh, hazer::Invalid> {
+    fn shape(&mut self, shape: &Shape, node: Node<'_>) -> Result<Mesh, Diagnostic> {
         let key = format!("{shape:?}");
-        let known = self.loader.shapes.get(&key).cloned().or_else(|| self.earlier_shapes.remove(&key));
-        let mesh = known.map_or_else(|| shape.mesh(), Ok)?;
+        if let Some(mesh) = self.loader.shapes.get(&key) {
+            return Ok(mesh.clone());
+        }
+        let mesh = self.earlier_shapes.remove(&key).map_or_else(|| shape.mesh(), Ok);
+        let mesh = mesh.map_err(|invalid| node.invalid(&invalid))?;
+        self.generated_vertices.add(mesh.data().positions.len() as u64).map_err(|problem| node.error(problem))?;
         self.loader.shapes.insert(key, mesh.clone());
         Ok(mesh)
     }

@@ -1,9 +1,14 @@
 //! Runs the checks over a loaded scene, and points their findings at its lines.
 
-use hazer::check::check;
+use hazer::Bounds;
+use hazer::check::{Finding, check, check_object};
 
 use super::SceneFile;
 use crate::Diagnostic;
+
+fn report(subject: &str, finding: &Finding) -> Diagnostic {
+    Diagnostic::warning(format!("[{}] {subject}: {}. Fix: {}", finding.fault.name(), finding.problem, finding.fix))
+}
 
 impl SceneFile {
     /// What would look wrong or cost too much, each as a warning that starts with its stable name.
@@ -19,14 +24,15 @@ impl SceneFile {
                     let mesh = source.mesh.as_ref().filter(|_| finding.fault.is_in_mesh());
                     let (subject, place) =
                         mesh.map_or((String::new(), material_place), |(mesh, place)| (format!(" on {mesh}"), place));
-                    let message = format!(
-                        "[{}] material `{name}`{subject}: {}. Fix: {}",
-                        finding.fault.name(),
-                        finding.problem,
-                        finding.fix
-                    );
-                    findings.push(Diagnostic::warning(message).at(place.clone()));
+                    findings.push(report(&format!("material `{name}`{subject}"), &finding).at(place.clone()));
                 }
+            }
+        }
+        for (index, ((effect, _), source)) in self.scene.objects.iter().zip(&self.objects).enumerate() {
+            let bounds = self.scene.effects[*effect].parts.iter().map(|part| part.mesh.bounds()).reduce(Bounds::union);
+            for finding in bounds.map(|bounds| check_object(&source.settings, bounds)).unwrap_or_default() {
+                findings
+                    .push(report(&format!("object `{}`", self.object_name(index)), &finding).at(source.place.clone()));
             }
         }
         // One material on many meshes has its own faults once.

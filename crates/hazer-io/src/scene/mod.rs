@@ -8,8 +8,8 @@ mod objects;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use assets::Assets;
 pub use assets::Loader;
+use assets::{Assets, Scrutiny};
 use hazer::{ColorSpace, Level, Material, ObjectSettings, Scene, SceneSettings};
 use objects::ObjectReader;
 
@@ -72,9 +72,10 @@ pub fn load_scene(path: &Path, files: &mut dyn Files) -> Result<SceneFile, Diagn
     Loader::default().load_scene(path, files)
 }
 
-/// Reads only a scene's plain top-level keys, and none of the files that it names.
+/// Checks every key of a scene, and returns its plain top-level ones. Its level, meshes and textures
+/// need not exist.
 pub fn load_settings(path: &Path, files: &mut dyn Files) -> Result<SceneSettings, Diagnostic> {
-    Document::load(path, files)?.read(read_settings)
+    Ok(Loader::of_keys_only().load_scene(path, files)?.scene.settings)
 }
 
 impl Loader {
@@ -133,7 +134,8 @@ fn read_scene(top: Node<'_>, assets: &mut Assets<'_>, file: &mut SceneFile) -> R
     if let Some(table) = top.get("budget") {
         read_params(table, &mut scene.budget, &[], context)?;
     }
-    let level = top.get("level").map(|node| assets.level(&node.path()?).map_err(|error| error.at(node.place())));
+    let level = top.get("level").filter(|_| assets.scrutiny() != Scrutiny::KeysOnly);
+    let level = level.map(|node| assets.level(&node.path()?).map_err(|error| error.at(node.place())));
     let level = level.transpose()?;
     if let Some(loaded) = &level {
         file.level = Some(loaded.level.clone());

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use hazer::{ContactSettings, Effect, ObjectSettings, Plane, Preset, limits};
 
-use super::assets::{Assets, LoadedLevel, PlacedMaterial, recipe};
+use super::assets::{Assets, LoadedLevel, PlacedMaterial, Scrutiny, recipe};
 use super::{EffectSource, ObjectSource, SceneFile};
 use crate::text::{Context, Node, read_params};
 use crate::{Diagnostic, Files, nearest};
@@ -154,10 +154,11 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         };
         let (mesh, mesh_name) = self.assets.mesh(mesh_node, node, space)?;
         let about = |problem: String| format!("material `{name}` on {mesh_name}: {problem}");
-        if mesh.has_normals() || !self.assets.is_lenient() {
+        let scrutiny = self.assets.scrutiny();
+        if scrutiny == Scrutiny::Whole || (scrutiny == Scrutiny::Lenient && mesh.has_normals()) {
             material.check_mesh(&mesh).map_err(|invalid| mesh_node.error(about(invalid.to_string())))?;
         }
-        let warnings = material.mesh_warnings(&mesh).into_iter().filter(|_| !self.assets.is_lenient());
+        let warnings = material.mesh_warnings(&mesh).into_iter().filter(|_| scrutiny == Scrutiny::Whole);
         self.file.warnings.extend(warnings.map(|problem| Diagnostic::warning(about(problem)).at(mesh_node.place())));
         let source = EffectSource {
             name: name.into(),

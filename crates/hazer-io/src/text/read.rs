@@ -75,6 +75,9 @@ fn fill_known(table: Node<'_>, params: &mut dyn Params, context: &mut Context<'_
         if result.is_ok() {
             result = match (slot, table.get(param.name)) {
                 (Slot::Flat(inner), _) => fill_known(table, inner, context),
+                (Slot::Color(value), Some(node)) => {
+                    color(node, context.space, brightest_meant(table, param)).map(|color| *value = color)
+                }
                 (slot, Some(node)) => set(node, param, slot, context),
                 (_, None) => Ok(()),
             };
@@ -96,7 +99,7 @@ fn set(node: Node<'_>, param: &Param, slot: Slot<'_>, context: &mut Context<'_>)
                 values[index] = number as f32;
             }
         }
-        Slot::Color(value) => *value = color(node, context.space)?,
+        Slot::Color(value) => *value = color(node, context.space, *param.range.end() as f32)?,
         Slot::Flag(value) => *value = node.flag()?,
         Slot::Choice(value) => value.choose(node.choice(value.names())?),
         Slot::Texture(value) => *value = context.textures.as_mut().map(|read| read(node)).transpose()?,
@@ -106,10 +109,28 @@ fn set(node: Node<'_>, param: &Param, slot: Slot<'_>, context: &mut Context<'_>)
     Ok(())
 }
 
-fn color(node: Node<'_>, space: ColorSpace) -> Result<Color, Diagnostic> {
+/// The brightest that a colour of whole numbers can be meant as light. Past it, they are bytes.
+fn brightest_meant(table: Node<'_>, param: &Param) -> f32 {
+    /// Glows are tens of times as bright as white, but a sky or the ambient light is not.
+    const OF_EFFECTS: f32 = 100.0;
+    const OF_SURROUNDINGS: f32 = 10.0;
+    let is_surrounding = ["background", "ambient"].contains(&param.name) || table.key == "fog";
+    let intensity = table.get("intensity").and_then(|node| node.number().ok()).map_or(1.0, f64::abs).min(1.0);
+    let usual = if is_surrounding { OF_SURROUNDINGS } else { OF_EFFECTS / intensity as f32 };
+    usual.min(*param.range.end() as f32)
+}
+
+fn color(node: Node<'_>, space: ColorSpace, brightest: f32) -> Result<Color, Diagnostic> {
     let Some(text) = node.as_str() else {
         let numbers = node.numbers(&[3, 4])?;
-        return Ok(Color([0, 1, 2, 3].map(|index| numbers.get(index).map_or(1.0, |&number| number as f32)).into()));
+        let color = Color([0, 1, 2, 3].map(|index| numbers.get(index).map_or(1.0, |&number| number as f32)).into());
+        return match color.hex_if_bytes().filter(|_| color.to_rgb().max_element() > brightest) {
+            Some(hex) => Err(node.error(format!(
+                "`{}` takes numbers where 1 is white, not 255; for this colour, write \"{hex}\"",
+                node.key
+            ))),
+            None => Ok(color),
+        };
     };
     let digits = text.strip_prefix('#').filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
     let rgba = digits.and_then(|digits| match digits.len() {
@@ -124,7 +145,7 @@ fn color(node: Node<'_>, space: ColorSpace) -> Result<Color, Diagnostic> {
 fn ramp(node: Node<'_>, space: ColorSpace) -> Result<Ramp, Diagnostic> {
     const FORM: &str = "a list of stops, such as [[0, \"#400000\"], [1, [1, 0.9, 0.5]]]";
     let stop = |stop: Node<'_>| match stop.items().map(Iterator::collect::<Vec<_>>).as_deref() {
-        Some(&[at, value]) => Ok((at.number()? as f32, color(value, space)?)),
+        Some(&[at, value]) => Ok((at.number()? as f32, color(value, space, 1.0)?)),
         _ => Err(stop.expected(FORM)),
     };
     Ok(Ramp { stops: node.items().ok_or_else(|| node.expected(FORM))?.map(stop).collect::<Result<_, _>>()? })

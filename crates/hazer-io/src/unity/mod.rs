@@ -15,8 +15,9 @@ use project::Project;
 use shader::Shader;
 use yaml::Yaml;
 
+use crate::output::would_replace;
 use crate::write::{self, Style};
-use crate::{Diagnostic, FORMAT_VERSION, FileNames, has_extension, image, write_file};
+use crate::{Diagnostic, Existing, FORMAT_VERSION, FileNames, FileSet, has_extension, image, plain_path};
 
 /// What became of one `.mat` file.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +49,8 @@ pub struct Importer {
     textures: HashMap<String, Result<(Texture, [Wrap; 2]), String>>,
     /// The file names that the stand-ins are written as.
     texture_files: HashMap<u64, String>,
+    /// By file name: the textures that wait for a material to be written with.
+    unwritten: HashMap<String, Vec<u8>>,
 }
 
 impl Importer {
@@ -66,8 +69,17 @@ impl Importer {
         if real.is_file() {
             project.materials = vec![real];
         }
-        let (material_names, texture_names, shaders, textures, texture_files) = Default::default();
-        Ok(Self { project, out: out.into(), replace, material_names, texture_names, shaders, textures, texture_files })
+        Ok(Self {
+            project,
+            out: plain_path(out),
+            replace,
+            material_names: FileNames::default(),
+            texture_names: FileNames::default(),
+            shaders: HashMap::new(),
+            textures: HashMap::new(),
+            texture_files: HashMap::new(),
+            unwritten: HashMap::new(),
+        })
     }
 
     /// The `.mat` files under the source, in order.
@@ -126,27 +138,40 @@ impl Importer {
         let texture_path = &|texture: &Texture| self.texture_files.get(&texture.id()).cloned();
         let keys = write::material(&material, Style { every_key: true, comments: true, texture_path });
         let text = format!("version = {FORMAT_VERSION}\n{keys}");
-        if path.is_symlink() || (!self.replace && crate::would_replace(&path, text.as_bytes())) {
-            return Err(format!("{} exists already; choose another --out, or replace it with --force", path.display()));
+        if path.is_symlink() {
+            return Err(format!("{} exists already, as a link; remove it, or choose another --out", path.display()));
         }
-        write_file(&path, text.as_bytes()).map_err(|error| error.message)?;
+        self.write(&path, &text, &material).map_err(|error| error.message)?;
         Ok(Outcome::Imported { path, effect: material.name(), notes: [texture_notes, notes].concat() })
+    }
+
+    /// Writes a material file together with those of its textures that no earlier one has brought.
+    fn write(&mut self, path: &Path, text: &str, material: &Material) -> Result<(), Diagnostic> {
+        let names: HashSet<&String> = material.textures().map(|texture| &self.texture_files[&texture.id()]).collect();
+        let mut files = FileSet::default();
+        for (name, bytes) in names.iter().filter_map(|name| self.unwritten.get_key_value(*name)) {
+            files.add(&self.out.join(name), bytes, Existing::Replace)?;
+        }
+        files.add(path, text.as_bytes(), Existing::forced_if(self.replace))?;
+        files.commit()?;
+        self.unwritten.retain(|name, _| !names.contains(name));
+        Ok(())
     }
 
     /// `replaced` is the text of the material file that this import replaces.
     fn texture(&mut self, guid: &str, replaced: &str) -> Result<(Texture, [Wrap; 2]), String> {
         if !self.textures.contains_key(guid) {
-            let written = self.write_texture(guid, replaced);
-            self.textures.insert(guid.into(), written);
+            let converted = self.convert_texture(guid, replaced);
+            self.textures.insert(guid.into(), converted);
         }
         self.textures[guid].clone()
     }
 
-    fn write_texture(&mut self, guid: &str, replaced: &str) -> Result<(Texture, [Wrap; 2]), String> {
+    fn convert_texture(&mut self, guid: &str, replaced: &str) -> Result<(Texture, [Wrap; 2]), String> {
         let path =
             self.project.asset(guid).ok_or_else(|| format!("its texture (GUID {guid}) is missing from the project"))?;
         let source = project::read(path).map_err(|problem| format!("{} is missing ({problem})", path.display()))?;
-        let picture = image::decode(&source, path).map_err(|error| error.message)?;
+        let picture = image::decode_as_stored(&source, path).map_err(|error| error.message)?;
         let meta = project::read_yaml(&path.with_added_extension("meta")).unwrap_or_default();
         let setting = |keys: &[&str]| keys.iter().find_map(|key| meta.find(key)).map(|value| value.text.as_str());
         let wrap = ["wrapU", "wrapV"].map(|axis| match setting(&[axis, "wrapU", "wrapMode"]) {
@@ -184,11 +209,14 @@ impl Importer {
                     && !file.with_added_extension("meta").exists()
                     && !self.is_named_by_others(&quoted)
             };
-            if !file.is_symlink() && (!crate::would_replace(&file, &bytes) || is_own_copy()) {
+            if !file.is_symlink() && (!would_replace(&file, &bytes) || is_own_copy()) {
                 break name;
             }
         };
-        write_file(&self.out.join(&name), &bytes).map_err(|error| error.message)?;
+        let file = self.out.join(&name);
+        if !file.exists() || would_replace(&file, &bytes) {
+            self.unwritten.insert(name.clone(), bytes);
+        }
         let stand_in = Texture::new(Image::new(1, 1, vec![255; 4]).expect("one pixel"));
         self.texture_files.insert(stand_in.id(), name);
         Ok((stand_in, wrap))

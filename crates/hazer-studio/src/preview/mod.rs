@@ -6,7 +6,7 @@ mod pipelines;
 use std::collections::HashMap;
 
 use hazer::glam::Mat4;
-use hazer::level::{LevelMesh, Opacity};
+use hazer::level::{LevelMesh, Opacity, Sky};
 use hazer::shader::ViewUniform;
 use hazer::stage::Channels;
 use hazer::{Bounds, ColorSpace, Image, Level, Scene, Texture, View};
@@ -27,6 +27,7 @@ struct Piece {
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
     surface: wgpu::BindGroup,
+    is_sky: bool,
 }
 
 /// The sun's depth map, and the matrix that it was last drawn with.
@@ -55,24 +56,56 @@ fn buffer(gpu: &Gpu, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
     gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some("level"), contents, usage })
 }
 
+/// Those of a mesh's triangles that are sky, or those that are not.
+struct MeshPart<'a> {
+    mesh: &'a LevelMesh,
+    indices: Vec<u32>,
+    is_sky: bool,
+}
+
+/// The opaque meshes, with the sky in parts of its own, since it takes no light and casts no shadow.
+fn sky_apart(level: &Level) -> Vec<MeshPart<'_>> {
+    let (sky, mut parts) = (Sky::of(level), Vec::new());
+    for (index, mesh) in level.meshes.iter().enumerate().filter(|(_, mesh)| mesh.material.opacity != Opacity::Glass) {
+        for is_sky in [false, true] {
+            let triangles =
+                mesh.indices.chunks(3).enumerate().filter(|(triangle, _)| sky.contains(index, *triangle) == is_sky);
+            parts.push(MeshPart {
+                mesh,
+                indices: triangles.flat_map(|(_, corners)| corners).copied().collect(),
+                is_sky,
+            });
+        }
+    }
+    parts.retain(|part| !part.indices.is_empty());
+    parts
+}
+
 impl LevelPreview {
     /// `None` for a level with nothing to draw.
     pub fn new(gpu: &Gpu, level: &Level, target: Target, black: bool) -> Option<Self> {
-        let bounds = level.bounds()?;
+        let parts = sky_apart(level);
+        let solid_corners = parts
+            .iter()
+            .filter(|part| !part.is_sky)
+            .flat_map(|part| part.indices.iter().map(|&index| part.mesh.vertices[index as usize].position));
+        let bounds = Bounds::around(solid_corners)?;
         let lights = Lights::new(level);
         let pipelines = Pipelines::new(&gpu.device, lights.lamp_count());
         let white = Texture::new(Image::new(1, 1, vec![255; 4]).expect("one pixel"));
         let mut textures = HashMap::new();
-        let piece = |mesh: &LevelMesh| {
+        let piece = |&MeshPart { mesh, ref indices, is_sky }: &MeshPart<'_>| {
             let material = &mesh.material;
             let texture = material.texture.as_ref().unwrap_or(&white);
             let upload =
                 || upload_texture(&gpu.device, &gpu.queue, texture.image(), ColorSpace::Linear, Channels::Color);
             let cutoff = if let Opacity::Masked(cutoff) = material.opacity { cutoff } else { f32::MIN };
-            let surface = [material.color.0, material.emissive.extend(f32::from(material.unlit)), [cutoff; 4].into()];
+            let surface =
+                [material.color.0, material.emissive.extend(f32::from(material.unlit || is_sky)), [cutoff; 4].into()];
             Piece {
                 vertices: buffer(gpu, bytemuck::cast_slice(&mesh.vertices), BufferUsages::VERTEX),
-                indices: buffer(gpu, bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX),
+                indices: buffer(gpu, bytemuck::cast_slice(indices), BufferUsages::INDEX),
+                is_sky,
                 surface: pipelines.bind(
                     1,
                     [
@@ -83,7 +116,7 @@ impl LevelPreview {
                 ),
             }
         };
-        let pieces = level.opaque_meshes().filter(|mesh| !mesh.indices.is_empty()).map(piece).collect();
+        let pieces = parts.iter().map(piece).collect();
 
         let uniform = |size| buffer(gpu, &vec![0; size], BufferUsages::UNIFORM | BufferUsages::COPY_DST);
         let (view_buffer, lighting_buffer) = (uniform(size_of::<ViewUniform>()), uniform(size_of::<Lighting>()));
@@ -143,7 +176,7 @@ impl LevelPreview {
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_bind_group(2, &self.shadow_group, &[]);
-        self.draw_pieces(pass, &self.color_pipeline);
+        self.draw_pieces(pass, &self.color_pipeline, self.pieces.iter());
     }
 
     fn depth_pass(
@@ -155,13 +188,18 @@ impl LevelPreview {
         let depth_stencil_attachment = Some(depth_attachment(depth, wgpu::LoadOp::Clear(0.0)));
         let mut pass =
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
-        self.draw_pieces(&mut pass, pipeline);
+        self.draw_pieces(&mut pass, pipeline, self.pieces.iter().filter(|piece| !piece.is_sky));
     }
 
-    fn draw_pieces(&self, pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline) {
+    fn draw_pieces<'a>(
+        &self,
+        pass: &mut wgpu::RenderPass<'_>,
+        pipeline: &wgpu::RenderPipeline,
+        pieces: impl Iterator<Item = &'a Piece>,
+    ) {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &self.frame_group, &[]);
-        for piece in &self.pieces {
+        for piece in pieces {
             pass.set_bind_group(1, &piece.surface, &[]);
             pass.set_vertex_buffer(0, piece.vertices.slice(..));
             pass.set_index_buffer(piece.indices.slice(..), wgpu::IndexFormat::Uint32);

@@ -1,6 +1,6 @@
 //! The showcase's level: a ruined foundry hall at dusk. It runs along Z, with the sun in the west.
 
-use fastrand::Rng;
+use hazer::Random;
 use hazer::glam::{EulerRot, Quat, Vec3, vec3};
 use hazer::level::{LevelMaterial, Light, LightKind};
 use hazer::{Color, Level};
@@ -195,8 +195,8 @@ fn wreck(steel: &mut Mason<'_>) {
 }
 
 fn rubble(concrete: &mut Mason<'_>) {
-    let mut rng = Rng::with_seed(5);
-    let mut spread = |reach: f32| (rng.f32() + rng.f32() - 1.0) * reach;
+    let mut rng = Random::with_seed(5);
+    let mut spread = |reach: f32| (rng.fraction() + rng.fraction() - 1.0) * reach;
     for (center, reach, count) in [(WRECK, 4.0, 70), (vec3(-5.5, 0.0, 2.0), 2.0, 25), (vec3(0.0, 0.0, -6.0), 7.5, 60)] {
         for _ in 0..count {
             let size = 0.08 + spread(0.75).powi(2) * 1.3;

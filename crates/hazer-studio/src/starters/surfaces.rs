@@ -27,7 +27,7 @@ pub(super) fn brick() -> LevelMaterial {
     weathered(21, |x, y, stain, grain| {
         let course = y / BRICK[1];
         let x = (x + course % 2 * BRICK[0] / 2) % SIDE;
-        let firing = fastrand::Rng::with_seed(u64::from(course * SIDE + x / BRICK[0])).f32();
+        let firing = hazer::Random::with_seed(u64::from(course * SIDE + x / BRICK[0])).fraction();
         let is_mortar = x % BRICK[0] < 2 || y % BRICK[1] < 2;
         let clay = Vec3::new(0.2, 0.115, 0.09).lerp(Vec3::new(0.36, 0.19, 0.13), firing);
         (if is_mortar { Vec3::splat(0.11) } else { clay }) * (0.45 + 0.75 * stain) * (0.8 + 0.35 * grain)

@@ -31,7 +31,17 @@ fn each_key_gives_its_value() {
         ("effect = 'shaft'; edge_fade = 90; edge_power = 1", "rotation = [0, 60, 0]\nscale = 0.1", [0.7; 3]),
         ("effect = 'glow'; intensity = 0.5", "phase = 0.25", [0.7; 3]),
         ("effect = 'glow'; on = 0; bias = 1; beam_angle = 45", "", [0.2; 3]),
-        ("effect = 'glow'; on = 0; bias = 0.5; beam_angle = 60", "rotation = [-90, 0, 0]\nscale = 0", [0.2; 3]),
+        // Aimed at the camera, and then 45° past it, which leaves 0.44 of the light.
+        (
+            "effect = 'glow'; on = 0; bias = 0.5; beam_angle = 60; facing = 'camera'",
+            "rotation = [-90, 0, 0]\nscale = 0.1",
+            [0.7; 3],
+        ),
+        (
+            "effect = 'glow'; on = 0; bias = 0.5; beam_angle = 60; facing = 'camera'",
+            "rotation = [-45, 0, 0]\nscale = 0.1",
+            [0.42; 3],
+        ),
         ("effect = 'smoke'", "scale = 0.1\n[fog]\ncolor = [0, 0, 1]\nend = 10", [0.5, 0.5, 1.0]),
         ("effect = 'smoke'; ignore_fog = true", "[fog]\nend = 1", [1.0; 3]),
     ] {

@@ -83,12 +83,29 @@ fn objects_are_added_moved_retuned_and_removed_between_frames() {
     assert_eq!(middle(&front(&mut viewer)), [0, 0, 0, 255]);
     viewer.stage.set_placement(lamp, Placement::default()).unwrap();
     assert_eq!(middle(&front(&mut viewer)), [255; 4]);
-    // Wider than some devices allow, and no power of two.
-    let green = Texture::new(Image::new(16_383, 3, [0, 255, 0, 0].repeat(16_383 * 3)).unwrap());
+    let green = Texture::new(Image::new(5, 3, [0, 255, 0, 0].repeat(15)).unwrap());
     viewer.stage.set_material(effect, 0, Glow { texture: Some(green), ..glow(Color::WHITE) }).unwrap();
     assert_eq!(middle(&front(&mut viewer)), [0, 255, 0, 255]);
     viewer.stage.despawn(lamp);
     assert_eq!((lit(&front(&mut viewer)), viewer.stats().draws), (0, 0));
+}
+
+#[test]
+fn a_texture_past_the_devices_limit_starts_at_a_mipmap_that_fits() {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let limits =
+        wgpu::DeviceDescriptor { required_limits: wgpu::Limits::downlevel_webgl2_defaults(), ..Default::default() };
+    let (device, queue) = pollster::block_on(adapter.request_device(&limits)).unwrap();
+    assert_eq!(device.limits().max_texture_dimension_2d, 2048);
+
+    let mut file = load(&object("effect = 'glow'; on = 0; bias = 1", CARD), &[]);
+    let hazer::Material::Glow(glow) = &mut file.scene.effects[0].parts[0].material else { panic!() };
+    let halves = [[255, 0, 0, 255].repeat(2500), [0, 255, 0, 255].repeat(2501)].concat();
+    glow.texture = Some(Texture::new(Image::new(5001, 3, halves.repeat(3)).unwrap()));
+    let gpu = Gpu::new(device, queue, adapter.get_info());
+    let picture = front(&mut Viewer::new(&gpu, &file.scene, None, ViewerOptions::sized(SIDE, SIDE)).unwrap());
+    assert_eq!([50, 78].map(|x| picture.pixel(x, 64)), [[255, 0, 0, 255], [0, 255, 0, 255]]);
 }
 
 #[test]

@@ -3,9 +3,11 @@
 mod mesh;
 mod repair;
 mod texture;
+mod values;
 
 pub(crate) use mesh::missing_data;
 pub use repair::{repair_glow, repair_shaft};
+pub use values::check_object;
 
 use crate::params::choice;
 use crate::{Material, Mesh};
@@ -33,8 +35,20 @@ choice! {
         TextureSeam = "texture-seam",
         /// Added light reaches the mesh's border, which then shows.
         LitBorder = "lit-border",
+        /// Smoke is still dense at the mesh's border, which then shows.
+        HardBorder = "hard-border",
         /// A glow flashes more than three times a second.
         FastFlashing = "fast-flashing",
+        /// An intensity or a colour is negative.
+        NegativeLight = "negative-light",
+        /// A colour looks like one of 0 to 255.
+        ByteColor = "byte-color",
+        /// An object is flattened by a scale of 0.
+        ZeroScale = "zero-scale",
+        /// A rotation looks like one in radians.
+        Radians = "radians",
+        /// A material's values leave nothing to see at any time.
+        NeverShows = "never-shows",
     }
 }
 
@@ -52,7 +66,17 @@ pub struct Finding {
 impl Fault {
     /// Whether the fix is to the mesh, rather than to the material.
     pub fn is_in_mesh(self) -> bool {
-        !matches!(self, Self::InsideOut | Self::TextureSeam | Self::LitBorder | Self::FastFlashing)
+        use Fault::*;
+        matches!(
+            self,
+            MissingNormals
+                | MissingVertexColors
+                | MissingVertexAlpha
+                | MissingUvs
+                | FaceNormals
+                | BackwardNormals
+                | LargeTriangles
+        )
     }
 
     fn found(self, problem: impl Into<String>, fix: impl Into<String>) -> Finding {
@@ -75,6 +99,8 @@ pub fn check(material: &Material, mesh: &Mesh, scale: f32) -> Vec<Finding> {
     findings.extend(mesh::inside_out(material, mesh));
     findings.extend(texture::seams(material, mesh));
     findings.extend(texture::lit_border(material, mesh));
+    findings.extend(texture::hard_border(material, mesh));
+    findings.extend(values::of_material(material));
     if let Material::Glow(glow) = material
         && glow.flashes_too_fast()
     {

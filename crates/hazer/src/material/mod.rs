@@ -97,6 +97,10 @@ pub(crate) trait Shading {
     fn lean(&self, _conditions: Conditions) -> Vec3 {
         Vec3::ZERO
     }
+    /// If its own keys hide it at all times: the cause and the fix.
+    fn never_shows(&self) -> Option<(&'static str, &'static str)> {
+        None
+    }
     /// No channel of the output exceeds this, for a white vertex.
     fn peak(&self) -> f32;
     /// For a lamp: its intensity, and its wave for an object with that phase at a vertex with that blue.

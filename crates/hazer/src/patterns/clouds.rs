@@ -1,11 +1,11 @@
 //! The patterns that tile, for layers that scroll.
 
-use fastrand::Rng;
 use glam::{UVec2, Vec2};
 
 use super::field::{Field, Noise, squash};
 use super::{SEEDS, SIZES, grey};
 use crate::Image;
+use crate::Random;
 use crate::params::{FRACTION, params};
 
 params! {
@@ -26,7 +26,7 @@ params! {
 
 impl Billows {
     pub(super) fn draw(&self) -> Image {
-        let rng = &mut Rng::with_seed(self.seed.into());
+        let rng = &mut Random::with_seed(self.seed.into());
         let mut height = Field::from_fn(self.size, |_| 0.0);
         for octave in 0..4 {
             // Not quite double, so that the octaves' cells do not line up.
@@ -68,7 +68,7 @@ params! {
 
 impl Wisps {
     pub(super) fn draw(&self) -> Image {
-        let rng = &mut Rng::with_seed(self.seed.into());
+        let rng = &mut Random::with_seed(self.seed.into());
         let cells = UVec2::splat(self.veils);
         let density = Field::noise(self.size, Noise { cells, octaves: 5, roughness: self.roughness }, rng);
         let density = density.warped(cells, Vec2::splat(0.2 * self.curl / self.veils as f32), rng);
@@ -98,7 +98,7 @@ params! {
 
 impl Flame {
     pub(super) fn draw(&self) -> Image {
-        let rng = &mut Rng::with_seed(self.seed.into());
+        let rng = &mut Random::with_seed(self.seed.into());
         let cells = UVec2::new(self.tongues, self.tongues.div_ceil(2));
         let heat = Field::noise(self.size, Noise { cells, octaves: 5, roughness: self.roughness }, rng);
         let twist = Vec2::new(0.22, 0.2) * self.curl / self.tongues as f32;
@@ -123,7 +123,7 @@ params! {
 
 impl Dust {
     pub(super) fn draw(&self) -> Image {
-        let rng = &mut Rng::with_seed(self.seed.into());
+        let rng = &mut Random::with_seed(self.seed.into());
         let cells = UVec2::splat(3);
         let haze = Field::noise(self.size, Noise { cells, octaves: 5, roughness: 0.5 }, rng);
         let haze = haze.warped(cells, Vec2::splat(0.03), rng);

@@ -2,8 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use fastrand::Rng;
 use glam::{UVec2, Vec2};
+
+use crate::Random;
 
 /// A tileable grid. Coordinates are UVs, so a pattern keeps its look at any size.
 #[derive(Clone)]
@@ -45,7 +46,7 @@ impl Field {
     }
 
     /// Noise of mean 0 and deviation 1.
-    pub fn noise(size: u32, noise: Noise, rng: &mut Rng) -> Self {
+    pub fn noise(size: u32, noise: Noise, rng: &mut Random) -> Self {
         let mut sum = Self { size: size as usize, values: vec![0.0; (size * size) as usize] };
         for octave in 0..noise.octaves {
             let cells = noise.cells << octave;
@@ -56,10 +57,10 @@ impl Field {
         sum.standardized()
     }
 
-    fn add_octave(&mut self, cells: UVec2, weight: f32, rng: &mut Rng) {
-        let slopes: Vec<Vec2> = (0..cells.element_product()).map(|_| Vec2::from_angle(rng.f32() * TAU)).collect();
+    fn add_octave(&mut self, cells: UVec2, weight: f32, rng: &mut Random) {
+        let slopes: Vec<Vec2> = (0..cells.element_product()).map(|_| Vec2::from_angle(rng.fraction() * TAU)).collect();
         let mut axis = |cells: u32| -> Vec<([usize; 2], f32, f32)> {
-            let shift = rng.f32();
+            let shift = rng.fraction();
             let texel = |index: usize| {
                 let (cell, t) = cell_of((index as f32 + 0.5) / self.size as f32 * cells as f32 + shift);
                 let ends = [cell, cell + 1].map(|end| end as usize % cells as usize);
@@ -83,14 +84,14 @@ impl Field {
 
     /// The highest of `cells × cells` domes, one at a random place in each cell. `radius` is a range
     /// in cells. `height` takes 1 − r² and where in that range the dome lies.
-    pub fn domes(size: u32, cells: u32, radius: [f32; 2], rng: &mut Rng, height: impl Fn(f32, f32) -> f32) -> Self {
+    pub fn domes(size: u32, cells: u32, radius: [f32; 2], rng: &mut Random, height: impl Fn(f32, f32) -> f32) -> Self {
         let side = size as i32;
         let mut field = Self { size: size as usize, values: vec![0.0; (size * size) as usize] };
         let cell_size = size as f32 / cells as f32;
         for cell in 0..cells * cells {
             let corner = UVec2::new(cell % cells, cell / cells).as_vec2();
-            let center = (corner + Vec2::new(rng.f32(), rng.f32())) * cell_size;
-            let chance = rng.f32();
+            let center = (corner + Vec2::new(rng.fraction(), rng.fraction())) * cell_size;
+            let chance = rng.fraction();
             let radius = (radius[0] + (radius[1] - radius[0]) * chance) * cell_size;
             let span = |middle: f32| cell_of(middle - radius).0..=cell_of(middle + radius).0;
             for y in span(center.y) {
@@ -148,7 +149,7 @@ impl Field {
     }
 
     /// Pushed about by smooth noise, `amount` UV at one deviation.
-    pub fn warped(&self, cells: UVec2, amount: Vec2, rng: &mut Rng) -> Self {
+    pub fn warped(&self, cells: UVec2, amount: Vec2, rng: &mut Random) -> Self {
         let size = self.size as u32;
         let noise = Noise { cells, octaves: 3, roughness: 0.45 };
         let [across, down] = [(); 2].map(|()| Self::noise(size, noise, rng));

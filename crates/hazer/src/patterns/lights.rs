@@ -2,12 +2,12 @@
 
 use std::f32::consts::{PI, TAU};
 
-use fastrand::Rng;
 use glam::{UVec2, Vec2};
 
 use super::field::{Field, Noise, squash};
 use super::{SEEDS, SIZES, grey};
 use crate::Image;
+use crate::Random;
 use crate::curve::smoothstep;
 use crate::params::{FRACTION, params};
 
@@ -37,7 +37,7 @@ params! {
 impl Rays {
     pub(super) fn draw(&self) -> Image {
         let noise = Noise { cells: UVec2::new(self.streaks, 1), octaves: 3, roughness: 0.55 };
-        let streaks = Field::noise(self.size, noise, &mut Rng::with_seed(self.seed.into()));
+        let streaks = Field::noise(self.size, noise, &mut Random::with_seed(self.seed.into()));
         Image::from_fn(self.size, self.size, |x, y| {
             let uv = border_uv(x, y, self.size);
             let streak = 2.0 * squash(1.4 * streaks.sample(Vec2::new(uv.x, 0.3 + 0.12 * uv.y))) - 1.0;
@@ -101,8 +101,8 @@ params! {
 
 impl Star {
     pub(super) fn draw(&self) -> Image {
-        let mut rng = Rng::with_seed(self.seed.into());
-        let lengths: Vec<f32> = (0..self.points).map(|_| 0.7 + 0.3 * rng.f32()).collect();
+        let mut rng = Random::with_seed(self.seed.into());
+        let lengths: Vec<f32> = (0..self.points).map(|_| 0.7 + 0.3 * rng.fraction()).collect();
         let (step, turn) = (TAU / self.points as f32, Vec2::from_angle(self.angle.to_radians()));
         Image::from_fn(self.size, self.size, |x, y| {
             let point = turn.rotate(border_uv(x, y, self.size) * 2.0 - 1.0);

@@ -49,6 +49,19 @@ impl Pattern {
         }
     }
 
+    /// Its width and height in pixels.
+    pub(crate) fn side(&self) -> u32 {
+        match *self {
+            Self::Billows(Billows { size, .. })
+            | Self::Wisps(Wisps { size, .. })
+            | Self::Flame(Flame { size, .. })
+            | Self::Dust(Dust { size, .. })
+            | Self::Rays(Rays { size, .. })
+            | Self::Halo(Halo { size, .. })
+            | Self::Star(Star { size, .. }) => size,
+        }
+    }
+
     pub(crate) fn has_alpha(&self) -> bool {
         matches!(self, Self::Billows(_) | Self::Wisps(_))
     }

@@ -1,10 +1,10 @@
 //! Fog: a sheet to walk through, and a patch on the ground.
 
-use fastrand::Rng;
 use glam::{Vec2, Vec3};
 
 use super::LENGTHS;
 use super::builder::{Builder, Corner, around, steps};
+use crate::Random;
 use crate::curve::smoothstep;
 use crate::params::params;
 use crate::{MeshData, Role};
@@ -111,14 +111,14 @@ impl GroundFog {
                 pivot: Vec3::ZERO,
             }
         });
-        let mut rng = Rng::with_seed(self.seed.into());
+        let mut rng = Random::with_seed(self.seed.into());
         for bank in 0..self.banks {
             // A sunflower's spiral spreads any number of them evenly.
             let out = ((bank as f32 + 0.5) / self.banks as f32).sqrt();
-            let place = around(bank as f32 * 0.382 + 0.1 * rng.f32()) * out * 0.6 * self.radius;
+            let place = around(bank as f32 * 0.382 + 0.1 * rng.fraction()) * out * 0.6 * self.radius;
             let pivot = Vec3::new(place.x, 0.0, place.y);
-            let size = Vec2::new(self.radius * (0.95 - 0.3 * out), self.height * (0.75 + 0.25 * rng.f32()));
-            let shift = Vec2::new(rng.f32(), rng.f32());
+            let size = Vec2::new(self.radius * (0.95 - 0.3 * out), self.height * (0.75 + 0.25 * rng.fraction()));
+            let shift = Vec2::new(rng.fraction(), rng.fraction());
             builder.grid(Role::Card, steps(6), [0.0, 0.12, 0.3, 0.6, 1.0], |x, y| {
                 // A mound has no corners to shade in vain.
                 let across = 2.0 * x - 1.0;

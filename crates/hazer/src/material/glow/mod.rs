@@ -212,6 +212,13 @@ impl Shading for Glow {
         (self.stagger > 0.0 && self.on > 0.0).then_some("stagger")
     }
 
+    fn never_shows(&self) -> Option<(&'static str, &'static str)> {
+        (self.on == 0.0 && self.bias <= 0.0).then_some((
+            "with `on = 0` only `bias` is left, and that gives no light",
+            "for a steady lamp, write `bias = 1`",
+        ))
+    }
+
     fn peak(&self) -> f32 {
         (self.color.to_rgb() * self.intensity).abs().max_element() * (self.bias.abs() + 1.0)
     }

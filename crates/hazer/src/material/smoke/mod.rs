@@ -168,6 +168,11 @@ impl Shading for Smoke {
         (conditions.wind * self.wind).clamp_length_max(MOST_LEAN)
     }
 
+    fn never_shows(&self) -> Option<(&'static str, &'static str)> {
+        (self.color.0.w == 0.0 && !self.ignore_alpha)
+            .then_some(("the fourth number of `color` is its opacity, and that is 0", "remove it, or raise it"))
+    }
+
     fn peak(&self) -> f32 {
         let color = (self.color.0 * self.intensity).abs();
         color.w.max(f32::from(self.ignore_alpha)) * color.max_element().max(1.0)

@@ -1,6 +1,9 @@
 //! The opaque world around the effects, as the preview and the baker need it.
 
+mod sky;
+
 use glam::{Vec2, Vec3, Vec4};
+pub use sky::Sky;
 
 use crate::{Bounds, Color, Texture, Wrap};
 

@@ -1,0 +1,114 @@
+//! Tells rooms from the other places that see little sky: under a tree, or under the terrain.
+
+use std::f32::consts::TAU;
+
+use hazer::glam::{Quat, Vec2, Vec3};
+
+use crate::Occluders;
+
+const SKY_RAYS: u32 = 32;
+/// A point is indoors when no more of them than this reach the sky. Beside a wall half do.
+const MOST_SKY_RAYS: usize = 7;
+/// A roof without walls is told by the first rays, within 55° of the zenith, and by this many at most.
+const STEEP_RAYS: u32 = 21;
+const MOST_STEEP_RAYS: usize = 3;
+/// This many of the steep rays meet one flat roof. Near a ridge half do, and under trees few.
+const LEAST_ROOF_RAYS: usize = 10;
+/// Rays in a ring around the horizon, or around a hole.
+const RING_RAYS: u32 = 24;
+/// One long wall stops this many in a row, which trunks do not.
+const LEAST_WALL_RAYS: usize = 9;
+const LEAST_CAVE_RAYS: usize = 20;
+/// A wall counts within this many heights of the roof.
+const WALL_REACH: f32 = 3.0;
+/// The roof around a hole is looked for at these distances from it, in heights above the point.
+const FRAME_RADII: [f32; 2] = [0.8, 1.8];
+/// A floor's normal points up at least this much. The crowns of trees are steeper.
+const LEAST_FLOOR_LEVELNESS: f32 = 0.8;
+
+/// A sunflower's spiral on a disc, lifted to the hemisphere.
+fn sky_direction(index: u32) -> Vec3 {
+    let out = ((index as f32 + 0.5) / SKY_RAYS as f32).sqrt();
+    let level = Vec2::from_angle(TAU * 0.382 * index as f32) * out;
+    Vec3::new(level.x, (1.0 - out * out).sqrt(), level.y)
+}
+
+/// Unit vectors at `angle` from `axis`.
+fn ring(axis: Vec3, angle: f32) -> impl Iterator<Item = Vec3> {
+    let first = Quat::from_axis_angle(axis.any_orthonormal_vector(), angle) * axis;
+    (0..RING_RAYS).map(move |step| Quat::from_axis_angle(axis, TAU * step as f32 / RING_RAYS as f32) * first)
+}
+
+impl Occluders<'_> {
+    /// Whether a point has ground below and sees little of the sky, with the zenith counting most.
+    pub(crate) fn is_indoors(&self, point: Vec3) -> bool {
+        let escapes = |index: &u32| self.escapes(point, sky_direction(*index));
+        let steep = (0..STEEP_RAYS).filter(escapes).take(MOST_SKY_RAYS + 1).count();
+        let is_covered = steep <= MOST_STEEP_RAYS
+            || steep <= MOST_SKY_RAYS && (STEEP_RAYS..SKY_RAYS).filter(escapes).nth(MOST_SKY_RAYS - steep).is_none();
+        is_covered && !self.escapes(point, Vec3::NEG_Y)
+    }
+
+    /// Whether a sunlit point is in a room: indoors over a floor, and either among walls or under a
+    /// hole in a built roof.
+    pub(crate) fn is_in_room(&self, point: Vec3, sun: Vec3) -> bool {
+        let mut heights = [6, 13, 20].map(|index| self.reach(point, sky_direction(index)) * sky_direction(index).y);
+        heights.sort_by(f32::total_cmp);
+        let roof = heights[1];
+        // Three rays settle most points that are outdoors.
+        if !roof.is_finite() || !self.is_indoors(point) {
+            return false;
+        }
+        let floor = self.surface(point, Vec3::NEG_Y).filter(|(_, normal)| normal.y.abs() > LEAST_FLOOR_LEVELNESS);
+        floor.is_some_and(|(floor, _)| self.has_walls(point, floor, roof) || self.is_under_skylight(point, sun))
+    }
+
+    /// Walls reach the floor, and the crowns of trees do not.
+    fn has_walls(&self, point: Vec3, floor: f32, roof: f32) -> bool {
+        let (height, ankle) = (floor + roof, point - Vec3::Y * (floor - 0.03 * (floor + roof)).max(0.0));
+        // A deep window frame has a roof and walls of its own, but only its top is sheltered.
+        if !self.is_indoors(ankle) {
+            return false;
+        }
+        let near_hit =
+            |direction| self.surface(ankle, direction).filter(|(distance, _)| *distance < WALL_REACH * height);
+        let hits: Vec<Option<(f32, Vec3)>> = ring(Vec3::Y, TAU / 4.0).map(near_hit).collect();
+        // A cave or an attic has no upright wall, but is closed all round.
+        let is_closed = hits.iter().flatten().count() >= LEAST_CAVE_RAYS && self.sees_no_sky(point);
+        let wall_distance =
+            |hit: &Option<(f32, Vec3)>| hit.filter(|(_, normal)| normal.y.abs() < 0.15).map(|(distance, _)| distance);
+        let walls: Vec<Option<f32>> = hits.iter().map(wall_distance).collect();
+        // Right beside a trunk, many rays meet it too, but none of them far away.
+        let is_long = |run: &[Option<f32>]| {
+            run.len() >= LEAST_WALL_RAYS
+                && run.iter().flatten().filter(|&&distance| distance > 0.15 * height).count() > 2
+        };
+        is_closed || walls.repeat(2).split(Option::is_none).any(is_long)
+    }
+
+    /// None, that is, but through the opening itself.
+    fn sees_no_sky(&self, point: Vec3) -> bool {
+        (0..SKY_RAYS).filter(|&index| self.escapes(point, sky_direction(index))).count() <= 2
+    }
+
+    /// Whether the sun shines through a flat roof that goes on to all sides of the hole.
+    fn is_under_skylight(&self, point: Vec3, sun: Vec3) -> bool {
+        let hit =
+            |direction: Vec3| self.surface(point, direction).map(|(distance, normal)| (direction * distance, normal));
+        let hits: Vec<(Vec3, Vec3)> = (0..STEEP_RAYS).map(sky_direction).filter_map(hit).collect();
+        let is_on = |(first, normal): (Vec3, Vec3), other: Vec3| {
+            normal.dot(other - first).abs() < 0.02 * normal.dot(first).abs()
+        };
+        let is_roof =
+            |plane: &&(Vec3, Vec3)| hits.iter().filter(|other| is_on(**plane, other.0)).count() >= LEAST_ROOF_RAYS;
+        let Some(&roof @ (on_roof, normal)) = hits.iter().find(is_roof) else { return false };
+        let height = normal.dot(on_roof);
+        let hole = sun * height / normal.dot(sun);
+        hole.dot(sun) < 0.0
+            && FRAME_RADII.iter().any(|radius| {
+                let around =
+                    ring(normal, TAU / 4.0).map(|outward| (hole + outward * radius * height).normalize_or(Vec3::Y));
+                5 * around.filter_map(hit).filter(|frame| is_on(roof, frame.0)).count() >= 4 * RING_RAYS as usize
+            })
+    }
+}

@@ -1,0 +1,51 @@
+//! Each preset and pattern against a picture that was approved by eye.
+
+use hazer::params::Variants;
+use hazer::{Image, Pattern, Preset, Texture};
+
+use crate::{Folder, data, differences};
+
+/// On a mismatch, keeps the new picture and says how to approve it.
+fn mismatch(name: &str, picture: &Image, tolerance: u8) -> Option<String> {
+    let approved = data(&format!("looks/{name}.png"));
+    let is_alike = hazer_io::image::load(&approved, &mut hazer_io::Disk).is_ok_and(|approved| {
+        let wrong = differences(picture, &approved).into_iter().filter(|&step| step > tolerance).count();
+        let alphas = |image: &Image| image.rgba().iter().skip(3).step_by(4).copied().collect::<Vec<_>>();
+        let has_same_alpha = alphas(picture).iter().zip(alphas(&approved)).all(|(a, b)| a.abs_diff(b) <= tolerance);
+        wrong * 1000 <= picture.rgba().len() / 4 && has_same_alpha
+    });
+    (!is_alike).then(|| {
+        let new = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("looks/{name}.png"));
+        hazer_io::write_file(&new, &hazer_io::image::encode_png(picture)).unwrap();
+        format!("{name} has changed. Look at it, and if it is right: cp {} {}\n", new.display(), approved.display())
+    })
+}
+
+#[test]
+fn every_preset_looks_as_approved_by_night_and_by_day() {
+    let (folder, mut report) = (Folder::new(), String::new());
+    for preset in Preset::ALL {
+        let hazer::Camera { position, look_at, .. } = preset.camera();
+        let views = [
+            ("night", [0.006, 0.008, 0.014], position),
+            ("day", [0.25, 0.42, 0.7], position + (position - look_at).length() * hazer::glam::vec3(0.4, 0.5, -0.3)),
+        ];
+        for (time, sky, eye) in views {
+            let object = format!("[[objects]]\npreset = '{}'\nphase = 0", preset.name());
+            let scene = format!("background = {sky:?}\n[camera]\nposition = {eye}\nlook_at = {look_at}\n{object}");
+            report.extend(mismatch(&format!("{}-{time}", preset.name()), &folder.render(&scene, "--time 0.3"), 3));
+        }
+    }
+    assert!(report.is_empty(), "{report}");
+}
+
+/// This also pins what each seed gives.
+#[test]
+fn every_pattern_looks_as_approved() {
+    let changed = |&(name, _): &(&str, &str)| {
+        let texture = Texture::generate(Pattern::named(name).unwrap()).unwrap();
+        mismatch(&format!("pattern-{name}"), texture.image(), 1)
+    };
+    let report: String = Pattern::ALL.iter().filter_map(changed).collect();
+    assert!(report.is_empty(), "{report}");
+}

@@ -1,0 +1,70 @@
+//! Findings about numbers that are legal, and can hardly have been meant.
+
+use std::f32::consts::{FRAC_PI_4, TAU};
+
+use super::{Fault, Finding};
+use crate::params::{Param, Params, Slot, Variants};
+use crate::{Bounds, Color, Material, ObjectSettings};
+
+/// Whole channels from this on are likelier a colour picker's than HDR light.
+const LEAST_BYTE: f32 = 32.0;
+
+/// Checks an object's own keys. `bounds` are those of its meshes.
+pub fn check_object(object: &ObjectSettings, bounds: Bounds) -> Vec<Finding> {
+    let mut findings = light_values(&mut object.clone(), object.intensity);
+    // A card has no depth to lose.
+    if (0..3).any(|axis| object.scale[axis] == 0.0 && bounds.half_size()[axis] > 0.0) {
+        findings.push(Fault::ZeroScale.found("a `scale` of 0 flattens it to nothing", "write 1 for its own size"));
+    }
+    let is_radians = |angle: f32| {
+        let eighths = angle / FRAC_PI_4;
+        angle.abs() < TAU + 0.01 && eighths.round() != 0.0 && (eighths - eighths.round()).abs() < 0.003
+    };
+    if object.rotation.to_array().into_iter().any(is_radians) {
+        let degrees = object.rotation.map(|angle| angle.to_degrees().round());
+        findings.push(
+            Fault::Radians.found("`rotation` is in degrees, and these look like radians", format!("write {degrees}")),
+        );
+    }
+    findings
+}
+
+pub(super) fn of_material(material: &Material) -> Vec<Finding> {
+    let mut copy = material.clone();
+    let mut intensity = 1.0;
+    copy.params().visit(&mut |param, slot| {
+        if let ("intensity", Slot::Number(value)) = (param.name, slot) {
+            intensity = *value;
+        }
+    });
+    let mut findings = light_values(copy.params(), intensity);
+    findings.extend(material.shading().never_shows().map(|(problem, fix)| Fault::NeverShows.found(problem, fix)));
+    findings
+}
+
+/// Checks the colours and the `intensity` among `params`.
+fn light_values(params: &mut dyn Params, intensity: f32) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if intensity < 0.0 {
+        let problem = "a negative `intensity` hides it, and darkens nothing";
+        findings.push(Fault::NegativeLight.found(problem, format!("write {}", -intensity)));
+    }
+    params.visit(&mut |param, slot| {
+        if let Slot::Color(color) = slot {
+            findings.extend(of_color(param, *color, intensity));
+        }
+    });
+    findings
+}
+
+fn of_color(param: &Param, color: Color, intensity: f32) -> Option<Finding> {
+    if color.0.min_element() < 0.0 {
+        let problem = format!("a negative number in `{}` counts as 0, and darkens nothing", param.name);
+        return Some(Fault::NegativeLight.found(problem, format!("write {}", color.0.abs())));
+    }
+    let hex = color.hex_if_bytes().filter(|_| color.to_rgb().max_element() * intensity.min(1.0) >= LEAST_BYTE)?;
+    Some(Fault::ByteColor.found(
+        format!("`{}` takes numbers where 1 is white, and these look like a colour picker's", param.name),
+        format!("write \"{hex}\", or move the brightness into `intensity`"),
+    ))
+}
