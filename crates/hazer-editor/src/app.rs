@@ -1,11 +1,12 @@
 //! The editor's state, and its picture.
 
-use eframe::egui::{self, Color32, Key, KeyboardShortcut, Modifiers, Sense, Ui};
+use eframe::egui::{self, Color32, Sense, Ui};
 use hazer::Camera;
 use hazer_io::Diagnostic;
 use hazer_studio::Viewer;
 
 use crate::Session;
+use crate::commands::Command;
 use crate::gizmo::{self, Tool};
 use crate::navigation::{Navigation, navigate};
 use crate::overlay::{self, Projection};
@@ -40,6 +41,10 @@ pub struct Editor {
     pub(crate) is_bare: bool,
     /// On a narrow screen, whether the list shows in place of the inspector.
     pub(crate) shows_list: bool,
+    /// What this frame's buttons and keys have asked for.
+    pub(crate) commands: Vec<Command>,
+    /// Whether a field had the keyboard at the end of the last frame.
+    pub(crate) was_typing: bool,
     /// Those of the session's revision.
     pub(crate) findings: (Option<u64>, Vec<Diagnostic>),
     #[cfg(not(target_arch = "wasm32"))]
@@ -65,6 +70,8 @@ impl Editor {
             is_playing: true,
             is_bare: false,
             shows_list: false,
+            commands: Vec::new(),
+            was_typing: false,
             findings: Default::default(),
             #[cfg(not(target_arch = "wasm32"))]
             desktop: Default::default(),
@@ -84,50 +91,24 @@ impl Editor {
         }
     }
 
-    pub(crate) fn select_last(&mut self) {
-        self.selected = self.session.file.objects.len().checked_sub(1);
+    /// The camera that the picture is drawn from.
+    pub fn camera(&self) -> &Camera {
+        &self.camera
     }
 
-    pub(crate) fn duplicate_selected(&mut self) {
-        if let Some(object) = self.selected {
-            self.session.duplicate(object);
-            self.select_last();
-        }
+    /// The index of the selected object.
+    pub fn selected(&self) -> Option<usize> {
+        self.selected
     }
 
-    pub(crate) fn delete_selected(&mut self) {
-        if let Some(object) = self.selected.take() {
-            self.session.delete(object);
-        }
+    /// The time that the picture shows.
+    pub fn seconds(&self) -> f64 {
+        self.seconds
     }
 
     /// Objects come and go with undo and with outside edits.
     pub(crate) fn drop_stale_selection(&mut self) {
         self.selected = self.selected.filter(|&object| object < self.session.file.objects.len());
-    }
-
-    fn shortcuts(&mut self, ui: &Ui) {
-        let pressed =
-            |modifiers, key| ui.input_mut(|input| input.consume_shortcut(&KeyboardShortcut::new(modifiers, key)));
-        if pressed(Modifiers::COMMAND, Key::S) {
-            self.save();
-        }
-        if ui.ctx().egui_wants_keyboard_input() {
-            return;
-        }
-        if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(Modifiers::COMMAND, Key::Y) {
-            self.session.redo();
-        } else if pressed(Modifiers::COMMAND, Key::Z) {
-            self.session.undo();
-        } else if pressed(Modifiers::COMMAND, Key::D) {
-            self.duplicate_selected();
-        } else if pressed(Modifiers::NONE, Key::Delete) {
-            self.delete_selected();
-        } else if pressed(Modifiers::NONE, Key::Space) {
-            self.is_playing = !self.is_playing;
-        } else if pressed(Modifiers::NONE, Key::Escape) {
-            self.selected = None;
-        }
     }
 
     pub(crate) fn picture(&mut self, ui: &mut Ui) {
@@ -226,7 +207,7 @@ impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.platform(ui);
         self.drop_stale_selection();
-        self.shortcuts(ui);
+        self.shortcuts(ui.ctx());
         if self.is_playing {
             self.seconds += f64::from(ui.input(|input| input.unstable_dt.min(0.5))) * self.speed;
         }
@@ -235,7 +216,9 @@ impl eframe::App for Editor {
         }
         self.drop_stale_selection();
         egui::CentralPanel::no_frame().show(ui, |ui| self.picture(ui));
-        if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().egui_wants_keyboard_input() {
+        self.run_commands(ui.ctx());
+        self.was_typing = ui.ctx().text_edit_focused();
+        if !ui.input(|input| input.pointer.any_down()) {
             self.session.end_gesture();
         }
         // While paused, only outside edits and pending counts need a new frame.

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::SystemTime;
 
-use eframe::egui::{self, Button, Ui, ViewportCommand};
+use eframe::egui::{self, Ui, ViewportCommand};
 use hazer::glam::{EulerRot, Quat, Vec3};
 use hazer_bake::{BakeError, Baked};
 use hazer_io::edit::Address;
 use hazer_io::{Diagnostic, Disk};
 use hazer_studio::baking;
 
+use crate::commands::Command;
+use crate::number::Field;
 use crate::{Editor, Session};
 
 /// Seconds between looks at the scene's files. Editors save in too many ways to be watched surely.
@@ -47,9 +49,7 @@ impl Editor {
     }
 
     pub(crate) fn file_buttons(&mut self, ui: &mut Ui) {
-        if ui.add_enabled(self.session.is_unsaved(), Button::new("Save")).clicked() {
-            self.save();
-        }
+        self.button_if(self.session.is_unsaved() || self.was_typing, ui, "Save", Command::Save);
     }
 
     pub(crate) fn platform(&mut self, ui: &Ui) {
@@ -119,17 +119,14 @@ impl Editor {
         let sun = self.session.file.scene.settings.sun.try_normalize().or(level.sun().map(|sun| sun.direction));
         let sun = sun.unwrap_or(Vec3::new(0.7, -0.7, 0.1).normalize());
         let (mut bearing, mut height) = (sun.x.atan2(sun.z).to_degrees(), (-sun.y).asin().to_degrees());
-        let mut slider = |value, range, name| {
-            ui.add(
-                egui::Slider::new(value, range)
-                    .suffix("°")
-                    .text(name)
-                    .max_decimals(1)
-                    .clamping(egui::SliderClamping::Edits),
-            )
-            .changed()
-        };
-        if slider(&mut bearing, -180.0..=180.0, "bearing") | slider(&mut height, 1.0..=90.0, "height") {
+        let before = (bearing, height);
+        for (name, range, angle) in [("bearing", -180.0..=180.0, &mut bearing), ("height", 1.0..=90.0, &mut height)] {
+            ui.horizontal(|ui| {
+                let field = Field { range, speed: 0.5, unit: "°" }.show_with_slider(ui, angle);
+                field.labelled_by(ui.label(name).id);
+            });
+        }
+        if (bearing, height) != before {
             let turned = Quat::from_euler(EulerRot::YXZ, bearing.to_radians(), height.to_radians(), 0.0) * Vec3::Z;
             let (path, text) =
                 (self.session.path().to_owned(), hazer_io::write::list(((turned * 1e4).round() / 1e4).to_array()));

@@ -6,33 +6,29 @@ use hazer::params::{ANY, Param, Params, Variants};
 use hazer_io::edit::Address;
 use hazer_io::write;
 
-use crate::{Editor, Session, snippet, widgets};
+use crate::commands::Command;
+use crate::{Editor, Session, widgets};
 
 static MESH: Param = Param { name: "mesh", doc: "The generated mesh that it is drawn on.", unit: "", range: ANY };
 
 impl Editor {
     pub(crate) fn inspector(&mut self, ui: &mut Ui) {
         ui.spacing_mut().slider_width = 110.0;
-        let Some(object) = self.selected else { return self.scene_inspector(ui) };
+        // Text, drags and open pickers belong to one object, and must not pass to the next.
+        ui.push_id((self.session.path().to_owned(), self.selected), |ui| match self.selected {
+            Some(object) => self.object_inspector(ui, object),
+            None => self.scene_inspector(ui),
+        });
+    }
+
+    fn object_inspector(&mut self, ui: &mut Ui, object: usize) {
         ui.heading(self.session.file.object_name(object));
         ui.horizontal_wrapped(|ui| {
-            if ui.button("Duplicate").clicked() {
-                self.duplicate_selected();
-            }
-            if ui.button("Delete").clicked() {
-                self.delete_selected();
-            }
-            for (label, text) in
-                [("Copy TOML", snippet::toml as fn(&mut Session, usize) -> String), ("Copy Rust", snippet::rust)]
-            {
-                if ui.button(label).clicked() {
-                    ui.ctx().copy_text(text(&mut self.session, object));
-                }
-            }
+            self.button(ui, "Duplicate", Command::Duplicate);
+            self.button(ui, "Delete", Command::Delete);
+            self.button(ui, "Copy TOML", Command::CopyToml);
+            self.button(ui, "Copy Rust", Command::CopyRust);
         });
-        if self.selected != Some(object) {
-            return;
-        }
         let mut settings = self.session.file.objects[object].settings.clone();
         ui.push_id("object", |ui| widgets::params(ui, &mut settings));
         self.session.place(object, settings);
@@ -41,11 +37,7 @@ impl Editor {
             return material_and_mesh(ui, &mut self.session, object);
         }
         ui.label("This is a preset. Unpack it into materials and meshes of its own to tune them.");
-        if ui.button("Unpack").clicked() {
-            let first = self.session.file.objects.len() - 1;
-            self.session.unpack(object);
-            self.selected = Some(first);
-        }
+        self.button(ui, "Unpack", Command::Unpack);
     }
 
     fn scene_inspector(&mut self, ui: &mut Ui) {

@@ -5,11 +5,14 @@
 
 mod actions;
 mod app;
+pub mod archive;
+mod commands;
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
 mod gizmo;
 mod inspector;
 mod navigation;
+mod number;
 mod overlay;
 mod panels;
 mod session;

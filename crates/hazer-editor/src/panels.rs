@@ -1,12 +1,14 @@
 //! The bars and lists around the picture. On a narrow screen they stack under it.
 
-use eframe::egui::{self, Button, Panel, RichText, ScrollArea, Ui};
+use eframe::egui::{self, Panel, RichText, ScrollArea, Ui};
 use hazer::Preset;
 
 use crate::Editor;
 use crate::app::Mode;
+use crate::commands::Command;
 use crate::gizmo::Tool;
 use crate::navigation::Navigation;
+use crate::number::Field;
 
 /// Points of width below which side panels would leave no picture.
 const NARROW: f32 = 820.0;
@@ -38,7 +40,9 @@ impl Editor {
         if is_narrow {
             Panel::bottom("sheet").exact_size(0.42 * ui.available_height()).show(ui, |ui| {
                 ui.horizontal(|ui| {
-                    ui.selectable_value(&mut self.shows_list, true, "Objects");
+                    if ui.selectable_label(self.shows_list, "Objects").clicked() {
+                        self.commands.push(Command::ShowList);
+                    }
                     ui.selectable_value(&mut self.shows_list, false, "Tune");
                 });
                 if self.shows_list { self.list(ui) } else { scrolled(ui, &mut |ui| self.inspector(ui)) }
@@ -50,22 +54,24 @@ impl Editor {
         Panel::bottom("time").show(ui, |ui| self.time_and_cost(ui));
     }
 
+    pub(crate) fn button(&mut self, ui: &mut Ui, label: &str, command: Command) {
+        self.button_if(true, ui, label, command);
+    }
+
+    pub(crate) fn button_if(&mut self, is_enabled: bool, ui: &mut Ui, label: &str, command: Command) {
+        if ui.add_enabled(is_enabled, egui::Button::new(label)).clicked() {
+            self.commands.push(command);
+        }
+    }
+
     fn toolbar(&mut self, ui: &mut Ui) {
         self.file_buttons(ui);
         let [can_undo, can_redo] = self.session.can_step();
-        if ui.add_enabled(can_undo, Button::new("Undo")).clicked() {
-            self.session.undo();
-        }
-        if ui.add_enabled(can_redo, Button::new("Redo")).clicked() {
-            self.session.redo();
-        }
+        self.button_if(can_undo || self.was_typing, ui, "Undo", Command::Undo);
+        self.button_if(can_redo, ui, "Redo", Command::Redo);
         ui.menu_button("Add ⏷", |ui| {
             for &preset in Preset::ALL {
-                if ui.button(preset.name()).clicked() {
-                    // Where its own camera would have it in the middle of the picture.
-                    self.session.add(preset, self.camera.look_at - preset.camera().look_at);
-                    self.select_last();
-                }
+                self.button(ui, preset.name(), Command::Add(preset));
             }
         });
         pick(ui, &mut self.tool, &[(Tool::Move, "Move"), (Tool::Turn, "Turn"), (Tool::Scale, "Scale")]);
@@ -104,7 +110,7 @@ impl Editor {
 
     fn list(&mut self, ui: &mut Ui) {
         if ui.selectable_label(self.selected.is_none(), "Scene settings").clicked() {
-            (self.selected, self.shows_list) = (None, false);
+            self.commands.push(Command::Select(None));
         }
         ui.separator();
         let (height, count) = (ui.spacing().interact_size.y, self.session.file.objects.len());
@@ -117,7 +123,7 @@ impl Editor {
                     )
                     .clicked()
                 {
-                    (self.selected, self.shows_list) = (Some(object), false);
+                    self.commands.push(Command::Select(Some(object)));
                 }
             }
         });
@@ -128,21 +134,15 @@ impl Editor {
             if ui.button(if self.is_playing { "Pause" } else { "Play" }).clicked() {
                 self.is_playing = !self.is_playing;
             }
-            ui.add(egui::DragValue::new(&mut self.speed).range(0.0..=10.0).speed(0.01).prefix("×"))
+            Field { range: 0.0..=10.0, speed: 0.01, unit: "×" }
+                .show(ui, &mut self.speed)
                 .on_hover_text("The speed of time");
             ui.spacing_mut().slider_width = (ui.available_width() - 80.0).max(40.0);
             // The scale grows by half minutes, but never under the hand that drags it.
             let end = 30.0 * (self.seconds / 30.0).ceil().max(1.0);
             let mut seconds = self.seconds;
-            if ui
-                .add(
-                    egui::Slider::new(&mut seconds, 0.0..=end)
-                        .suffix(" s")
-                        .fixed_decimals(2)
-                        .clamping(egui::SliderClamping::Edits),
-                )
-                .changed()
-            {
+            Field { range: 0.0..=end, speed: 0.02, unit: "s" }.show_with_slider(ui, &mut seconds);
+            if seconds != self.seconds {
                 (self.seconds, self.is_playing) = (seconds, false);
             }
         });

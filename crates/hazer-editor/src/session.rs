@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hazer_io::edit::Editable;
-use hazer_io::{Diagnostic, Files, Loader, SceneFile, limits};
+use hazer_io::{Diagnostic, Existing, FileSet, Files, Loader, SceneFile, limits};
 
 /// Steps that can be undone.
 const HISTORY: usize = 500;
@@ -241,15 +241,21 @@ impl Session {
         if self.conflict().is_some() {
             return false;
         }
-        for path in paths {
-            if let Err(error) = hazer_io::write_file(&path, &self.current[&path]) {
-                self.error = Some(error);
-                return false;
-            }
-            self.saved.insert(path.clone(), self.current[&path].clone());
+        if let Err(error) = self.write(&paths) {
+            self.error = Some(error);
+            return false;
         }
+        self.saved.extend(paths.into_iter().map(|path| (path.clone(), self.current[&path].clone())));
         self.error.take_if(|_| !self.is_broken);
         true
+    }
+
+    fn write(&self, paths: &[PathBuf]) -> Result<(), Diagnostic> {
+        let mut files = FileSet::default();
+        for path in paths {
+            files.add(path, &self.current[path], Existing::Replace)?;
+        }
+        files.commit()
     }
 
     /// Takes the current version as the saved one.

@@ -1,8 +1,10 @@
 //! A widget for every parameter, derived from its declaration.
 
-use eframe::egui::{self, Color32, DragValue, Ui, emath::Numeric};
+use eframe::egui::{self, Color32, Ui, emath::Numeric};
 use hazer::params::{ANY, Param, Params, Slot, Variants};
 use hazer::{Color, Glow, Pattern, Ramp, Texture};
+
+use crate::number::Field;
 
 const LABEL_WIDTH: f32 = 116.0;
 
@@ -37,38 +39,22 @@ fn row(ui: &mut Ui, param: &Param, contents: impl FnOnce(&mut Ui) -> Option<egui
     });
 }
 
-/// A slider for a short range, and a number to drag for an open one. Values from the file stay
-/// as they are until they are touched.
+/// A slider for a short range, and a number to drag for an open one.
 fn number<T: Numeric>(ui: &mut Ui, param: &Param, value: &mut T, alone: bool) -> egui::Response {
-    let (low, high) = param.range.clone().into_inner();
-    let (range, unit) = (
-        T::from_f64(low)..=T::from_f64(high),
-        if param.unit.is_empty() || !alone { String::new() } else { format!(" {}", param.unit) },
-    );
-    let mut edited = *value;
-    let response = if alone && high - low <= 720.0 && high < *ANY.end() {
-        ui.add(egui::Slider::new(&mut edited, range).suffix(unit).clamping(egui::SliderClamping::Edits).max_decimals(3))
+    let speed = if T::INTEGRAL {
+        0.1
+    } else if param.unit == "°" {
+        0.5
     } else {
-        let speed = if T::INTEGRAL {
-            0.1
-        } else if param.unit == "°" {
-            0.5
-        } else {
-            (value.to_f64().abs() * 0.01).clamp(0.002, 0.05)
-        };
-        ui.add(
-            DragValue::new(&mut edited)
-                .range(range)
-                .clamp_existing_to_range(false)
-                .speed(speed)
-                .suffix(unit)
-                .max_decimals(4),
-        )
+        (value.to_f64().abs() * 0.01).clamp(0.002, 0.05)
     };
-    if response.changed() {
-        *value = edited;
+    let field = Field { range: param.range.clone(), speed, unit: if alone { param.unit } else { "" } };
+    let (low, high) = param.range.clone().into_inner();
+    if alone && high - low <= 720.0 && high < *ANY.end() {
+        field.show_with_slider(ui, value)
+    } else {
+        field.show(ui, value)
     }
-    response
 }
 
 fn numbers<T: Numeric>(ui: &mut Ui, param: &Param, values: &mut [T]) {
@@ -108,11 +94,13 @@ fn value(ui: &mut Ui, param: &Param, slot: Slot<'_>) -> Option<egui::Response> {
     None
 }
 
+/// The index of a newly picked name. Picking the current one again is no change.
 fn choose(ui: &mut Ui, current: &str, names: &[&str]) -> Option<usize> {
     let list = |ui: &mut Ui| {
         (0..names.len()).filter(|&index| ui.selectable_label(names[index] == current, names[index]).clicked()).last()
     };
-    egui::ComboBox::from_id_salt("choice").selected_text(current).show_ui(ui, list).inner.flatten()
+    let picked = egui::ComboBox::from_id_salt("choice").selected_text(current).show_ui(ui, list).inner.flatten();
+    picked.filter(|&index| names[index] != current)
 }
 
 /// The picker holds hues up to 1, so a brighter colour keeps its excess.
@@ -179,7 +167,7 @@ fn ramp(ui: &mut Ui, param: &Param, ramp: &mut Ramp) {
         ui.horizontal(|ui| {
             ui.add_space(LABEL_WIDTH);
             color(ui, value);
-            ui.add(DragValue::new(at).range(low..=high).speed(0.005).prefix("at "));
+            Field { range: low.into()..=high.into(), speed: 0.005, unit: "" }.show(ui, at);
             removed = removed.or(ui.small_button("Remove").clicked().then_some(index));
         });
     }

@@ -3,27 +3,39 @@
 //! The page's address may hold `scene=PATH`, `time=SECONDS` to start paused there, `bare` for the
 //! picture alone, and `webgl` to use WebGL2 even where there is WebGPU.
 
+mod downloads;
+mod fetch;
+
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use eframe::egui::Ui;
 use eframe::egui_wgpu::WgpuSetup;
 use eframe::wasm_bindgen::prelude::*;
+use fetch::open;
 use hazer::Preset;
-use hazer_io::{Diagnostic, FetchedFiles, Loader};
+use hazer_io::Diagnostic;
 use hazer_studio::wgpu;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::js_sys::{Array, Uint8Array};
+use wasm_bindgen_futures::spawn_local;
 
-use crate::{Editor, Session};
+use crate::commands::Command;
+use crate::{Editor, Session, archive};
+
+type Reply = (PathBuf, Result<Session, Diagnostic>);
 
 #[derive(Default)]
 pub(crate) struct Web {
-    /// The scenes that were open before, with their edits.
+    /// The scenes that are here but not shown, with their edits.
     others: HashMap<PathBuf, Session>,
-    arrived: Rc<RefCell<Option<Result<Session, Diagnostic>>>>,
+    /// The scene that was chosen last, until it is shown.
+    chosen: Option<PathBuf>,
+    /// Each scene is fetched once, so no reply can replace one that has been edited.
+    on_their_way: HashSet<PathBuf>,
+    replies: Rc<RefCell<Vec<Reply>>>,
+    /// The revision of the shown scene that a panic would offer.
+    kept_revision: Option<u64>,
     is_unsaved: Rc<Cell<bool>>,
 }
 
@@ -35,43 +47,19 @@ fn element<T: JsCast>(id: &str) -> Option<T> {
     window().document()?.get_element_by_id(id)?.dyn_into().ok()
 }
 
-async fn fetch(path: &Path) -> Result<Vec<u8>, JsValue> {
-    let response: web_sys::Response = JsFuture::from(window().fetch_with_str(&path.to_string_lossy())).await?.into();
-    if !response.ok() {
-        return Err(response.status_text().into());
-    }
-    Ok(Uint8Array::new(&JsFuture::from(response.array_buffer()?).await?).to_vec())
-}
-
-async fn open(path: &Path) -> Result<Session, Diagnostic> {
-    let (mut files, mut loader) = (FetchedFiles::default(), Loader::default());
-    loop {
-        // This only finds out what is needed next.
-        let _ = loader.load_scene(path, &mut files);
-        let wanted = files.wanted();
-        if wanted.is_empty() {
-            return Session::open(path, Box::new(files));
-        }
-        for file in wanted {
-            // A link must not make the page fetch from elsewhere.
-            let is_local = file.is_relative() && !file.to_string_lossy().contains([':', '\\']);
-            let bytes = if is_local { fetch(&file).await } else { Err("it is not on this site".into()) };
-            files.supply(file, bytes.map_err(|error| error.as_string().unwrap_or_else(|| "the request failed".into())));
-        }
-    }
-}
-
 /// Runs the editor in the page's `canvas`, or says in its `status` why it cannot.
 pub fn start() {
+    let runner = eframe::WebRunner::new();
+    downloads::offer_after_a_panic();
     spawn_local(async {
-        let problem = run().await.err().map(|error| error.as_string().unwrap_or_else(|| format!("{error:?}")));
+        let problem = run(runner).await.err().map(|error| error.as_string().unwrap_or_else(|| format!("{error:?}")));
         if let Some(status) = element::<web_sys::Element>("status") {
             status.set_text_content(problem.as_deref());
         }
     });
 }
 
-async fn run() -> Result<(), JsValue> {
+async fn run(runner: eframe::WebRunner) -> Result<(), JsValue> {
     let query = web_sys::UrlSearchParams::new_with_str(&window().location().search()?)?;
     let session = open(query.get("scene").as_deref().unwrap_or("scenes/showcase.toml").as_ref())
         .await
@@ -97,28 +85,14 @@ async fn run() -> Result<(), JsValue> {
         window().set_onbeforeunload(Some(ask.into_js_value().unchecked_ref()));
         Ok(Box::new(editor) as Box<dyn eframe::App>)
     };
-    eframe::WebRunner::new().start(element("canvas").ok_or("the page has no canvas")?, options, Box::new(create)).await
-}
-
-fn download(name: &str, bytes: &[u8]) -> Result<(), JsValue> {
-    let blob = web_sys::Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)))?;
-    let link: web_sys::HtmlAnchorElement =
-        window().document().ok_or("no document")?.create_element("a")?.unchecked_into();
-    link.set_href(&web_sys::Url::create_object_url_with_blob(&blob)?);
-    link.set_download(name);
-    link.click();
-    Ok(())
+    runner.start(element("canvas").ok_or("the page has no canvas")?, options, Box::new(create)).await
 }
 
 impl Editor {
-    /// Downloads the scene and every file that it names.
+    /// Downloads the scene with every file that it names.
     pub(crate) fn save(&mut self) {
-        let downloaded = self.session.inputs().to_vec().iter().try_for_each(|path| {
-            download(
-                &path.file_name().unwrap_or_default().to_string_lossy(),
-                &self.session.bytes(path).unwrap_or_default(),
-            )
-        });
+        let package = archive::package(&mut self.session).map_err(|error| JsValue::from(error.to_string()));
+        let downloaded = package.and_then(|package| downloads::link_to(&package)).map(|link| link.click());
         match downloaded {
             Ok(()) => self.session.mark_saved(),
             Err(error) => self.session.error = Some(Diagnostic::error(format!("the download failed: {error:?}"))),
@@ -128,32 +102,56 @@ impl Editor {
     pub(crate) fn file_buttons(&mut self, ui: &mut Ui) {
         ui.menu_button("Open ⏷", |ui| {
             for name in ["showcase"].iter().chain(Preset::NAMES).filter(|name| ui.button(**name).clicked()) {
-                let (path, arrived) = (PathBuf::from(format!("scenes/{name}.toml")), self.web.arrived.clone());
-                match self.web.others.remove(&path) {
-                    Some(session) => *arrived.borrow_mut() = Some(Ok(session)),
-                    None if path == self.session.path() => {}
-                    None => spawn_local(async move {
-                        let opened = open(&path).await;
-                        *arrived.borrow_mut() = Some(opened);
-                    }),
-                }
+                self.choose(format!("scenes/{name}.toml").into());
             }
         });
-        if ui.button("Download").clicked() {
-            self.save();
+        self.button(ui, "Download", Command::Save);
+        if let Some(path) = &self.web.chosen {
+            ui.spinner();
+            ui.label(format!("Loading {}…", path.file_stem().unwrap_or_default().display()));
         }
     }
 
-    pub(crate) fn platform(&mut self, _: &Ui) {
-        match self.web.arrived.take() {
-            Some(Ok(session)) => {
-                let old = std::mem::replace(&mut self.session, session);
-                self.web.others.insert(old.path().into(), old);
-                self.start_over();
-            }
-            Some(Err(error)) => self.session.error = Some(error),
-            None => {}
+    fn choose(&mut self, path: PathBuf) {
+        let web = &mut self.web;
+        web.chosen = Some(path.clone()).filter(|path| path != self.session.path());
+        if web.chosen.is_some() && !web.others.contains_key(&path) && web.on_their_way.insert(path.clone()) {
+            let replies = web.replies.clone();
+            spawn_local(async move {
+                let opened = open(&path).await;
+                replies.borrow_mut().push((path, opened));
+            });
         }
+    }
+
+    fn show_chosen_scene(&mut self) {
+        for (path, opened) in self.web.replies.take() {
+            self.web.on_their_way.remove(&path);
+            match opened {
+                Ok(session) => _ = self.web.others.insert(path, session),
+                Err(error) if self.web.chosen == Some(path) => {
+                    (self.web.chosen, self.session.error) = (None, Some(error))
+                }
+                Err(_) => {}
+            }
+        }
+        if let Some(session) = self.web.chosen.as_ref().and_then(|path| self.web.others.remove(path)) {
+            let old = std::mem::replace(&mut self.session, session);
+            self.web.others.insert(old.path().into(), old);
+            (self.web.chosen, self.web.kept_revision) = (None, None);
+            self.start_over();
+        }
+    }
+
+    pub(crate) fn platform(&mut self, ui: &Ui) {
+        // Packing copies every file, so it waits for the end of a drag.
+        if self.web.kept_revision != Some(self.session.revision) && !ui.input(|input| input.pointer.any_down()) {
+            self.web.kept_revision = Some(self.session.revision);
+            if let Ok(package) = archive::package(&mut self.session) {
+                downloads::keep(self.session.path(), package);
+            }
+        }
+        self.show_chosen_scene();
         self.web.is_unsaved.set(self.session.is_unsaved() || self.web.others.values().any(Session::is_unsaved));
     }
 }

@@ -1,65 +1,11 @@
 //! Drives the editor's panels as a user does, on real files.
 
-use std::path::PathBuf;
-
-use eframe::egui::accesskit::Role;
-use eframe::egui::{Key, ViewportEvent};
-use egui_kittest::Harness;
+use eframe::egui::ViewportEvent;
 use egui_kittest::kittest::Queryable;
 use hazer::glam::Vec3;
-use hazer_editor::{Editor, Session, snippet};
+use hazer_editor::snippet;
 
-const SCENE: &str = "# My lamp.\r\nversion = 1\r\n\r\n[materials.lamp] # the only one\r\neffect = \"glow\"\r\n# Not too bright.\r\nbias = 0.25  # keep me\r\ntexture = \"halo\"\r\n\r\n[[objects]]\r\nmesh = \"lamp\"\r\nmaterial = \"lamp\"\r\n";
-
-struct Window {
-    harness: Harness<'static, Editor>,
-    path: PathBuf,
-    _folder: tempfile::TempDir,
-}
-
-impl Window {
-    fn new(text: &str) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("scene.toml");
-        std::fs::write(&path, text).unwrap();
-        let session = Session::open(&path, Box::new(hazer_io::Disk)).unwrap();
-        let mut harness =
-            Harness::builder().with_size([1300.0, 1400.0]).build_eframe(|context| Editor::new(context, session));
-        harness.run_steps(4);
-        Self { harness, path, _folder: folder }
-    }
-
-    fn click(&mut self, label: &str) {
-        self.harness.get_by_label(label).click();
-        self.harness.run_steps(4);
-    }
-
-    fn enter(&mut self, key: &str, text: &str) {
-        self.harness.get_by_role_and_label(Role::SpinButton, key).focus();
-        self.harness.run_steps(2);
-        self.harness.get_by_role_and_label(Role::SpinButton, key).type_text(text);
-        self.harness.key_press(Key::Enter);
-        self.harness.run_steps(4);
-    }
-
-    fn write_outside(&mut self, text: &str) {
-        std::fs::write(&self.path, text).unwrap();
-        self.harness.run_steps(4);
-    }
-
-    fn session(&mut self) -> &mut Session {
-        &mut self.harness.state_mut().session
-    }
-
-    fn bias(&mut self) -> f32 {
-        let hazer::Material::Glow(glow) = &self.session().file.scene.effects[0].parts[0].material else { panic!() };
-        glow.bias
-    }
-
-    fn on_disk(&self) -> String {
-        std::fs::read_to_string(&self.path).unwrap()
-    }
-}
+use crate::window::{SCENE, Window};
 
 #[test]
 fn a_value_is_changed_undone_and_saved_with_its_comments() {
@@ -193,7 +139,7 @@ fn copies_are_the_same_effect() -> Result<(), Box<dyn std::error::Error>> {
     let rust = format!("{{\n{}}}\n", snippet::rust(window.session(), 0));
     assert!(
         rust == include_str!("copied/torch.rs.in"),
-        "if this is meant, put it in tests/copied/torch.rs.in:\n{rust}"
+        "if this is meant, put it in tests/desktop/copied/torch.rs.in:\n{rust}"
     );
     let mut stage = Stage::default();
     include!("copied/torch.rs.in");

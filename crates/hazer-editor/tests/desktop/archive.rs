@@ -1,0 +1,25 @@
+//! What the browser downloads.
+
+use hazer_editor::{Session, archive};
+use hazer_io::MemoryFiles;
+
+#[test]
+fn an_archive_keeps_the_folders_between_a_scene_and_its_files() {
+    let scene =
+        "[materials.a]\neffect = 'smoke'\nbase.texture = 'tex/mine.png'\ndetail.texture = '../shared/mine.png'\n";
+    let png = |grey| hazer_io::image::encode_png(&hazer::Image::new(1, 1, vec![grey; 4]).unwrap());
+    let files = [
+        ("site/scenes/a.toml", scene.into()),
+        ("site/scenes/tex/mine.png", png(1)),
+        ("site/scenes/../shared/mine.png", png(2)),
+    ];
+    let store = MemoryFiles(files.map(|(path, bytes)| (path.into(), bytes)).into());
+    let package =
+        archive::package(&mut Session::open("site/scenes/a.toml".as_ref(), Box::new(store)).unwrap()).unwrap();
+
+    let folder = tempfile::tempdir().unwrap();
+    zip::ZipArchive::new(std::io::Cursor::new(package.bytes)).unwrap().extract(&folder).unwrap();
+    let unpacked = hazer_io::load_scene(&folder.path().join("scenes/a.toml"), &mut hazer_io::Disk).unwrap();
+    assert_eq!((package.name.as_str(), unpacked.inputs.len()), ("a.zip", 3));
+    assert_eq!(std::fs::read(folder.path().join("shared/mine.png")).unwrap(), png(2));
+}

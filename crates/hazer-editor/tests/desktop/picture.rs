@@ -1,0 +1,151 @@
+//! Every input in the table of `docs/editor.md`.
+
+use eframe::egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2, vec2};
+use hazer::Camera;
+use hazer::glam::Vec3;
+
+use crate::window::Window;
+
+const SCENE: &str = "[camera]\nposition = [0, 0, 5]\n[[objects]]\npreset = 'beacon'\n[[objects]]\npreset = 'beacon'\nposition = [0, 1.7, 0]\n";
+/// In the picture, and clear of objects and handles.
+const EMPTY: Pos2 = Pos2::new(240.0, 380.0);
+
+fn camera_after(input: impl FnOnce(&mut Window)) -> Camera {
+    let mut window = Window::with_picture(SCENE);
+    input(&mut window);
+    assert!(!window.session().is_unsaved());
+    window.editor().camera().clone()
+}
+
+fn assert_panned_left(camera: &Camera) {
+    assert!(
+        camera.look_at.x < -0.3 && (camera.position - camera.look_at).abs_diff_eq(Vec3::Z * 5.0, 0.02),
+        "{camera:?}"
+    );
+}
+
+#[test]
+fn a_drag_orbits_by_mouse_and_by_finger() {
+    let by_mouse = camera_after(|window| window.drag(PointerButton::Primary, EMPTY, vec2(100.0, 0.0)));
+    let by_finger = camera_after(|window| window.touch(&[[EMPTY, EMPTY + vec2(100.0, 0.0)]]));
+    for camera in [by_mouse, by_finger] {
+        assert!(
+            camera.position.x < -2.0 && camera.look_at == Vec3::ZERO && (camera.position.length() - 5.0).abs() < 1e-3,
+            "{camera:?}"
+        );
+    }
+}
+
+#[test]
+fn a_drag_turns_the_head_when_flying() {
+    let camera = camera_after(|window| {
+        window.click("Scene camera ⏷");
+        window.click("Fly (WASD)");
+        window.drag(PointerButton::Primary, EMPTY, vec2(100.0, 0.0));
+    });
+    assert!(camera.position == Vec3::Z * 5.0 && camera.look_at.x > 2.0, "{camera:?}");
+}
+
+#[test]
+fn shift_the_other_buttons_and_two_fingers_pan() {
+    let right = vec2(80.0, 0.0);
+    for (modifiers, button) in [
+        (Modifiers::SHIFT, PointerButton::Primary),
+        (Modifiers::NONE, PointerButton::Secondary),
+        (Modifiers::NONE, PointerButton::Middle),
+    ] {
+        assert_panned_left(&camera_after(|window| {
+            window.hold(modifiers);
+            window.drag(button, EMPTY, right);
+        }));
+    }
+    let fingers = [EMPTY, EMPTY + vec2(0.0, -60.0)].map(|finger| [finger, finger + right]);
+    assert_panned_left(&camera_after(|window| window.touch(&fingers)));
+}
+
+#[test]
+fn the_wheel_and_a_pinch_move_nearer() {
+    let by_wheel = camera_after(|window| {
+        let wheel = Event::MouseWheel {
+            unit: MouseWheelUnit::Point,
+            delta: vec2(0.0, 200.0),
+            modifiers: Modifiers::NONE,
+            phase: TouchPhase::Move,
+        };
+        window.frame([Event::PointerMoved(EMPTY)]);
+        window.frame([wheel]);
+        window.harness.run_steps(6);
+    });
+    let spread = |side: f32| [20.0, 60.0].map(|points| EMPTY + vec2(side * points, 0.0));
+    let by_pinch = camera_after(|window| window.touch(&[spread(-1.0), spread(1.0)]));
+    for camera in [by_wheel, by_pinch] {
+        assert!((1.0..4.0).contains(&camera.position.z) && camera.look_at.length() < 0.05, "{camera:?}");
+    }
+}
+
+#[test]
+fn keys_walk_and_shift_runs() {
+    let mut window = Window::with_picture(SCENE);
+    let ways = [
+        (Key::W, Vec3::NEG_Z),
+        (Key::S, Vec3::Z),
+        (Key::A, Vec3::NEG_X),
+        (Key::D, Vec3::X),
+        (Key::Q, Vec3::NEG_Y),
+        (Key::E, Vec3::Y),
+    ];
+    for (key, way) in ways {
+        for (modifiers, metres) in [(Modifiers::NONE, 0.25), (Modifiers::SHIFT, 1.0)] {
+            let before = window.editor().camera().position;
+            window.press(modifiers, key);
+            assert!((window.editor().camera().position - before).abs_diff_eq(way * metres, 1e-3), "{key:?}");
+        }
+    }
+}
+
+#[test]
+fn space_pauses_and_plays() {
+    let mut window = Window::with_picture(SCENE);
+    for plays in [false, true] {
+        window.press(Modifiers::NONE, Key::Space);
+        let before = window.editor().seconds();
+        window.harness.run_steps(2);
+        assert_eq!(window.editor().seconds() > before, plays);
+    }
+}
+
+#[test]
+fn a_click_picks_and_escape_lets_go() {
+    let mut window = Window::with_picture(SCENE);
+    window.click_at(Window::PICTURE - vec2(0.0, 160.0));
+    assert_eq!(window.editor().selected(), Some(1));
+    window.press(Modifiers::NONE, Key::Escape);
+    assert_eq!(window.editor().selected(), None);
+    window.touch(&[[Window::PICTURE; 2]]);
+    assert_eq!(window.editor().selected(), Some(0));
+}
+
+#[test]
+fn a_handle_moves_its_object_and_not_the_camera() {
+    let mut window = Window::with_picture(SCENE);
+    window.drag(PointerButton::Primary, Window::PICTURE + vec2(64.0, 0.0), Vec2::X * 80.0);
+    let position = window.session().file.objects[0].settings.position;
+    assert!(position.x > 0.6 && position.y == 0.0 && window.editor().camera().position == Vec3::Z * 5.0, "{position}");
+}
+
+#[test]
+fn keys_duplicate_delete_undo_redo_and_save() {
+    let mut window = Window::with_picture(SCENE);
+    for (modifiers, key, objects) in [
+        (Modifiers::COMMAND, Key::D, 3),
+        (Modifiers::COMMAND, Key::D, 4),
+        (Modifiers::NONE, Key::Delete, 3),
+        (Modifiers::COMMAND, Key::Z, 4),
+        (Modifiers::COMMAND, Key::Y, 3),
+        (Modifiers::COMMAND, Key::S, 3),
+    ] {
+        window.press(modifiers, key);
+        assert_eq!(window.session().file.objects.len(), objects, "{key:?}");
+    }
+    assert_eq!((window.on_disk().matches("beacon").count(), window.editor().camera().position), (3, Vec3::Z * 5.0));
+}

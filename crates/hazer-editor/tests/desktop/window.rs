@@ -1,0 +1,177 @@
+//! An editor on a scratch file, and a user's hands.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::time::Duration;
+
+use eframe::egui::accesskit::Role;
+use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, TouchDeviceId, TouchId, TouchPhase, Vec2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use hazer_editor::{Editor, Session};
+
+pub const SCENE: &str = "# My lamp.\r\nversion = 1\r\n\r\n[materials.lamp] # the only one\r\neffect = \"glow\"\r\n# Not too bright.\r\nbias = 0.25  # keep me\r\ntexture = \"halo\"\r\n\r\n[[objects]]\r\nmesh = \"lamp\"\r\nmaterial = \"lamp\"\r\n";
+
+/// Far longer than any test takes on a busy machine.
+const PATIENCE: Duration = Duration::from_secs(180);
+
+pub struct Window {
+    pub harness: Harness<'static, Editor>,
+    pub path: PathBuf,
+    _folder: tempfile::TempDir,
+    _watchdog: Sender<()>,
+}
+
+/// Fails the run unless the result is dropped in time. A thread that hangs cannot be stopped alone.
+fn watchdog() -> Sender<()> {
+    let (sender, receiver) = channel();
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    std::thread::spawn(move || {
+        if receiver.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+            let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{test} hangs\n").as_bytes());
+            std::process::exit(1);
+        }
+    });
+    sender
+}
+
+impl Window {
+    /// The panels, without a picture.
+    pub fn new(text: &str) -> Self {
+        Self::open(text, Harness::builder().with_size([1300.0, 1400.0]))
+    }
+
+    /// With the picture, whose middle is near [`Self::PICTURE`].
+    pub fn with_picture(text: &str) -> Self {
+        Self::open(text, Harness::builder().with_size([1000.0, 500.0]).wgpu())
+    }
+
+    pub const PICTURE: Pos2 = Pos2::new(400.0, 240.0);
+
+    fn open(text: &str, builder: egui_kittest::HarnessBuilder<Editor>) -> Self {
+        let (watchdog, folder) = (watchdog(), tempfile::tempdir().unwrap());
+        let path = folder.path().join("scene.toml");
+        std::fs::write(&path, text).unwrap();
+        let session = Session::open(&path, Box::new(hazer_io::Disk)).unwrap();
+        let mut harness = builder.with_step_dt(0.1).build_eframe(|context| Editor::new(context, session));
+        harness.run_steps(4);
+        Self { harness, path, _folder: folder, _watchdog: watchdog }
+    }
+
+    /// Gives the editor one frame with these events.
+    pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
+        self.harness.input_mut().events.extend(events);
+        self.harness.step();
+    }
+
+    pub fn hold(&mut self, modifiers: Modifiers) {
+        self.harness.input_mut().modifiers = modifiers;
+    }
+
+    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) -> Event {
+        Event::PointerButton { pos, button, pressed, modifiers: self.harness.input().modifiers }
+    }
+
+    pub fn drag(&mut self, button: PointerButton, from: Pos2, by: Vec2) {
+        self.frame([Event::PointerMoved(from)]);
+        let press = self.button(from, button, true);
+        self.frame([press]);
+        for step in (1..=4).filter(|_| by != Vec2::ZERO) {
+            self.frame([Event::PointerMoved(from + by * step as f32 / 4.0)]);
+        }
+        let release = self.button(from + by, button, false);
+        self.frame([release]);
+        self.harness.run_steps(4);
+    }
+
+    pub fn click_at(&mut self, place: Pos2) {
+        self.drag(PointerButton::Primary, place, Vec2::ZERO);
+    }
+
+    pub fn place_of(&self, label: &str) -> Pos2 {
+        self.harness.get_by_label(label).rect().center()
+    }
+
+    pub fn click(&mut self, label: &str) {
+        self.click_at(self.place_of(label));
+    }
+
+    /// Presses and releases within one frame, as on a slow machine.
+    pub fn click_quickly(&mut self, label: &str) {
+        let place = self.place_of(label);
+        let [press, release] = [true, false].map(|pressed| self.button(place, PointerButton::Primary, pressed));
+        self.frame([Event::PointerMoved(place), press, release]);
+        self.harness.run_steps(4);
+    }
+
+    /// Moves each finger in a straight line. As on a real screen, the first is also the pointer.
+    pub fn touch(&mut self, fingers: &[[Pos2; 2]]) {
+        for step in 0..=5 {
+            let phase =
+                [TouchPhase::Start, TouchPhase::Move, TouchPhase::End][usize::from(step > 0) + usize::from(step == 5)];
+            let place = |[from, to]: [Pos2; 2]| from.lerp(to, step.min(4) as f32 / 4.0);
+            let touch = |(id, &finger)| Event::Touch {
+                device_id: TouchDeviceId(0),
+                id: TouchId(id),
+                phase,
+                pos: place(finger),
+                force: None,
+            };
+            let mut events: Vec<Event> = (0..).zip(fingers).map(touch).collect();
+            events.push(Event::PointerMoved(place(fingers[0])));
+            if phase != TouchPhase::Move {
+                events.push(self.button(place(fingers[0]), PointerButton::Primary, phase == TouchPhase::Start));
+            }
+            self.frame(events);
+        }
+        self.frame([Event::PointerGone]);
+    }
+
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.hold(modifiers);
+        for pressed in [true, false] {
+            self.frame([Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }]);
+        }
+        self.hold(Modifiers::NONE);
+        self.harness.run_steps(3);
+    }
+
+    pub fn field(&self, key: &str) -> Pos2 {
+        self.harness.get_all_by_role_and_label(Role::SpinButton, key).last().unwrap().rect().center()
+    }
+
+    /// Clicks into a key's field and types, letter by letter.
+    pub fn type_into(&mut self, key: &str, text: &str) {
+        self.click_at(self.field(key));
+        for letter in text.chars() {
+            self.frame([Event::Text(letter.into())]);
+        }
+    }
+
+    pub fn enter(&mut self, key: &str, text: &str) {
+        self.type_into(key, text);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    pub fn write_outside(&mut self, text: &str) {
+        std::fs::write(&self.path, text).unwrap();
+        self.harness.run_steps(6);
+    }
+
+    pub fn editor(&self) -> &Editor {
+        self.harness.state()
+    }
+
+    pub fn session(&mut self) -> &mut Session {
+        &mut self.harness.state_mut().session
+    }
+
+    pub fn bias(&mut self) -> f32 {
+        let hazer::Material::Glow(glow) = &self.session().file.scene.effects[0].parts[0].material else { panic!() };
+        glow.bias
+    }
+
+    pub fn on_disk(&self) -> String {
+        std::fs::read_to_string(&self.path).unwrap()
+    }
+}
