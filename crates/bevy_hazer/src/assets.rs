@@ -4,21 +4,22 @@ use bevy::prelude::*;
 
 /// Materials on their meshes, built in code: a retuned preset, for one. Change the asset and its
 /// copies follow, without a jump in their motion.
-#[derive(Asset, TypePath, Clone, Debug, Deref, DerefMut)]
+#[derive(Asset, Reflect, Clone, Debug, Deref, DerefMut)]
 pub struct HazeEffect(pub hazer::Effect);
 
 /// A smoke, shaft or glow material, from code or from a material file.
-#[derive(Asset, TypePath, Clone, Debug, Deref, DerefMut)]
+#[derive(Asset, Reflect, Clone, Debug, Deref, DerefMut)]
 pub struct HazeMaterial(pub hazer::Material);
 
 /// The objects of a scene file. Its camera, background, fog and wind are the game's to set, and
 /// its `level` only serves to find the floors and walls that effects fade against.
-#[derive(Asset, TypePath, Clone, Debug)]
+#[derive(Asset, Reflect, Clone, Debug)]
+#[reflect(opaque, Clone)]
 pub struct HazeScene {
     /// The objects, in file order.
     pub objects: Vec<HazeSceneObject>,
     /// The file's own settings and camera, for a game that wants them. It holds no objects.
-    pub settings: hazer::Scene,
+    pub surroundings: hazer::Scene,
 }
 
 /// One object of a [`HazeScene`].

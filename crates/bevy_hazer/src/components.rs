@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use hazer::Preset;
 
-use crate::{HazeEffect, HazeMaterial};
+use crate::assets::{HazeEffect, HazeMaterial};
 
 macro_rules! declare_haze {
     ($($(#[$meta:meta])* $variant:ident = $name:literal,)*) => {
@@ -21,7 +21,10 @@ macro_rules! declare_haze {
 
         impl From<Preset> for Haze {
             fn from(preset: Preset) -> Self {
-                match preset { $(Preset::$variant => Self::$variant,)* }
+                match preset {
+                    $(Preset::$variant => Self::$variant,)*
+                    _ => unreachable!("both are made from one list"),
+                }
             }
         }
     };
@@ -49,6 +52,8 @@ pub struct HazeEffect3d(pub Handle<HazeEffect>);
 pub struct HazeMaterial3d(pub Handle<HazeMaterial>);
 
 /// How one copy differs from the others. None of it splits a draw, except by changing the order.
+///
+/// On a [`HazeSceneRoot`](crate::HazeSceneRoot), it changes all the scene's objects.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Clone, Default, PartialEq)]
 pub struct HazeStyle {
@@ -67,6 +72,18 @@ impl Default for HazeStyle {
     fn default() -> Self {
         let hazer::Placement { intensity, phase, order, .. } = default();
         Self { tint: Color::WHITE, intensity, phase, order }
+    }
+}
+
+impl HazeStyle {
+    /// This style, as part of something that has the `outer` one.
+    pub(crate) fn within(self, outer: &Self) -> Self {
+        Self {
+            tint: LinearRgba::from_vec4(self.tint.to_linear().to_vec4() * outer.tint.to_linear().to_vec4()).into(),
+            intensity: self.intensity * outer.intensity,
+            phase: self.phase.into_iter().chain(outer.phase).reduce(|own, outer| own + outer),
+            order: self.order + outer.order,
+        }
     }
 }
 

@@ -21,32 +21,48 @@
 //! Effects are not Bevy meshes. The plugin mirrors its entities onto a [`hazer::Stage`], and
 //! `hazer-wgpu` draws that among Bevy's own transparent objects.
 
+// Each module uses only those before it.
 mod assets;
+
 mod components;
-mod effects;
-mod lights;
-mod loader;
+
+mod beams;
+
 mod meshes;
-mod objects;
-mod render;
+
 mod scenes;
 
+mod layers;
+
+mod looks;
+
+mod objects;
+
+mod lights;
+
+mod render;
+
+#[cfg(feature = "files")]
+mod loader;
+
 pub use assets::{HazeEffect, HazeMaterial, HazeScene, HazeSceneObject};
+pub use beams::SpotLightBeam;
 use bevy::asset::AssetEventSystems;
 use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
 pub use components::{Haze, HazeContacts, HazeEffect3d, HazeMaterial3d, HazeStyle, ReducedFlashing, Wind};
 pub use hazer;
-pub use lights::{DrivesLight, SpotLightBeam};
+pub use lights::DrivesLight;
+pub use looks::{HazeStage, HazeWarmUp};
 pub use meshes::HazeNodeMaterials;
 pub use render::HazeStats;
-pub use scenes::HazeSceneRoot;
+pub use scenes::{FromHazeScene, HazeSceneRoot};
 
 /// The types that most games need.
 pub mod prelude {
     pub use crate::{
         DrivesLight, Haze, HazeContacts, HazeEffect, HazeEffect3d, HazeMaterial, HazeMaterial3d, HazeNodeMaterials,
-        HazeScene, HazeSceneRoot, HazeStyle, HazerPlugin, ReducedFlashing, SpotLightBeam, Wind,
+        HazeScene, HazeSceneRoot, HazeStyle, HazeWarmUp, HazerPlugin, ReducedFlashing, SpotLightBeam, Wind,
     };
 }
 
@@ -57,37 +73,36 @@ pub struct HazerPlugin;
 /// The plugin's systems in [`PostUpdate`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum HazerSystems {
-    /// Spawns the entities of scenes and beams, before transforms are propagated.
+    /// Spawns the entities of scenes, before transforms are propagated.
     Spawn,
     /// Mirrors entities onto the stage, after transforms and visibility are.
     Mirror,
 }
 
-/// The stage that the plugin mirrors its entities onto, to look at.
-#[derive(Resource, Default, Deref)]
-pub struct HazeStage(hazer::Stage);
-
 impl Plugin for HazerPlugin {
     fn build(&self, app: &mut App) {
         let mirror = (
-            effects::follow_assets,
-            objects::note_losses,
+            looks::follow_assets,
+            objects::note_changes,
             objects::set_conditions,
             objects::mirror,
-            effects::free_unused,
+            looks::take_prepared,
+            looks::free_unused,
             lights::drive,
         );
-        app.init_asset::<HazeEffect>()
-            .init_asset::<HazeMaterial>()
-            .init_asset::<HazeScene>()
-            .register_asset_loader(loader::MaterialLoader)
-            .register_asset_loader(loader::SceneLoader)
+        app.init_asset::<HazeEffect>().init_asset::<HazeMaterial>().init_asset::<HazeScene>();
+        #[cfg(feature = "files")]
+        app.register_asset_loader(loader::MaterialLoader).register_asset_loader(loader::SceneLoader);
+        app.register_asset_reflect::<HazeEffect>()
+            .register_asset_reflect::<HazeMaterial>()
+            .register_asset_reflect::<HazeScene>()
             .init_resource::<HazeStage>()
+            .init_resource::<HazeWarmUp>()
             .init_resource::<Wind>()
             .init_resource::<ReducedFlashing>()
-            .init_resource::<effects::Effects>()
+            .init_resource::<looks::Looks>()
             .init_resource::<objects::Objects>()
-            .register_type::<(Haze, HazeEffect3d, HazeMaterial3d, HazeStyle, HazeContacts, HazeSceneRoot)>()
+            .register_type::<(Haze, HazeEffect3d, HazeMaterial3d, HazeStyle, HazeContacts, HazeSceneRoot, FromHazeScene)>()
             .register_type::<(HazeNodeMaterials, SpotLightBeam, DrivesLight, Wind, ReducedFlashing)>()
             .configure_sets(
                 PostUpdate,
@@ -103,9 +118,16 @@ impl Plugin for HazerPlugin {
             )
             .add_systems(
                 PostUpdate,
-                (scenes::spawn, meshes::paint_named_nodes, lights::follow_spot_lights).in_set(HazerSystems::Spawn),
+                (scenes::spawn, meshes::paint_named_nodes).in_set(HazerSystems::Spawn),
             )
             .add_systems(PostUpdate, mirror.chain().in_set(HazerSystems::Mirror))
             .add_plugins(render::plugin);
+    }
+
+    fn finish(&self, app: &mut App) {
+        // Whoever waits for shaders, as a test or a film does, wants nothing to be late.
+        let renderers = app.get_added_plugins::<bevy::render::RenderPlugin>();
+        let waits = renderers.iter().any(|renderer| renderer.synchronous_pipeline_compilation);
+        app.world_mut().resource_mut::<looks::Looks>().prepares_at_once = waits;
     }
 }

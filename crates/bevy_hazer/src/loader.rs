@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use hazer::ColorSpace;
 use hazer_io::{Diagnostic, FetchedFiles, Files};
 
-use crate::{HazeEffect, HazeMaterial, HazeScene, HazeSceneObject};
+use crate::assets::{HazeEffect, HazeMaterial, HazeScene, HazeSceneObject};
 
 #[derive(TypePath)]
 pub(crate) struct MaterialLoader;
@@ -95,11 +95,9 @@ impl AssetLoader for SceneLoader {
         }
         let scene_space = file.scene.settings.color_space;
         let effects: Vec<Handle<HazeEffect>> = (file.scene.effects.drain(..).enumerate())
-            .map(|(index, mut effect)| {
+            .map(|(index, effect)| {
                 // Bevy blends in linear light, so a gamma scene's materials are converted one by one.
-                for part in &mut effect.parts {
-                    part.material = part.material.clone().taken_from(scene_space);
-                }
+                let effect = effect.taken_from(scene_space, ColorSpace::Linear);
                 context.add_labeled_asset(format!("Effect{index}"), HazeEffect(effect))
             })
             .collect();
@@ -117,7 +115,7 @@ impl AssetLoader for SceneLoader {
             }
         };
         let objects = file.scene.objects.iter().enumerate().map(object).collect();
-        Ok(HazeScene { objects, settings: hazer::Scene { objects: Vec::new(), ..file.scene } })
+        Ok(HazeScene { objects, surroundings: hazer::Scene { objects: Vec::new(), ..file.scene } })
     }
 
     fn extensions(&self) -> &[&str] {

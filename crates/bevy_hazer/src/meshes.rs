@@ -4,7 +4,8 @@ use bevy::mesh::{Mesh, PrimitiveTopology, VertexAttributeValues};
 use bevy::prelude::*;
 use hazer::MeshData;
 
-use crate::{HazeMaterial, HazeMaterial3d};
+use crate::assets::HazeMaterial;
+use crate::components::HazeMaterial3d;
 
 /// Put beside a glTF's `WorldAssetRoot`, it draws the meshes of the named nodes with these
 /// materials in place of their own.

@@ -1,77 +1,98 @@
 //! Mirrors entities onto the stage. Only those that changed are touched.
 
-use bevy::camera::visibility::RenderLayers;
+use std::f32::consts::FRAC_PI_2;
+
+use bevy::camera::visibility::{RenderLayers, VisibilityRange};
 use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
-use hazer::{ObjectId, Placement, Plane};
+use hazer::{ObjectId, Placement, Plane, Stage, StageError, VisibleRange};
 
-use crate::components::to_hazer;
-use crate::effects::{Effects, Look, Sources};
-use crate::lights::BeamShape;
-use crate::scenes::FromScene;
-use crate::{Haze, HazeContacts, HazeEffect3d, HazeMaterial3d, HazeStage, HazeStyle, ReducedFlashing, Wind};
+use crate::beams::{BeamShape, SpotLightBeam};
+use crate::components::{Haze, HazeContacts, HazeEffect3d, HazeMaterial3d, HazeStyle, ReducedFlashing, Wind, to_hazer};
+use crate::layers::LayerBits;
+use crate::looks::{HazeStage, Look, Looks};
+use crate::scenes::{FromHazeScene, HazeSceneRoot};
+
+/// The objects that entities have on the stage.
+#[derive(Default)]
+struct Mirrored(EntityHashMap<(Look, ObjectId)>);
+
+impl Mirrored {
+    fn set(
+        &mut self,
+        entity: Entity,
+        wanted: Option<(Look, Placement)>,
+        stage: &mut Stage,
+        looks: &mut Looks,
+    ) -> Result<(), StageError> {
+        match (self.0.get(&entity), wanted) {
+            (Some(&(old, object)), Some((look, placement))) if old == look => {
+                return stage.set_placement(object, placement);
+            }
+            (Some(&(_, object)), _) => {
+                stage.despawn(object);
+                self.0.remove(&entity);
+            }
+            (None, _) => {}
+        }
+        if let Some((look, placement)) = wanted {
+            let effect = looks.id(look, stage);
+            self.0.insert(entity, (look, stage.spawn(effect, placement)?));
+        }
+        Ok(())
+    }
+}
 
 #[derive(Resource, Default)]
 pub(crate) struct Objects {
-    pub on_stage: EntityHashMap<(Look, ObjectId)>,
-    /// Entities that lost a component, which no change filter reports.
+    effects: Mirrored,
+    /// A spot light may have an effect of its own as well.
+    beams: Mirrored,
+    /// Entities whose change no filter on themselves reports.
     revisit: Vec<Entity>,
     pub layers: LayerBits,
 }
 
-/// A stage has 64 layers, and Bevy's numbers have no limit, so each layer that an effect is on
-/// gets the next free bit.
-#[derive(Clone, Default, PartialEq)]
-pub(crate) struct LayerBits(Vec<usize>);
-
-impl LayerBits {
-    pub fn mask(&self, layers: Option<&RenderLayers>) -> u64 {
-        let bit = |layer: usize| self.0.iter().position(|&known| known == layer).map_or(0, |bit| 1 << bit);
-        layers.unwrap_or_default().iter().map(bit).fold(0, |mask, bit| mask | bit)
-    }
-
-    fn claim(&mut self, layers: Option<&RenderLayers>) -> u64 {
-        for layer in layers.unwrap_or_default().iter() {
-            if self.0.contains(&layer) {
-                continue;
-            }
-            if self.0.len() == u64::BITS as usize {
-                error_once!("effects can be on 64 different render layers, and layer {layer} is one more");
-                break;
-            }
-            self.0.push(layer);
-        }
-        self.mask(layers)
+impl Objects {
+    /// An entity's effect, or else its beam.
+    pub fn of(&self, entity: Entity) -> Option<ObjectId> {
+        self.effects.0.get(&entity).or(self.beams.0.get(&entity)).map(|&(_, object)| object)
     }
 }
+
+/// What an entity says of its effect, and a scene's root of all its objects.
+#[derive(QueryData)]
+pub(crate) struct Values {
+    transform: &'static GlobalTransform,
+    style: Option<&'static HazeStyle>,
+    layers: Option<&'static RenderLayers>,
+    contacts: Option<&'static HazeContacts>,
+    range: Option<&'static VisibilityRange>,
+}
+
+type ChangedValues = Or<(Changed<HazeStyle>, Changed<RenderLayers>, Changed<HazeContacts>, Changed<VisibilityRange>)>;
 
 #[derive(QueryData)]
 pub(crate) struct Hazy {
     entity: Entity,
     preset: Option<&'static Haze>,
-    beam: Option<&'static BeamShape>,
+    beam: Option<(&'static SpotLightBeam, &'static SpotLight)>,
     effect: Option<&'static HazeEffect3d>,
     painted: Option<(&'static HazeMaterial3d, &'static Mesh3d)>,
     style: &'static HazeStyle,
-    transform: &'static GlobalTransform,
     visibility: &'static InheritedVisibility,
-    layers: Option<&'static RenderLayers>,
-    contacts: Option<&'static HazeContacts>,
-    scene_root: Option<(&'static ChildOf, &'static FromScene)>,
+    own: Values,
+    scene_root: Option<(&'static ChildOf, &'static FromHazeScene)>,
 }
 
 type Touched = Or<(
-    Or<(Changed<Haze>, Changed<BeamShape>, Changed<HazeEffect3d>, Changed<HazeMaterial3d>, Changed<Mesh3d>)>,
-    Or<(
-        Changed<HazeStyle>,
-        Changed<GlobalTransform>,
-        Changed<InheritedVisibility>,
-        Changed<RenderLayers>,
-        Changed<HazeContacts>,
-    )>,
+    Or<(Changed<Haze>, Changed<HazeEffect3d>, Changed<HazeMaterial3d>, Changed<Mesh3d>)>,
+    Or<(Changed<SpotLightBeam>, Changed<SpotLight>, Changed<GlobalTransform>, Changed<InheritedVisibility>)>,
+    ChangedValues,
 )>;
 
 #[derive(SystemParam)]
@@ -80,17 +101,31 @@ pub(crate) struct Losses<'w, 's> {
     effects: RemovedComponents<'w, 's, HazeEffect3d>,
     materials: RemovedComponents<'w, 's, HazeMaterial3d>,
     meshes: RemovedComponents<'w, 's, Mesh3d>,
+    beams: RemovedComponents<'w, 's, SpotLightBeam>,
+    lights: RemovedComponents<'w, 's, SpotLight>,
     styles: RemovedComponents<'w, 's, HazeStyle>,
     layers: RemovedComponents<'w, 's, RenderLayers>,
     contacts: RemovedComponents<'w, 's, HazeContacts>,
-    disabled: Query<'w, 's, Entity, (With<HazeStyle>, Added<bevy::ecs::entity_disabling::Disabled>)>,
-    enabled: RemovedComponents<'w, 's, bevy::ecs::entity_disabling::Disabled>,
+    ranges: RemovedComponents<'w, 's, VisibilityRange>,
+    disabled: Query<'w, 's, Entity, (With<HazeStyle>, Added<Disabled>)>,
+    enabled: RemovedComponents<'w, 's, Disabled>,
 }
 
-pub(crate) fn note_losses(mut objects: ResMut<Objects>, mut lost: Losses) {
-    let looks = lost.presets.read().chain(lost.effects.read()).chain(lost.materials.read()).chain(lost.meshes.read());
-    let values = lost.styles.read().chain(lost.layers.read()).chain(lost.contacts.read());
-    objects.revisit.extend(looks.chain(values).chain(&lost.disabled).chain(lost.enabled.read()));
+/// Finds the entities that have lost a component, or whose scene's root has changed.
+pub(crate) fn note_changes(
+    mut objects: ResMut<Objects>,
+    mut lost: Losses,
+    changed_roots: Query<Entity, (With<HazeSceneRoot>, ChangedValues)>,
+    roots: Query<&Children, With<HazeSceneRoot>>,
+) {
+    let revisit = &mut objects.revisit;
+    revisit.extend(lost.styles.read().chain(lost.layers.read()).chain(lost.contacts.read()).chain(lost.ranges.read()));
+    let children = roots.iter_many(changed_roots.iter().chain(revisit.iter().copied())).flatten().copied();
+    let children: Vec<Entity> = children.collect();
+    revisit.extend(children);
+    revisit
+        .extend(lost.presets.read().chain(lost.effects.read()).chain(lost.materials.read()).chain(lost.meshes.read()));
+    revisit.extend(lost.beams.read().chain(lost.lights.read()).chain(&lost.disabled).chain(lost.enabled.read()));
 }
 
 pub(crate) fn set_conditions(
@@ -118,31 +153,21 @@ pub(crate) fn set_conditions(
 pub(crate) fn mirror(
     mut stage: ResMut<HazeStage>,
     mut objects: ResMut<Objects>,
-    mut effects: ResMut<Effects>,
-    sources: Sources,
+    mut looks: ResMut<Looks>,
     touched: Query<Hazy, Touched>,
     all: Query<Hazy>,
-    parents: Query<&GlobalTransform>,
+    roots: Query<Values, With<HazeSceneRoot>>,
 ) {
-    let stage = &mut stage.0;
-    let Objects { on_stage, revisit, layers } = &mut *objects;
+    let Objects { effects, beams, revisit, layers } = &mut *objects;
     let revisited = revisit.drain(..).map(|entity| (entity, all.get(entity).ok()));
     for (entity, hazy) in revisited.chain(touched.iter().map(|hazy| (hazy.entity, Some(hazy)))) {
-        let look = hazy.as_ref().and_then(HazyItem::look);
-        if let Some(&(_, object)) = on_stage.get(&entity).filter(|(old, _)| Some(*old) != look) {
-            stage.despawn(object);
-            on_stage.remove(&entity);
-        }
-        let Some((hazy, look)) = hazy.zip(look) else { continue };
-        let placement = hazy.placement(layers, &parents);
-        let placed = match on_stage.get(&entity) {
-            Some(&(_, object)) => stage.set_placement(object, placement),
-            None => {
-                let effect = effects.id(look, stage, &sources);
-                stage.spawn(effect, placement).map(|object| _ = on_stage.insert(entity, (look, object)))
-            }
-        };
-        if let Err(error) = placed {
+        let root = hazy.as_ref().and_then(|hazy| roots.get(hazy.scene_root?.0.parent()).ok());
+        let effect =
+            hazy.as_ref().and_then(|hazy| Some((hazy.look()?, hazy.placement(*hazy.style, root.as_ref(), layers))));
+        let beam = hazy.as_ref().and_then(|hazy| hazy.beam(root.as_ref(), layers));
+        let results =
+            [effects.set(entity, effect, &mut stage.0, &mut looks), beams.set(entity, beam, &mut stage.0, &mut looks)];
+        for error in results.into_iter().filter_map(Result::err) {
             error_once!("the effect on {entity} was not placed: {error}");
         }
     }
@@ -151,29 +176,50 @@ pub(crate) fn mirror(
 impl HazyItem<'_, '_> {
     fn look(&self) -> Option<Look> {
         let painted = self.painted.map(|(material, mesh)| Look::Painted(material.id(), mesh.id()));
-        let generated = self.preset.map(|&preset| Look::Preset(preset.into())).or(self.beam.copied().map(Look::Beam));
-        self.effect.map(|effect| Look::Effect(effect.id())).or(painted).or(generated)
+        let preset = self.preset.map(|&preset| Look::Preset(preset.into()));
+        self.effect.map(|effect| Look::Effect(effect.id())).or(painted).or(preset)
     }
 
-    fn placement(&self, layers: &mut LayerBits, parents: &Query<&GlobalTransform>) -> Placement {
-        // A scene file's planes are given relative to its root, and move with it.
-        let root = self.scene_root.and_then(|(child, _)| parents.get(child.parent()).ok());
-        let space = root.map_or(Affine3A::IDENTITY, GlobalTransform::affine);
-        let mut contacts = [None; 3];
-        for (plane, &(point, normal)) in contacts.iter_mut().zip(self.contacts.iter().flat_map(|contacts| &contacts.0))
-        {
-            *plane = Plane::new(space.transform_point3(point), space.matrix3.inverse().transpose() * normal);
-        }
-        let HazeStyle { tint, intensity, phase, order } = *self.style;
-        let layers = if self.visibility.get() { layers.claim(self.layers) } else { 0 };
+    fn beam(&self, root: Option<&ValuesItem>, layers: &mut LayerBits) -> Option<(Look, Placement)> {
+        let (beam, light) = self.beam?;
+        let mut placement = self.placement(beam.style(light, self.entity, self.style), root, layers);
+        // A cone points down, and a light forward.
+        placement.transform *= Affine3A::from_rotation_x(FRAC_PI_2);
+        Some((Look::Beam(BeamShape::of(light)), placement))
+    }
+
+    fn placement(&self, style: HazeStyle, root: Option<&ValuesItem>, layers: &mut LayerBits) -> Placement {
+        let HazeStyle { tint, intensity, phase, order } =
+            root.and_then(|root| root.style).map_or(style, |outer| style.within(outer));
+        let range = |range: &VisibilityRange| VisibleRange {
+            fade_in: [range.start_margin.start, range.start_margin.end],
+            fade_out: [range.end_margin.start, range.end_margin.end],
+        };
         Placement {
-            transform: self.transform.affine(),
+            transform: self.own.transform.affine(),
             tint: to_hazer(tint),
             intensity,
             phase,
             order,
-            contacts,
-            layers,
+            contacts: self.contacts(root),
+            layers: if self.visibility.get() {
+                layers.claim(self.own.layers.or(root.and_then(|root| root.layers)))
+            } else {
+                0
+            },
+            visible_range: self.own.range.or(root.and_then(|root| root.range)).map(range),
         }
+    }
+
+    /// The root's planes come first. A scene file's own are given relative to its root, and move with it.
+    fn contacts(&self, root: Option<&ValuesItem>) -> [Option<Plane>; 3] {
+        let in_world = |&(point, normal): &(Vec3, Vec3)| {
+            let Some(space) = root.map(|root| root.transform.affine()) else { return (point, normal) };
+            (space.transform_point3(point), space.matrix3.inverse().transpose() * normal)
+        };
+        let of_root = root.and_then(|root| root.contacts).into_iter().flat_map(|contacts| contacts.0.iter().copied());
+        let own = self.own.contacts.into_iter().flat_map(|contacts| contacts.0.iter().map(in_world));
+        let mut planes = of_root.chain(own).filter_map(|(point, normal)| Plane::new(point, normal));
+        std::array::from_fn(|_| planes.next())
     }
 }

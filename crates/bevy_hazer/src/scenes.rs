@@ -1,65 +1,80 @@
 //! Spawns a scene file's objects as children, and again when the file changes.
 
-use bevy::camera::visibility::RenderLayers;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
-use crate::{HazeContacts, HazeEffect3d, HazeScene, HazeStyle};
+use crate::assets::{HazeScene, HazeSceneObject};
+use crate::components::{HazeContacts, HazeEffect3d, HazeStyle};
 
-/// Spawns the objects of a [`HazeScene`] as named children of this entity, on its render layers.
+/// Spawns the objects of a [`HazeScene`] as named children of this entity. They take its
+/// [`HazeStyle`], [`HazeContacts`], `RenderLayers` and `VisibilityRange`.
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut, PartialEq, Eq)]
 #[reflect(Component, Clone, Default, PartialEq)]
 #[require(Transform, Visibility)]
 pub struct HazeSceneRoot(pub Handle<HazeScene>);
 
-/// Marks an object of a scene file, whose contact planes are relative to its parent.
-#[derive(Component)]
-pub(crate) struct FromScene;
+/// Marks a child that a [`HazeSceneRoot`] has spawned. A root that is loaded from a saved world
+/// with such children keeps them, and spawns no more.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Clone, Default, PartialEq)]
+pub struct FromHazeScene {
+    /// The object's place in the file.
+    pub index: usize,
+}
 
-/// The children that a root has spawned.
+/// The scene that a root's children show. It is not saved, which is how a loaded root is told apart.
 #[derive(Component)]
-pub(crate) struct Spawned(Vec<Entity>);
+pub(crate) struct Showing(AssetId<HazeScene>);
 
-type Root = (Entity, Option<Ref<'static, HazeSceneRoot>>, Option<Ref<'static, RenderLayers>>, Option<&'static Spawned>);
-type IsOrWasRoot = Or<(With<HazeSceneRoot>, With<Spawned>)>;
+type Root = (Entity, Option<&'static HazeSceneRoot>, Option<&'static Showing>, Option<&'static Children>);
+type IsOrWasRoot = Or<(With<HazeSceneRoot>, With<Showing>)>;
 
 pub(crate) fn spawn(
     mut commands: Commands,
     mut events: MessageReader<AssetEvent<HazeScene>>,
     scenes: Res<Assets<HazeScene>>,
     roots: Query<Root, IsOrWasRoot>,
+    objects: Query<(Entity, &FromHazeScene, Option<&HazeEffect3d>)>,
 ) {
     let edited: HashSet<_> = events
         .read()
         .filter_map(|event| if let AssetEvent::Modified { id } = event { Some(*id) } else { None })
         .collect();
-    for (entity, root, layers, spawned) in &roots {
-        let is_current = root.as_ref().is_some_and(|root| !root.is_changed() && !edited.contains(&root.id()));
-        if is_current && spawned.is_some() && !layers.as_ref().is_some_and(Ref::is_changed) {
+    for (entity, root, showing, children) in &roots {
+        let wanted = root.map(|root| root.id());
+        if showing.is_some_and(|showing| Some(showing.0) == wanted && !edited.contains(&showing.0)) {
             continue;
         }
-        for &child in spawned.iter().flat_map(|spawned| &spawned.0) {
-            commands.entity(child).try_despawn();
+        let mut own_children = objects.iter_many(children.into_iter().flatten()).peekable();
+        if showing.is_some() {
+            own_children.by_ref().for_each(|(child, ..)| commands.entity(child).try_despawn());
+            commands.entity(entity).remove::<Showing>();
         }
-        let Some(scene) = root.and_then(|root| scenes.get(root.id())) else {
-            commands.entity(entity).remove::<Spawned>();
-            continue;
-        };
-        let children = scene.objects.iter().map(|object| {
-            let hazer::Placement { tint, intensity, phase, order, contacts, .. } = object.placement;
-            let planes = contacts.iter().flatten().map(|plane| (plane.point(), plane.normal()));
-            let child = (
-                Name::new(object.name.clone()),
-                HazeEffect3d(object.effect.clone()),
-                object.transform,
-                HazeStyle { tint: LinearRgba::from_vec4(tint.0).into(), intensity, phase, order },
-                HazeContacts(planes.collect()),
-                layers.as_deref().cloned().unwrap_or_default(),
-                (ChildOf(entity), FromScene),
-            );
-            commands.spawn(child).id()
-        });
-        let spawned = Spawned(children.collect());
-        commands.entity(entity).insert(spawned);
+        let Some((id, scene)) = wanted.and_then(|id| Some((id, scenes.get(id)?))) else { continue };
+        commands.entity(entity).insert(Showing(id));
+        if own_children.peek().is_none() {
+            for (index, object) in scene.objects.iter().enumerate() {
+                commands.spawn((components(object), FromHazeScene { index }, ChildOf(entity)));
+            }
+        }
+        // A saved handle may have lost its way.
+        for (child, from, _) in
+            own_children.filter(|(_, _, effect)| effect.is_none_or(|effect| effect.0.path().is_none()))
+        {
+            if let Some(object) = scene.objects.get(from.index) {
+                commands.entity(child).insert(HazeEffect3d(object.effect.clone()));
+            }
+        }
     }
+}
+
+fn components(object: &HazeSceneObject) -> impl Bundle {
+    let hazer::Placement { tint, intensity, phase, order, contacts, .. } = object.placement;
+    (
+        Name::new(object.name.clone()),
+        HazeEffect3d(object.effect.clone()),
+        object.transform,
+        HazeStyle { tint: LinearRgba::from_vec4(tint.0).into(), intensity, phase, order },
+        HazeContacts(contacts.iter().flatten().map(|plane| (plane.point(), plane.normal())).collect()),
+    )
 }

@@ -33,7 +33,7 @@ mod sun_map;
 mod viewpoint;
 
 use hazer::glam::Vec3;
-use hazer::level::LightKind;
+use hazer::scene::level::LightKind;
 use hazer::{Camera, Invalid, Level, Mesh, Shaft};
 pub use occluders::Occluders;
 

@@ -1,7 +1,7 @@
 //! Rays against a level.
 
 use hazer::glam::{Vec2, Vec3};
-use hazer::level::{LevelMesh, Opacity, Sky};
+use hazer::scene::level::{LevelMesh, Opacity, Sky};
 use hazer::{Bounds, Level};
 use obvhs::cwbvh::CwBvh;
 use obvhs::cwbvh::builder::build_cwbvh_from_tris;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use hazer::glam::Vec2;
-use hazer::level::{Light, LightKind};
+use hazer::scene::level::{Light, LightKind};
 
 use crate::grid::Grid;
 use crate::projector::{Opening, Projector, Sample, Source};

@@ -1,10 +1,11 @@
 //! The parameters' declarations as a JSON schema and as reference tables.
 
 use hazer::params::{ANY, Param, Params, Slot, Variants};
-use hazer::{
-    Budget, Camera, Common, ContactSettings, Fog, Layer, Material, ObjectSettings, Pattern, Preset, Preview,
-    SceneSettings, Shape,
-};
+use hazer::scene::Budget;
+use hazer::scene::ContactSettings;
+use hazer::scene::Preview;
+use hazer::scene::SceneSettings;
+use hazer::{Camera, Common, Fog, Layer, Material, ObjectSettings, Pattern, Preset, Shape};
 use serde_json::{Map, Value, json};
 
 use crate::FORMAT_VERSION;

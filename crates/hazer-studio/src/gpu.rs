@@ -132,7 +132,8 @@ impl Gpu {
     ) -> Result<Vec<u8>, GpuError> {
         let (buffer, done) = self.start_download(size, fill);
         self.wait()?;
-        match done.try_recv() {
+        // Another thread's wait may have taken over the callback, and not have run it yet.
+        match done.recv_timeout(std::time::Duration::from_secs(10)) {
             Ok(true) => Ok(buffer.get_mapped_range(..).to_vec()),
             _ => Err(GpuError::Driver("a result could not be read back".into())),
         }

@@ -139,7 +139,12 @@ impl Viewer {
     pub(crate) fn prepare(&mut self, encoder: &mut wgpu::CommandEncoder, view: &View) {
         if let Some(preview) = &mut self.preview {
             preview.prepare(encoder, view, &self.scene);
-            if self.stage.parts().values().any(|part| part.resources().variant.features.contains(Features::DEPTH_FADE))
+            if self
+                .stage
+                .scenery()
+                .parts()
+                .values()
+                .any(|part| part.resources().variant.features.contains(Features::DEPTH_FADE))
             {
                 let readable =
                     || attachment(&self.gpu, self.canvas.size(), DEPTH_FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING);
@@ -147,7 +152,9 @@ impl Viewer {
             }
         }
         self.renderer.set_scene_depth(0, self.scene_depth.as_ref());
-        self.renderer.prepare(&self.gpu.device, &self.gpu.queue, &self.stage, std::slice::from_ref(view));
+        let prepared =
+            self.renderer.prepare(&self.gpu.device, &self.gpu.queue, &self.stage, std::slice::from_ref(view));
+        prepared.expect("the canvas was made for the stage's colour space, and a view of it has one eye");
     }
 
     /// The device that it draws with.

@@ -46,7 +46,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         Mat4::perspective_rh(0.85, SIZE.width as f32 / SIZE.height as f32, 0.1, 100.0),
         [SIZE.width, SIZE.height],
     );
-    renderer.prepare(&device, &queue, &stage, &[view]);
+    renderer.prepare(&device, &queue, &stage, &[view])?;
     println!("A real light that follows the lamp has brightness {:?}", stage.brightness(lamp));
 
     let mut encoder = device.create_command_encoder(&Default::default());

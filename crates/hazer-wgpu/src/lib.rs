@@ -4,7 +4,7 @@
 //! use hazer::{Placement, Preset, Stage, View};
 //! use hazer_wgpu::{Depth, Renderer, Target};
 //! # fn game(device: &wgpu::Device, queue: &wgpu::Queue, pass: &mut wgpu::RenderPass, view: View, seconds: f64)
-//! # -> Result<(), hazer::StageError> {
+//! # -> Result<(), Box<dyn std::error::Error>> {
 //!
 //! // Once:
 //! let depth = Depth { format: wgpu::TextureFormat::Depth32Float, reversed: true };
@@ -15,7 +15,7 @@
 //!
 //! // Every frame, before the pass:
 //! stage.set_time(seconds);
-//! renderer.prepare(device, queue, &stage, &[view]);
+//! renderer.prepare(device, queue, &stage, &[view])?;
 //! // In the pass, after the opaque world:
 //! renderer.render(0, pass);
 //! # Ok(()) }
@@ -24,10 +24,12 @@
 //! It needs no more than WebGL2 offers. An engine that builds its own pipelines uses [`engine`].
 
 pub mod engine;
+mod error;
 mod renderer;
 mod target;
 
 pub use engine::Stats;
+pub use error::PrepareError;
 pub use hazer;
 pub use renderer::Renderer;
 pub use target::{Depth, Target};

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use hazer::stage::Draw;
 use hazer::{Stage, View};
 
-use crate::Target;
 use crate::engine::{PipelineKey, Resources, SceneDepth, Stats, ViewBuffers, ViewInput};
+use crate::{PrepareError, Target, error};
 
 #[derive(Default)]
 struct ViewSlot {
@@ -49,21 +49,30 @@ impl Renderer {
 
     /// Culls, sorts and uploads a frame. Call it once a frame, with all of the frame's views,
     /// before submitting the passes that [`render`](Self::render) them.
-    pub fn prepare(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, stage: &Stage, views: &[View]) {
-        self.resources.sync(device, queue, stage);
+    pub fn prepare(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        stage: &Stage,
+        views: &[View],
+    ) -> Result<(), PrepareError> {
+        let scenery = stage.scenery();
+        self.resources.sync(device, queue, scenery);
         for slot in &mut self.views {
             slot.prepared = false;
         }
         for (index, view) in views.iter().enumerate() {
-            self.slot(index).prepared = true;
+            let target = self.slot(index).target.unwrap_or(self.target);
+            error::check(device, stage.color_space(), target, view)?;
             let slot = &mut self.views[index];
-            let target = slot.target.unwrap_or(self.target);
             let input = ViewInput { view, target, scene_depth: slot.scene_depth.as_ref(), others: &[] };
-            for key in input.pipeline_keys(stage) {
+            for key in scenery.parts().values().map(|part| input.pipeline_key(part)) {
                 self.pipelines.entry(key).or_insert_with(|| key.create_pipeline(device, &self.resources));
             }
-            slot.buffers.prepare(device, queue, &self.resources, stage, &input);
+            slot.buffers.prepare(device, queue, &self.resources, scenery, &input);
+            slot.prepared = true;
         }
+        Ok(())
     }
 
     /// Draws the view with that index in the last [`prepare`](Self::prepare); nothing if there

@@ -22,59 +22,43 @@
 //!
 //! Units are glTF's: metres, right-handed, Y up, UV origin at the top left.
 
-mod bounds;
-mod camera;
-pub mod check;
-mod clock;
-mod color;
-mod contact;
-mod curve;
-mod effect;
-pub mod geometry;
-mod image;
-pub mod level;
-pub mod limits;
-mod material;
-mod mesh;
-mod mesh_edit;
-pub mod params;
-pub mod patterns;
-mod pieces;
-mod placement;
-pub mod presets;
-mod ramp;
-mod random;
-mod scene;
-pub mod shader;
-pub mod shapes;
-pub mod stage;
+// Each module uses only those before it.
+mod basics;
+
 mod texture;
+
+pub mod params;
+
+pub mod patterns;
+
+mod mesh;
+
+pub mod shapes;
+
+pub mod shader;
+
+pub mod geometry;
+
 mod view;
 
-pub use bounds::Bounds;
-pub use camera::{Camera, CameraPath};
-pub use color::{Color, ColorSpace, srgb_decode, srgb_encode};
-pub use contact::Surfaces;
-pub use effect::{Effect, Part};
-pub use glam;
-pub use image::Image;
-pub use level::Level;
-pub use material::{Blend, Common, Facing, Glow, Layer, Material, Shaft, Smoke};
-pub use mesh::{Mesh, MeshData, Role, Volume};
-pub use params::Invalid;
-pub use patterns::Pattern;
-pub use placement::{Placement, Plane};
-pub use presets::Preset;
-pub use ramp::Ramp;
-pub use random::Random;
-pub use scene::{Budget, ContactSettings, ObjectSettings, Preview, Scene, SceneSettings};
-pub use shapes::Shape;
-pub use stage::{EffectId, ObjectId, Stage, StageError};
-pub use texture::{Texture, Wrap};
-pub use view::{Fog, Savings, View};
+mod material;
 
-/// A number that no other call returns, so that hosts can cache by it across stages.
-fn unique_id() -> u64 {
-    static NEXT: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(1);
-    NEXT.fetch_add(1, std::sync::atomic::Ordering::Relaxed)
-}
+pub mod presets;
+
+pub mod stage;
+
+pub mod scene;
+
+pub mod check;
+
+pub use basics::{Bounds, Color, ColorSpace, Image, Invalid, Plane, Ramp, Random, limits, srgb_decode, srgb_encode};
+pub use glam;
+pub use material::{Blend, Common, Effect, Facing, Glow, Layer, Material, Part, PartKey, Shaft, Smoke};
+pub use mesh::{Mesh, MeshData, Role, Volume};
+pub use patterns::Pattern;
+pub use presets::Preset;
+pub use scene::{Level, ObjectSettings, Scene};
+pub use shapes::Shape;
+pub use stage::{EffectId, ObjectId, Placement, Stage, StageError, VisibleRange};
+pub use texture::{Texture, Wrap};
+pub use view::{Camera, Eye, Fog, View};

@@ -1,11 +1,11 @@
 //! Culling, order, batching and changes at run time, without a GPU.
 
 use hazer::glam::{Affine3A, DVec2, Vec3};
-use hazer::shader::{Instance, Setting};
-use hazer::stage::DrawList;
+use hazer::shader::{Instance, PassTraits};
+use hazer::stage::{DrawList, Scenery};
 use hazer::{
     Camera, Color, ColorSpace, Common, Effect, EffectId, Glow, Layer, Material, Placement, Preset, Shaft, Shape, Smoke,
-    Stage, StageError, shapes,
+    Stage, StageError, VisibleRange, shapes,
 };
 
 fn card(stage: &mut Stage, material: impl Into<Material>) -> EffectId {
@@ -19,11 +19,11 @@ fn steady() -> Glow {
 /// Each draw's objects, by their intensity, as seen from (0, 0, 5).
 fn plan(stage: &Stage, others: &[f32]) -> Vec<Vec<u32>> {
     let mut list = DrawList::default();
-    list.build(stage, &Camera::default().view([100, 100]), Setting::default(), others);
-    let label = |bytes: &[u8]| bytemuck::pod_read_unaligned::<Instance>(bytes).tint[3] as u32;
+    list.build(stage.scenery(), &Camera::default().view([100, 100]), PassTraits::default(), others);
+    let label = |bytes: &[u8]| bytemuck::pod_read_unaligned::<Instance>(bytes).intensity as u32;
     list.draws()
         .iter()
-        .map(|draw| list.instances()[draw.bytes.clone()].chunks(size_of::<Instance>()).map(label).collect())
+        .map(|draw| list.instances().bytes()[draw.bytes.clone()].chunks(size_of::<Instance>()).map(label).collect())
         .collect()
 }
 
@@ -107,14 +107,14 @@ fn a_steady_frame_allocates_nothing_wherever_the_camera_turns() {
     let moving = stage.objects().next().unwrap();
     let mut list = DrawList::default();
     let looking = |z: f32| Camera { position: Vec3::Z * 20.0, look_at: Vec3::Z * z, fov: 60.0 }.view([640, 360]);
-    list.build(&stage, &looking(30.0), Setting::default(), &[]);
+    list.build(stage.scenery(), &looking(30.0), PassTraits::default(), &[]);
     assert!(list.draws().is_empty());
     let allocations = allocation_counter::measure(|| {
         for frame in 0..10 {
             stage.set_wind(Vec3::X * frame as f32).unwrap();
             stage.set_time(f64::from(frame) / 60.0);
             stage.set_placement(moving, Placement::at(Vec3::X * frame as f32)).unwrap();
-            list.build(&stage, &looking(0.0), Setting::default(), &[3.0]);
+            list.build(stage.scenery(), &looking(0.0), PassTraits::default(), &[3.0]);
         }
     });
     assert!(list.draws().len() > 10);
@@ -145,7 +145,7 @@ fn brightness_follows_the_specified_formulas_after_a_month() {
 fn a_new_speed_keeps_the_phase_and_a_seek_forgets_that() {
     let scrolling =
         |speed| Smoke { base: Layer { scroll: DVec2::Y * speed, ..Default::default() }, ..Default::default() };
-    let uniform = |stage: &Stage| *stage.parts().values().next().unwrap().uniform();
+    let uniform = |stage: &Stage| *stage.scenery().parts().values().next().unwrap().uniform();
     let [mut retuned, mut fresh] = [(); 2].map(|()| Stage::default());
     let effect = card(&mut retuned, scrolling(0.25));
     card(&mut fresh, scrolling(0.5));
@@ -187,7 +187,7 @@ fn refused_changes_leave_the_stage_as_it_was() {
 
     assert!(stage.remove_effect(effect));
     assert_eq!(stage.spawn(effect, Placement::default()), Err(StageError::NotFound));
-    assert_eq!((stage.despawn(object), stage.parts().len(), stage.objects().len()), (false, 0, 0));
+    assert_eq!((stage.despawn(object), stage.scenery().parts().len(), stage.objects().len()), (false, 0, 0));
 }
 
 /// Lamps that cross the screen's edges and a fade, some hidden or faint, with smoke among them or not.
@@ -208,42 +208,126 @@ fn field(with_smoke: bool) -> Stage {
 #[test]
 fn blocks_of_objects_are_culled_and_ordered_as_single_ones_are() {
     for (with_smoke, others) in [(false, &[][..]), (false, &[38.0]), (true, &[])] {
-        let stage = field(with_smoke);
-        // Another effect between each two objects keeps them from forming blocks.
-        let mut apart = Stage::default();
-        let copy = |effect| stage.material(effect, 0).unwrap().clone();
-        let effects: Vec<_> = stage.effects().map(|effect| (effect, card(&mut apart, copy(effect)))).collect();
-        let spacer = card(&mut apart, steady());
+        let (stage, mut apart) = (field(with_smoke), field(with_smoke));
+        // A range of its own makes each object be asked alone.
+        let visible_range = Some(VisibleRange { fade_in: [0.0; 2], fade_out: [1e6; 2] });
         for object in stage.objects() {
-            let effect = effects.iter().find(|pair| Some(pair.0) == stage.effect_of(object)).unwrap().1;
-            apart.spawn(effect, *stage.placement(object).unwrap()).unwrap();
-            apart.spawn(spacer, Placement { layers: 0, ..Default::default() }).unwrap();
+            apart.set_placement(object, Placement { visible_range, ..*stage.placement(object).unwrap() }).unwrap();
         }
-        let draws = plan(&stage, others);
-        assert!((1000..5000).contains(&draws.concat().len()) && draws == plan(&apart, others));
+        let [draws, alone] = [&stage, &apart].map(|stage| {
+            let mut draws = plan(stage, others);
+            draws.iter_mut().for_each(|draw| draw.sort_unstable());
+            draws
+        });
+        assert!((1000..5000).contains(&draws.concat().len()) && draws == alone);
+    }
+}
+
+/// A snapshot of a stage, and the plan that is made from it.
+#[derive(Default)]
+struct RenderThread {
+    scenery: Scenery,
+    list: DrawList,
+}
+
+impl RenderThread {
+    /// How many instances it uploads.
+    fn frame(&mut self, stage: &Stage) -> usize {
+        self.scenery.copy_from(stage.scenery());
+        self.list.build(&self.scenery, &Camera::default().view([100, 100]), PassTraits::default(), &[]);
+        self.list.instances().changed().iter().map(|bytes| bytes.len()).sum::<usize>() / size_of::<Instance>()
+    }
+
+    fn drawn(&self) -> Vec<&[u8]> {
+        self.list.draws().iter().map(|draw| &self.list.instances().bytes()[draw.bytes.clone()]).collect()
     }
 }
 
 #[test]
-fn a_move_rewrites_few_bytes_here_and_in_a_snapshot() {
-    let (mut stage, mut snapshot, mut list) = (field(false), Stage::default(), DrawList::default());
-    let view = Camera::default().view([100, 100]);
-    let mut frame = |stage: &Stage| {
-        snapshot.copy_from(stage);
-        let (changed, mut fresh) = (list.build(&snapshot, &view, Setting::default(), &[]), DrawList::default());
-        fresh.build(stage, &view, Setting::default(), &[]);
-        assert!(list.instances() == fresh.instances());
-        changed.len() / size_of::<Instance>()
-    };
-    assert!(frame(&stage) > 1000 && frame(&stage) == 0);
-    let object = stage.objects().nth(3700).unwrap();
-    stage.set_placement(object, Placement::at([0.0, 0.0, -30.0])).unwrap();
-    assert_eq!([frame(&stage), frame(&stage)], [256, 0]);
-    stage.set_placement(object, Placement::at([0.0, 0.0, 30.0])).unwrap();
-    assert!(frame(&stage) > 1000);
+fn a_spawn_a_move_or_a_despawn_uploads_one_instance_among_any_number() {
+    let (mut stage, mut thread) = (Stage::default(), RenderThread::default());
+    let lamp = card(&mut stage, steady());
+    let objects: Vec<_> = (0..100_000).map(|index| spawn(&mut stage, lamp, index + 1, -10.0)).collect();
+    assert_eq!([thread.frame(&stage), thread.frame(&stage)], [100_000, 0]);
     let allocations = allocation_counter::measure(|| {
-        stage.set_placement(object, Placement::default()).unwrap();
-        snapshot.copy_from(&stage);
+        stage.set_placement(objects[3700], Placement::at([0.0, 0.0, -30.0])).unwrap();
+        assert_eq!(thread.frame(&stage), 1);
+        stage.despawn(objects[12]);
+        assert_eq!(thread.frame(&stage), 1);
+        spawn(&mut stage, lamp, 7, -10.0);
+        assert_eq!(thread.frame(&stage), 1);
     });
     assert_eq!(allocations.count_total, 0);
+}
+
+#[test]
+fn a_plan_that_is_kept_through_any_changes_equals_a_fresh_one() {
+    let (mut stage, mut thread, mut random) = (field(false), RenderThread::default(), hazer::Random::with_seed(1));
+    let mut uploaded = Vec::new();
+    for _ in 0..60 {
+        for _ in 0..(random.fraction().powi(3) * 400.0) as u32 {
+            let object = stage.objects().nth((random.fraction() * stage.objects().len() as f32) as usize).unwrap();
+            let place = Placement::at([30.0 * random.fraction() - 15.0, 0.0, -70.0 * random.fraction()]);
+            match (4.0 * random.fraction()) as u32 {
+                0 => stage.set_placement(object, place).unwrap(),
+                1 => _ = stage.spawn(stage.effect_of(object).unwrap(), place).unwrap(),
+                _ => assert!(stage.despawn(object)),
+            }
+        }
+        let mut fresh = RenderThread::default();
+        thread.frame(&stage);
+        fresh.frame(&stage);
+        assert!(thread.drawn() == fresh.drawn());
+        uploaded.resize(thread.list.instances().bytes().len(), 0);
+        for bytes in thread.list.instances().changed() {
+            uploaded[bytes.clone()].copy_from_slice(&thread.list.instances().bytes()[bytes.clone()]);
+        }
+        assert!(thread.list.draws().iter().map(|draw| &uploaded[draw.bytes.clone()]).eq(fresh.drawn()));
+    }
+}
+
+#[test]
+fn a_list_names_its_objects_after_they_are_gone() {
+    let (mut stage, mut thread) = (Stage::default(), RenderThread::default());
+    let smoke = card(&mut stage, Smoke::default());
+    let objects = [spawn(&mut stage, smoke, 1, -2.0), spawn(&mut stage, smoke, 2, -1.0)];
+    thread.frame(&stage);
+    stage.remove_effect(smoke);
+    assert_eq!(thread.list.objects().collect::<Vec<_>>(), objects);
+}
+
+#[test]
+fn effects_that_lie_apart_on_screen_share_draws() {
+    let mut stage = Stage::default();
+    let effects =
+        [card(&mut stage, Smoke::default()), card(&mut stage, Smoke { intensity: 0.5, ..Default::default() })];
+    for index in 0..6 {
+        let place = Placement::at([4.0 * index as f32 - 10.0, 0.0, -20.0 - index as f32]);
+        stage.spawn(effects[index % 2], Placement { intensity: index as f32 + 1.0, ..place }).unwrap();
+    }
+    assert_eq!(plan(&stage, &[]), [[6, 4, 2], [5, 3, 1]]);
+}
+
+#[test]
+fn parts_are_found_by_name() {
+    let mut stage = Stage::default();
+    let fire = stage.preset(Preset::Campfire);
+    assert_eq!(stage.material(fire, "flames"), stage.material(fire, 1));
+    stage.set_material(fire, "glow", steady()).unwrap();
+    assert_eq!(stage.material(fire, 2), Some(&steady().into()));
+    assert_eq!(stage.set_material(fire, "embers", steady()), Err(StageError::NotFound));
+}
+
+#[test]
+fn a_scene_joins_a_live_stage_and_one_that_fails_leaves_it_as_it_was() {
+    let mut stage = Stage::default();
+    let torch = stage.spawn_preset(Preset::Torch, Placement::default()).unwrap();
+    let objects = vec![(0, Placement::at([1.0, 0.0, 0.0]))];
+    let mut scene = hazer::Scene { effects: vec![Preset::Beacon.effect()], objects, ..Default::default() };
+    let added = scene.add_to(&mut stage, Affine3A::from_translation(Vec3::Y)).unwrap();
+    assert_eq!(stage.placement(added[0]).unwrap().transform.translation, [1.0, 1.0, 0.0].into());
+
+    scene.objects.push((0, Placement { intensity: f32::NAN, ..Default::default() }));
+    assert!(scene.update(&mut stage).is_err() && scene.add_to(&mut stage, Affine3A::IDENTITY).is_err());
+    assert_eq!((stage.objects().collect::<Vec<_>>(), stage.effects().len()), (vec![torch, added[0]], 2));
 }

@@ -2,6 +2,7 @@
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
+use bevy::core_pipeline::oit::OrderIndependentTransparencySettings;
 use bevy::core_pipeline::prepass::ViewPrepassTextures;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::ecs::query::QueryData;
@@ -11,8 +12,12 @@ use bevy::render::view::ExtractedView;
 use hazer_wgpu::engine::SceneDepth;
 use hazer_wgpu::{Depth, Target};
 
+use super::output::{Destination, Output};
 use crate::components::to_hazer;
-use crate::objects::LayerBits;
+use crate::layers::LayerBits;
+
+/// Cameras that stand nearer to each other than this, in metres, are the eyes of one head.
+const WIDEST_EYES: f32 = 0.1;
 
 #[derive(QueryData)]
 pub(super) struct RenderCamera {
@@ -25,16 +30,26 @@ pub(super) struct RenderCamera {
     fog: Option<&'static DistanceFog>,
     jitter: Option<&'static TemporalJitter>,
     prepass: Option<&'static ViewPrepassTextures>,
+    is_order_independent: Has<OrderIndependentTransparencySettings>,
 }
 
 impl RenderCameraItem<'_, '_> {
-    pub fn view(&self, layers: &LayerBits) -> hazer::View {
+    pub fn position(&self) -> Vec3 {
+        self.extracted.world_from_view.translation()
+    }
+
+    /// `cameras` are the positions of all cameras, with this one's.
+    pub fn view(&self, layers: &LayerBits, cameras: impl Iterator<Item = Vec3>) -> hazer::View {
+        let offsets = cameras.map(|other| other - self.position()).filter(|offset| offset.length() < WIDEST_EYES);
+        let (sum, count) = offsets.fold((Vec3::ZERO, 0.0), |(sum, count), offset| (sum + offset, count + 1.0));
         let (size, mut clip_from_view) = (self.extracted.viewport.zw(), self.extracted.clip_from_view);
         if let Some(jitter) = self.jitter {
             jitter.jitter_projection(&mut clip_from_view, size.as_vec2());
         }
         let view_from_world = self.extracted.world_from_view.to_matrix().inverse();
         hazer::View {
+            position: Some(self.position()),
+            head: (count > 1.0).then(|| self.position() + sum / count),
             fog: self.fog.map(fog),
             layers: layers.mask(self.layers),
             ..hazer::View::new(view_from_world, clip_from_view, size.into())
@@ -46,8 +61,20 @@ impl RenderCameraItem<'_, '_> {
         Target { color_format: self.extracted.target_format, depth, sample_count: self.msaa.samples() }
     }
 
+    /// For effects that lie behind all of Bevy's own transparent objects, and for the others. Only
+    /// those need a place in the lists of order-independent transparency.
+    pub fn outputs(&self, can_list: bool) -> [Output; 2] {
+        let destination = match (self.is_order_independent && can_list, self.scene_depth()) {
+            (false, _) => Destination::Picture,
+            (true, None) => Destination::List,
+            (true, Some(_)) => Destination::ListIfInFront,
+        };
+        [Destination::Picture, destination]
+            .map(|destination| Output { tonemapping: self.tonemapping_in_shader(), destination })
+    }
+
     /// The method that this camera's shaders must apply themselves, if any.
-    pub fn tonemapping_in_shader(&self) -> Option<Tonemapping> {
+    fn tonemapping_in_shader(&self) -> Option<Tonemapping> {
         let grading = &self.extracted.color_grading.global;
         let is_graded = grading.exposure != 0.0 || grading.post_saturation != 1.0;
         self.tonemapping.copied().filter(|method| !self.camera.hdr && (method.is_enabled() || is_graded))

@@ -1,31 +1,33 @@
 //! Hands `hazer-wgpu`'s pipeline descriptions to Bevy's cache, which compiles in the background.
 
 use bevy::asset::uuid::Uuid;
-use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::mesh::VertexBufferLayout;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_resource::{
-    BindGroupLayoutDescriptor, CachedRenderPipelineId, FragmentState, PipelineCache, RenderPipelineDescriptor,
-    VertexState,
+    BindGroupLayoutDescriptor, CachedRenderPipelineId, FragmentState, PipelineCache, RenderPipeline,
+    RenderPipelineDescriptor, VertexState,
 };
-use hazer::shader::Features;
-use hazer_wgpu::engine::{HostShader, PipelineKey, TEXTURE_ENTRIES, view_entries};
+use hazer::shader::{FRAGMENT_ENTRY, Features, VERTEX_ENTRY};
+use hazer_wgpu::engine::{PipelineKey, TEXTURE_ENTRIES, view_entries};
 
-use super::tonemapping;
+use super::output::Output;
 
 /// Shaders' ids count up from this one.
 const FIRST_SHADER: u128 = 0x6861_7a65_722d_4a31_9c5e_0000_0000_0000;
 
 #[derive(Resource, Default)]
-pub(super) struct Pipelines(pub HashMap<(PipelineKey, Option<Tonemapping>), CachedRenderPipelineId>);
+pub(super) struct Pipelines(HashMap<(PipelineKey, Output), CachedRenderPipelineId>);
 
 impl Pipelines {
-    pub fn request(&mut self, cache: &mut PipelineCache, key: PipelineKey, tonemapping: Option<Tonemapping>) {
-        let number = self.0.len() as u128;
-        self.0
-            .entry((key, tonemapping))
-            .or_insert_with(|| queue(cache, Uuid::from_u128(FIRST_SHADER + number).into(), key, tonemapping));
+    pub fn request(&mut self, cache: &mut PipelineCache, key: PipelineKey, output: Output) -> CachedRenderPipelineId {
+        let shader = Uuid::from_u128(FIRST_SHADER + self.0.len() as u128);
+        *self.0.entry((key, output)).or_insert_with(|| queue(cache, shader.into(), key, output))
+    }
+
+    /// The pipeline, if it is ready.
+    pub fn get<'a>(&self, cache: &'a PipelineCache, key: PipelineKey, output: Output) -> Option<&'a RenderPipeline> {
+        cache.get_render_pipeline(*self.0.get(&(key, output))?)
     }
 }
 
@@ -33,14 +35,13 @@ fn queue(
     cache: &mut PipelineCache,
     shader: Handle<Shader>,
     mut key: PipelineKey,
-    method: Option<Tonemapping>,
+    output: Output,
 ) -> CachedRenderPipelineId {
     // The tonemapper wants the light above 1, whatever the target holds.
-    if method.is_some() {
+    if output.tonemapping.is_some() {
         key.variant.features |= Features::HDR;
     }
-    let host = if method.is_some() { tonemapping::SHADER } else { HostShader::PLAIN };
-    cache.set_shader(shader.id(), Shader::from_wgsl(key.wgsl(&host), format!("hazer/{}.wgsl", shader.id())));
+    cache.set_shader(shader.id(), Shader::from_wgsl(key.wgsl(output.shader()), format!("hazer/{}.wgsl", shader.id())));
 
     let own_layouts = [&view_entries(key.multisampled_depth)[..], &TEXTURE_ENTRIES]
         .map(|entries| BindGroupLayoutDescriptor::new("hazer", entries));
@@ -49,20 +50,20 @@ fn queue(
         step_mode: layout.step_mode,
         attributes: layout.attributes,
     });
-    let shader_defs = method.map(tonemapping::shader_defs).unwrap_or_default();
+    let shader_defs = output.shader_defs();
     cache.queue_render_pipeline(RenderPipelineDescriptor {
         label: Some(key.variant.name().into()),
-        layout: method.map(|_| tonemapping::layout()).into_iter().chain(own_layouts).collect(),
+        layout: output.layout().into_iter().chain(own_layouts).collect(),
         vertex: VertexState {
             shader: shader.clone(),
             shader_defs: shader_defs.clone(),
-            entry_point: Some(key.vertex_entry().into()),
+            entry_point: Some(VERTEX_ENTRY.into()),
             buffers: buffers.into(),
         },
         fragment: Some(FragmentState {
             shader,
             shader_defs,
-            entry_point: Some(PipelineKey::FRAGMENT_ENTRY.into()),
+            entry_point: Some(FRAGMENT_ENTRY.into()),
             targets: vec![Some(key.color_target())],
         }),
         depth_stencil: key.depth_stencil(),

@@ -10,18 +10,6 @@ use bevy::render::settings::WgpuSettingsPriority;
 
 use crate::*;
 
-fn bevy_card(game: &mut Game, color: LinearRgba, z: f32) -> Entity {
-    let alpha_mode = if color.alpha < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque };
-    let material = game.add(StandardMaterial { base_color: color.into(), unlit: true, alpha_mode, ..default() });
-    let mesh = game.add(Mesh::from(Rectangle::new(2.0, 2.0)));
-    game.spawn((Mesh3d(mesh), MeshMaterial3d(material), Transform::from_xyz(0.0, 0.0, z)))
-}
-
-fn assert_light(pixel: [u8; 3], expected: [f32; 3]) {
-    let light = Vec3::from(pixel.map(|byte| hazer::srgb_decode(f32::from(byte) / 255.0)));
-    assert!(light.abs_diff_eq(expected.into(), 0.012), "{light}, not {expected:?}");
-}
-
 #[test]
 fn effects_sort_among_bevys_transparent_objects_and_hide_behind_opaque_ones() {
     let mut game = Game::with(&conformance_folder(), WgpuSettingsPriority::Functionality);
@@ -29,10 +17,10 @@ fn effects_sort_among_bevys_transparent_objects_and_hide_behind_opaque_ones() {
     for z in [-1.0, 1.0] {
         let card = game.card(smoke([1.0, 0.0, 0.0, 0.5]));
         game.insert(card, Transform::from_xyz(0.0, 0.0, z));
-        bevy_card(&mut game, LinearRgba::new(0.0, 1.0, 0.0, 0.5), z + 1.0);
+        game.bevy_card(LinearRgba::new(0.0, 1.0, 0.0, 0.5), z + 1.0);
     }
     assert_light(game.middle(), [0.3125, 0.625, 0.0]);
-    bevy_card(&mut game, LinearRgba::BLUE, 0.5);
+    game.bevy_card(LinearRgba::BLUE, 0.5);
     assert_light(game.middle(), [0.25, 0.5, 0.25]);
 }
 
@@ -67,7 +55,7 @@ fn effects_are_tonemapped_as_bevys_materials_are_with_and_without_hdr() {
             game.insert(camera, Hdr);
         }
         let cards: [fn(&mut Game, [f32; 4]) -> Entity; 3] = [
-            |game, color| bevy_card(game, LinearRgba::from_f32_array(color), 0.0),
+            |game, color| game.bevy_card(LinearRgba::from_f32_array(color), 0.0),
             |game, color| game.card(smoke(color)),
             |game, [red, green, blue, _]| game.card(steady([red, green, blue])),
         ];
@@ -88,7 +76,7 @@ fn effects_are_tonemapped_as_bevys_materials_are_with_and_without_hdr() {
 fn depth_fade_uses_the_prepass_where_there_is_one() {
     let mut game = Game::with(&conformance_folder(), WgpuSettingsPriority::Functionality);
     let camera = game.camera;
-    bevy_card(&mut game, LinearRgba::BLACK, -1.0);
+    game.bevy_card(LinearRgba::BLACK, -1.0);
     game.card(hazer::Shaft { common: hazer::Common { depth_fade: 2.0, ..default() }, ..default() });
     assert_light(game.middle(), [1.0; 3]);
     for msaa in [Msaa::Off, Msaa::Sample4] {
@@ -112,4 +100,31 @@ fn effects_cast_no_shadow() {
     let card = game.card(smoke([1.0; 4]));
     game.insert(card, Transform::from_xyz(1.5, 0.0, 1.5));
     assert!(lit_wall[0] > 100 && game.middle() == lit_wall);
+}
+
+#[test]
+fn black_stays_black_under_a_tonemapper_that_divides_by_luminance() {
+    let mut game = Game::new();
+    let camera = game.camera;
+    game.insert(camera, Tonemapping::ReinhardLuminance);
+    game.bevy_card(LinearRgba::WHITE, -1.0);
+    let wall = game.middle();
+    game.card(steady([0.0; 3]));
+    game.card(smoke([0.0, 0.0, 0.0, 0.5]));
+    assert_light(game.middle(), wall.map(|byte| hazer::srgb_decode(f32::from(byte) / 255.0) / 2.0));
+}
+
+#[test]
+fn both_eyes_of_a_headset_see_the_same_fade() {
+    let mut game = Game::new();
+    let eyes = [game.camera, game.add_camera(TextureFormat::Rgba8UnormSrgb)];
+    let common = hazer::Common { fade_near: 0.5, facing: hazer::Facing::Camera, ..default() };
+    let card = game.card(hazer::Glow { common, ..steady([1.0; 3]) });
+    game.insert(card, Transform::from_xyz(0.3, 0.0, 4.75));
+    let mut seen = |gap: f32| {
+        game.insert(eyes[1], Transform::from_xyz(gap, 0.0, 5.0));
+        eyes.map(|eye| middle(&game.picture_of(eye))[0])
+    };
+    let ([left, right], [first, second]) = (seen(0.064), seen(0.2));
+    assert!(left == right && left > 50 && first > second + 20, "{left} {right} {first} {second}");
 }

@@ -24,7 +24,7 @@ fn the_linear_scenes_match() {
     let mut game = Game::new();
     for (name, seconds) in cases {
         let scene: Handle<HazeScene> = game.load(&format!("{name}.toml"));
-        let settings = game.world().resource::<Assets<HazeScene>>().get(&scene).unwrap().settings.clone();
+        let settings = game.world().resource::<Assets<HazeScene>>().get(&scene).unwrap().surroundings.clone();
         let (view, camera) = (settings.camera.at(0.0).unwrap(), game.camera);
         let projection = Projection::from(PerspectiveProjection { fov: view.fov.to_radians(), ..default() });
         game.insert(camera, (Transform::from_translation(view.position).looking_at(view.look_at, Vec3::Y), projection));

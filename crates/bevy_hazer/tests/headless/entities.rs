@@ -65,9 +65,10 @@ fn ten_thousand_lamps_take_one_draw_and_leave_nothing_behind() {
         for lamp in lamps {
             game.world_mut().despawn(lamp);
         }
+        drop((mesh, material));
         assert_eq!(lit(&game.picture()), 0);
         let stage = game.world().resource::<HazeStage>();
-        assert_eq!((stage.objects().len(), stage.parts().len()), (0, 0));
+        assert_eq!((stage.objects().len(), stage.scenery().parts().len()), (0, 0));
     }
 }
 
@@ -130,4 +131,72 @@ fn a_beam_follows_its_spot_light() {
     assert_eq!(game.middle(), [0; 3]);
     game.world_mut().entity_mut(lamp).remove::<SpotLightBeam>();
     assert_eq!(lit(&game.picture()), 0);
+}
+
+#[test]
+fn a_driven_light_follows_its_fire_down_to_nothing() {
+    let mut game = Game::new();
+    let lumens = |game: &mut Game, light| {
+        (0..3).for_each(|_| game.update());
+        game.world().get::<PointLight>(light).unwrap().intensity
+    };
+    let plume = game.spawn((Haze::Plume, DrivesLight { lumens: 800.0 }, HazeStyle { intensity: 0.5, ..default() }));
+    assert_eq!(lumens(&mut game, plume), 400.0);
+    game.world_mut().entity_mut(plume).remove::<Haze>();
+    assert_eq!(lumens(&mut game, plume), 0.0);
+
+    let lamp = game.card(steady([1.0; 3]));
+    game.insert(lamp, DrivesLight { lumens: 800.0 });
+    assert_eq!(lumens(&mut game, lamp), 800.0);
+    let handle = game.world().get::<HazeMaterial3d>(lamp).unwrap().0.clone();
+    let out = hazer::Glow { intensity: 0.0, ..steady([1.0; 3]) };
+    *game.world_mut().resource_mut::<Assets<HazeMaterial>>().get_mut(&handle).unwrap() = out.into();
+    assert_eq!(lumens(&mut game, lamp), 0.0);
+}
+
+#[test]
+fn what_a_scenes_root_or_a_spot_light_gains_and_loses_applies() {
+    use bevy::camera::visibility::RenderLayers;
+    let mut game = Game::new();
+    let scene = game.load("glow-bias.toml");
+    let root = game.spawn(HazeSceneRoot(scene));
+    let lamp =
+        game.spawn((SpotLightBeam::default(), Transform::from_xyz(0.0, 2.0, 0.0).looking_to(Vec3::NEG_Y, Vec3::Z)));
+    let placements = |game: &mut Game| {
+        (0..2).for_each(|_| game.update());
+        let stage = game.world().resource::<HazeStage>();
+        stage.objects().map(|object| *stage.placement(object).unwrap()).collect::<Vec<_>>()
+    };
+    let before = placements(&mut game);
+    for entity in [root, lamp] {
+        game.insert(
+            entity,
+            (HazeStyle { intensity: 0.5, ..default() }, RenderLayers::layer(3), HazeContacts::floor(-1.0)),
+        );
+    }
+    assert_eq!(before.len(), 2);
+    for (new, old) in placements(&mut game).iter().zip(&before) {
+        assert_eq!(
+            (new.intensity, new.layers & old.layers, new.contacts[0]),
+            (0.5, 0, Some(hazer::Plane::floor(-1.0)))
+        );
+    }
+    game.insert(lamp, HazeStyle::default());
+    game.world_mut().entity_mut(lamp).remove::<(RenderLayers, HazeContacts)>();
+    game.world_mut().entity_mut(root).remove::<(HazeStyle, RenderLayers, HazeContacts)>();
+    assert_eq!(placements(&mut game), before);
+}
+
+#[test]
+fn a_visibility_range_fades_an_effect_in_and_out() {
+    use bevy::camera::visibility::VisibilityRange;
+    let mut game = Game::new();
+    let card = game.card(steady([1.0; 3]));
+    game.insert(card, VisibilityRange { start_margin: 2.0..4.0, end_margin: 10.0..10.0, use_aabb: false });
+    let camera = game.camera;
+    let from = |z| {
+        game.insert(camera, Transform::from_xyz(0.0, 0.0, z));
+        game.middle()[0]
+    };
+    assert!(matches!([1.5, 3.0, 9.9, 10.1].map(from), [0, 187 | 188, 255, 0]));
 }

@@ -38,16 +38,35 @@ impl Game {
     }
 
     pub fn with(assets: &Path, priority: WgpuSettingsPriority) -> Self {
-        let webgl2 = WgpuLimits::downlevel_webgl2_defaults();
-        // Bevy keeps the first answer for the whole process, and only this one suits every device.
-        assert!(bevy::render::storage_buffers_are_unsupported(&webgl2));
+        Self::forgo_storage_buffers();
+        Self::build(assets, priority, true)
+    }
+
+    /// Bevy keeps its first answer about them for the whole process, and only this one suits every device.
+    fn forgo_storage_buffers() {
+        assert!(bevy::render::storage_buffers_are_unsupported(&WgpuLimits::downlevel_webgl2_defaults()));
+    }
+
+    /// It must be the only kind of game in its process.
+    #[allow(dead_code, reason = "only a test program of its own can use it")]
+    pub fn with_storage_buffers() -> Self {
+        Self::build(&conformance_folder(), WgpuSettingsPriority::Functionality, true)
+    }
+
+    /// As a shipped game, it does not wait for shaders.
+    pub fn impatient() -> Self {
+        Self::forgo_storage_buffers();
+        Self::build(&conformance_folder(), WgpuSettingsPriority::WebGL2, false)
+    }
+
+    fn build(assets: &Path, priority: WgpuSettingsPriority, synchronous_pipeline_compilation: bool) -> Self {
         let mut settings = WgpuSettings { backends: Some(Backends::VULKAN), priority, ..default() };
         if matches!(settings.priority, WgpuSettingsPriority::WebGL2) {
-            settings.limits = webgl2;
+            settings.limits = WgpuLimits::downlevel_webgl2_defaults();
         }
         let plugins = DefaultPlugins
             .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() })
-            .set(RenderPlugin { render_creation: settings.into(), synchronous_pipeline_compilation: true, ..default() })
+            .set(RenderPlugin { render_creation: settings.into(), synchronous_pipeline_compilation, ..default() })
             .set(AssetPlugin {
                 file_path: assets.display().to_string(),
                 watch_for_changes_override: Some(true),
@@ -108,6 +127,14 @@ impl Game {
         self.spawn((Mesh3d(mesh), HazeMaterial3d(material)))
     }
 
+    /// The same of one of Bevy's own materials: glass, or a wall if it is opaque.
+    pub fn bevy_card(&mut self, color: LinearRgba, z: f32) -> Entity {
+        let alpha_mode = if color.alpha < 1.0 { AlphaMode::Blend } else { AlphaMode::Opaque };
+        let material = self.add(StandardMaterial { base_color: color.into(), unlit: true, alpha_mode, ..default() });
+        let mesh = self.add(Mesh::from(Rectangle::new(2.0, 2.0)));
+        self.spawn((Mesh3d(mesh), MeshMaterial3d(material), Transform::from_xyz(0.0, 0.0, z)))
+    }
+
     /// Runs the virtual clock on to `seconds`.
     pub fn set_time(&mut self, seconds: f64) {
         self.world_mut().resource_mut::<Time<Virtual>>().advance_to(Duration::from_secs_f64(seconds));
@@ -150,6 +177,24 @@ impl Game {
         result.lock().unwrap().take().unwrap()
     }
 
+    /// The middle pixel's red in each of the next frames, and what `change` does before each.
+    pub fn film(&mut self, frames: usize, mut change: impl FnMut(&mut Self, usize)) -> Vec<u8> {
+        let target = self.world().get::<RenderTarget>(self.camera).unwrap().as_image().unwrap().clone();
+        let film = Arc::new(Mutex::new(Vec::new()));
+        let reel = film.clone();
+        let keep = move |done: On<ReadbackComplete>| {
+            reel.lock().unwrap().push(done.data[(4 * (SIDE * SIDE / 2 + SIDE / 2)) as usize])
+        };
+        let reader = self.world_mut().spawn(Readback::texture(target)).observe(keep).id();
+        for frame in 0..frames {
+            change(self, frame);
+            self.frame();
+        }
+        self.run_until("the film", |_| film.lock().unwrap().len() >= frames);
+        self.world_mut().despawn(reader);
+        film.lock().unwrap()[..frames].to_vec()
+    }
+
     pub fn picture_of(&mut self, camera: Entity) -> hazer::Image {
         hazer::Image::new(SIDE, SIDE, self.bytes(camera)).unwrap()
     }
@@ -176,6 +221,11 @@ pub fn differences(a: &hazer::Image, b: &hazer::Image) -> Vec<u8> {
         .zip(b.rgba().chunks(4))
         .map(|(a, b)| (0..3).map(|i| a[i].abs_diff(b[i])).max().unwrap())
         .collect()
+}
+
+pub fn assert_light(pixel: [u8; 3], expected: [f32; 3]) {
+    let light = Vec3::from(pixel.map(|byte| hazer::srgb_decode(f32::from(byte) / 255.0)));
+    assert!(light.abs_diff_eq(expected.into(), 0.012), "{light}, not {expected:?}");
 }
 
 pub fn lit(picture: &hazer::Image) -> usize {

@@ -5,5 +5,7 @@ mod conformance;
 mod entities;
 mod files;
 mod game;
+mod lifetimes;
+mod saving;
 
 use game::*;

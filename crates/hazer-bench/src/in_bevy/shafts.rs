@@ -11,6 +11,9 @@ use hazer_studio::starters::Mason;
 
 use crate::arena::Arena;
 
+/// The first of the views that the hall's truth is known for.
+pub const HALL_VIEW: Camera = Camera { position: vec3(2.5, 1.7, 6.6), look_at: vec3(-1.0, 2.6, -2.0), fov: 60.0 };
+
 fn room(level: &Level, view: &Camera) -> Arena {
     let mut arena = Arena::new(view.clone(), Color::linear_rgb(0.6, 0.75, 1.0));
     let world = arena.world_mut();
@@ -105,13 +108,11 @@ pub fn four_windows() -> Result {
 pub fn baked_hall() -> Result {
     let level = hazer_bench::hall()?;
     let light = hazer_bake::bake(&level, &default(), &|_| ())?.lights.remove(0);
-    // The first of the views that its truth is known for.
-    let view = Camera { position: vec3(2.5, 1.7, 6.6), look_at: vec3(-1.0, 2.6, -2.0), fov: 60.0 };
     contest(
         "hall",
         "The baked hall",
         (&level, level.sun().ok_or("the hall has a sun")?.direction),
-        &view,
+        &HALL_VIEW,
         light.mesh.bounds(),
         |world| {
             let effect = world.add_asset(HazeEffect(hazer::Effect::new(light.material, light.mesh)));

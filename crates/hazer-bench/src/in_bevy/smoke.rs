@@ -34,8 +34,18 @@ fn puff() -> Result<Image> {
     ))
 }
 
+/// What billboards draw.
+#[derive(Clone, Copy, PartialEq)]
+enum Drawn {
+    Smoke,
+    /// Each fragment adds [`ONE_LAYER`] to black.
+    Layers,
+}
+
+const ONE_LAYER: f32 = 1.0 / 128.0;
+
 /// A plume of `count` billboards that rise, spread, grow and fade. `width` scales it across.
-fn particles(count: u32, width: f32) -> Result<Arena> {
+fn particles(count: u32, width: f32, drawn: Drawn) -> Result<Arena> {
     let writer = ExprWriter::new();
     let spread = (writer.rand(VectorType::VEC3F) - writer.lit(Vec3::splat(0.5)))
         * writer.lit(Vec3::new(0.3 * width, 0.2, 0.3 * width));
@@ -56,21 +66,31 @@ fn particles(count: u32, width: f32) -> Result<Arena> {
         (0.7, vec4(0.3, 0.3, 0.32, 0.7)),
         (1.0, vec4(0.3, 0.3, 0.32, 0.0)),
     ];
+    let (colors, blend, sky, texture) = match drawn {
+        Drawn::Smoke => (Gradient::from_keys(colors), AlphaMode::Blend, SKY, puff()?),
+        Drawn::Layers => {
+            (Gradient::constant(Vec3::splat(ONE_LAYER).extend(1.0)), AlphaMode::Add, Color::BLACK, Image::default())
+        }
+    };
     let asset = EffectAsset::new(count + 8, SpawnerSettings::rate((count as f32 / LIFETIME).into()), module)
-        .with_alpha_mode(AlphaMode::Blend);
+        .with_alpha_mode(blend);
     let asset = (start.into_iter().fold(asset, EffectAsset::init))
         .render(ParticleTextureModifier { texture_slot, sample_mapping: ImageSampleMapping::Modulate })
         .render(OrientModifier { mode: OrientMode::FaceCameraPosition, rotation })
-        .render(ColorOverLifetimeModifier::new(Gradient::from_keys(colors)))
+        .render(ColorOverLifetimeModifier::new(colors))
         .render(SizeOverLifetimeModifier {
             gradient: Gradient::linear(Vec3::splat(0.8 * width), Vec3::splat(1.8 * width)),
             screen_space_size: false,
         });
 
-    let mut arena = Arena::new(Preset::Plume.camera(), SKY);
+    let mut arena = Arena::new(Preset::Plume.camera(), sky);
+    let camera = arena.camera;
     let world = arena.world_mut();
+    if drawn == Drawn::Layers {
+        world.entity_mut(camera).insert(bevy::camera::Hdr);
+    }
     let effect =
-        (ParticleEffect::new(world.add_asset(asset)), EffectMaterial { images: vec![world.add_asset(puff()?)] });
+        (ParticleEffect::new(world.add_asset(asset)), EffectMaterial { images: vec![world.add_asset(texture)] });
     world.spawn(effect);
     Ok(arena)
 }
@@ -91,27 +111,57 @@ fn coverage(arena: &mut Arena) -> Result<(f32, hazer::Image)> {
     Ok((covered as f32 / 8.0, arena.picture()?))
 }
 
-pub fn run() -> Result<String> {
-    let mut plume = Arena::new(Preset::Plume.camera(), SKY);
-    plume.world_mut().spawn(Haze::Plume);
-    let (wanted, picture) = coverage(&mut plume)?;
-    let (mut arenas, mut pictures, mut shares) = (vec![plume], vec![picture], Vec::new());
-    for count in [200, 50] {
-        // The peer is narrowed or widened until it covers as much of the screen.
-        let mut width = 1.0;
-        for attempt in 0.. {
-            let mut arena = particles(count, width)?;
-            let (covered, picture) = coverage(&mut arena)?;
-            if (covered / wanted - 1.0).abs() < 0.05 {
-                arenas.push(arena);
-                pictures.push(picture);
-                shares.push(100.0 * covered / wanted);
-                break;
-            }
-            width *= Some(wanted / covered).filter(|_| attempt < 5).ok_or("the coverage does not settle")?;
+const BILLBOARD_COUNTS: [u32; 2] = [200, 50];
+
+/// A filled plume.
+struct Contestant {
+    arena: Arena,
+    covered_pixels: f32,
+    picture: hazer::Image,
+    /// What it was scaled by across.
+    width: f32,
+}
+
+fn plume() -> Result<Contestant> {
+    let mut arena = Arena::new(Preset::Plume.camera(), SKY);
+    arena.world_mut().spawn(Haze::Plume);
+    let (covered_pixels, picture) = coverage(&mut arena)?;
+    Ok(Contestant { arena, covered_pixels, picture, width: 1.0 })
+}
+
+/// Billboards that are narrowed or widened until they cover as much of the screen as `plume`.
+fn peer(count: u32, plume: &Contestant) -> Result<Contestant> {
+    let mut width = 1.0;
+    for _ in 0..6 {
+        let mut arena = particles(count, width, Drawn::Smoke)?;
+        let (covered_pixels, picture) = coverage(&mut arena)?;
+        if (covered_pixels / plume.covered_pixels - 1.0).abs() < 0.05 {
+            return Ok(Contestant { arena, covered_pixels, picture, width });
         }
+        width *= plume.covered_pixels / covered_pixels;
     }
-    save("plume", &pictures)?;
+    Err("the coverage does not settle".into())
+}
+
+/// Each count of billboards, and the fragments that they shade.
+pub fn billboard_fragments() -> Result<Vec<(u32, f64)>> {
+    let plume = plume()?;
+    let fragments = |count| {
+        let (_, layers) = coverage(&mut particles(count, peer(count, &plume)?.width, Drawn::Layers)?)?;
+        let of_pixel = |pixel: &[u8]| f64::from((hazer::srgb_decode(f32::from(pixel[0]) / 255.0) / ONE_LAYER).round());
+        Ok((count, layers.rgba().chunks(4).map(of_pixel).sum()))
+    };
+    BILLBOARD_COUNTS.into_iter().map(fragments).collect()
+}
+
+pub fn run() -> Result<String> {
+    let plume = plume()?;
+    let [many, few] = BILLBOARD_COUNTS.map(|count| peer(count, &plume));
+    let contestants = [plume, many?, few?];
+    let [wanted, shares @ ..] = contestants.each_ref().map(|contestant| contestant.covered_pixels);
+    let shares = shares.map(|covered| 100.0 * covered / wanted);
+    save("plume", &contestants.each_ref().map(|contestant| contestant.picture.clone()))?;
+    let mut arenas = contestants.map(|contestant| contestant.arena);
     let [ours, many, few] = interleave(61, |contestant| Ok(arenas[contestant].frame()?[0]))?;
     report("`plume`", "bevy_hanabi, 200 billboards", &ours, &many);
     report("`plume`", "bevy_hanabi, 50 billboards", &ours, &few);

@@ -15,6 +15,7 @@ fn main() -> Result {
         growth::first_frame(&gpu, start)?,
         walks::showcase(&gpu)?,
         growth::lamps(&gpu)?,
+        growth::spawns(&gpu)?,
         walks::contraction(&gpu)?,
         growth::bake()?,
     ];

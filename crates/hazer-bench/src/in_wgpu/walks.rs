@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use hazer::glam::Vec3;
-use hazer::{Camera, Material, Placement, Preset, Savings, Scene, View};
+use hazer::shader::Savings;
+use hazer::{Camera, Material, Placement, Preset, Scene, View};
 use hazer_bench::{Result, SIZE, interleave, report, save};
 use hazer_io::MemoryFiles;
 use hazer_studio::profile::Cost;

@@ -181,7 +181,7 @@ impl Report<'_> {
             );
         }
         text += &format!(
-            "At {} s, {}x{}: {:.2} layers a pixel, {:.2} where covered\n\n fragments  useful    covered  peak  draws  GPU ms\n",
+            "At {} s, {}x{}: {:.2} layers a pixel, {:.2} where covered\n\n fragments  useful    covered  peak  vertices  draws  GPU ms\n",
             rounded(*seconds),
             profile.size[0],
             profile.size[1],
@@ -192,9 +192,9 @@ impl Report<'_> {
         for (row, (label, cost)) in [("Total".into(), &profile.total)].into_iter().chain(objects).enumerate() {
             let useful = 100.0 * ratio(cost.useful_fragments, cost.fragments);
             let time = self.milliseconds.get(row).map_or("-".into(), |time| format!("{time:.3}"));
-            let Cost { fragments, covered_pixels, peak_layers, draws, .. } = cost;
+            let Cost { fragments, covered_pixels, peak_layers, vertices, draws, .. } = cost;
             text += &format!(
-                "{fragments:10}  {useful:5.0}%  {covered_pixels:9}  {peak_layers:4}  {draws:5}  {time:>6}  {label}\n"
+                "{fragments:10}  {useful:5.0}%  {covered_pixels:9}  {peak_layers:4}  {vertices:8}  {draws:5}  {time:>6}  {label}\n"
             );
         }
         if profile.objects.len() > LISTED {
@@ -211,6 +211,7 @@ impl Report<'_> {
                 "covered_pixels": cost.covered_pixels,
                 "layers": cost.fragments as f64 / self.pixels,
                 "peak_layers": cost.peak_layers,
+                "vertices": cost.vertices,
                 "draws": cost.draws,
             })
         };

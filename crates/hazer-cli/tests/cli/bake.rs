@@ -1,7 +1,7 @@
 //! `hazer bake`
 
 use hazer::glam::Vec3;
-use hazer::level::{Light, LightKind};
+use hazer::scene::level::{Light, LightKind};
 
 use crate::{Folder, data};
 

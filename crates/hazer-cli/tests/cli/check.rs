@@ -80,7 +80,8 @@ fn each_finding_has_a_scene_that_triggers_it_and_one_that_does_not() {
         ),
     ];
     // `values.rs` has the findings about objects.
-    let of_materials = Fault::ALL.iter().filter(|fault| !matches!(fault, Fault::ZeroScale | Fault::Radians));
+    let of_materials =
+        Fault::ALL.iter().filter(|fault| !matches!(fault, Fault::ZeroScale | Fault::Radians | Fault::StrayBackslash));
     assert!(cases.iter().map(|case| &case.0).eq(of_materials));
     let pair = |fault, [faulty, sound]: [&str; 2], mesh| (fault, scene(faulty, mesh, ""), scene(sound, mesh, ""));
     let ramp = |keys: &str| format!("effect = 'smoke'; base = {{ texture = 'ramp.png', {keys} }}");
@@ -188,4 +189,16 @@ fn a_repaired_copy_keeps_its_nodes_and_their_spaces() {
     );
     folder.write("scene.toml", scene("effect = 'glow'; grow_size = 2", "lamps.glb", "node = 'B'"));
     folder.ok("check scene.toml");
+}
+
+#[test]
+fn a_backslash_that_toml_does_not_allow_is_named() {
+    let folder = Folder::new();
+    for (texture, is_stray) in
+        [(r#""textures\spot.png""#, true), (r#""textures\\spot.png""#, false), (r"'textures\spot.png'", false)]
+    {
+        folder.write("scene.toml", format!("# C:\\art\n[materials.m]\neffect = 'glow'\ntexture = {texture}\n"));
+        let report = folder.run("check scene.toml").stdout;
+        assert_eq!(report.contains("stray-backslash") && report.contains("scene.toml:4"), is_stray, "{report}");
+    }
 }

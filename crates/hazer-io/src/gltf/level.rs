@@ -6,7 +6,7 @@ use gltf::json;
 use gltf::json::extensions::scene::khr_lights_punctual::Type;
 use gltf::json::validation::Checked::Valid;
 use hazer::glam::{Affine2, Affine3A, Vec2, Vec3, Vec4};
-use hazer::level::{LevelMesh, LevelVertex, Light, LightKind};
+use hazer::scene::level::{LevelMesh, LevelVertex, Light, LightKind};
 use hazer::{Level, MeshData, limits};
 
 use super::material::{Pictures, source, uv_mapping};

@@ -5,7 +5,7 @@ use gltf::json::texture::{Info, WrappingMode};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
 use hazer::glam::{Affine2, Vec3};
-use hazer::level::{LevelMaterial, Opacity};
+use hazer::scene::level::{LevelMaterial, Opacity};
 use hazer::{Color, Texture, Wrap};
 
 use super::{Gltf, Problem};

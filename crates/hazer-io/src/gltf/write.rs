@@ -1,7 +1,7 @@
 //! Writes meshes and levels as `.glb` files.
 
 use hazer::glam::{Affine3A, Mat4, Quat, Vec3};
-use hazer::level::{LevelMaterial, Light, LightKind, Opacity};
+use hazer::scene::level::{LevelMaterial, Light, LightKind, Opacity};
 use hazer::{Bounds, Level, MeshData, Wrap};
 use serde_json::{Value, json};
 

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use hazer::params::Variants;
-use hazer::{ColorSpace, Effect, Level, Material, Mesh, Pattern, Preset, Shape, Surfaces, Texture};
+use hazer::scene::Surfaces;
+use hazer::{ColorSpace, Effect, Level, Material, Mesh, Pattern, Preset, Shape, Texture};
 
 use super::check_version;
 use crate::gltf::Gltf;
@@ -91,6 +92,8 @@ pub(super) struct Assets<'a> {
     files: &'a mut dyn Files,
     loader: &'a mut Loader,
     materials: HashMap<PathBuf, PlacedMaterial>,
+    /// Of the material files.
+    pub stray_backslashes: Vec<Place>,
     /// What is left of these at the end is dropped, or a dragged slider would pile them up.
     earlier_shapes: HashMap<String, Mesh>,
     /// The textures, by id, and the meshes, by file and node, that are in the totals.
@@ -142,6 +145,7 @@ impl<'a> Assets<'a> {
             earlier_shapes: std::mem::take(&mut loader.shapes),
             loader,
             materials: HashMap::new(),
+            stray_backslashes: Vec::new(),
             counted_textures: HashSet::new(),
             counted_meshes: HashSet::new(),
             generated_vertices: Total::GENERATED_VERTICES,
@@ -191,7 +195,9 @@ impl<'a> Assets<'a> {
         if let Some(material) = self.materials.get(path) {
             return Ok(material.clone());
         }
-        let material = Document::load(path, self)?.read(|top| {
+        let document = Document::load(path, self)?;
+        self.stray_backslashes.extend(document.stray_backslash());
+        let material = document.read(|top| {
             check_version(top)?;
             if let Some(key) = top.get("objects").or(top.get("materials")) {
                 return Err(

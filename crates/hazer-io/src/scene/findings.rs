@@ -1,7 +1,7 @@
 //! Runs the checks over a loaded scene, and points their findings at its lines.
 
 use hazer::Bounds;
-use hazer::check::{Finding, check, check_object};
+use hazer::check::{Fault, Finding, check, check_object};
 
 use super::SceneFile;
 use crate::Diagnostic;
@@ -35,6 +35,12 @@ impl SceneFile {
                     .push(report(&format!("object `{}`", self.object_name(index)), &finding).at(source.place.clone()));
             }
         }
+        let backslash = Finding {
+            fault: Fault::StrayBackslash,
+            problem: "Hazer takes this backslash for a path's separator, but TOML does not, so other programs read the file otherwise".into(),
+            fix: "write `/` in paths".into(),
+        };
+        findings.extend(self.stray_backslashes.iter().map(|place| report("this text", &backslash).at(place.clone())));
         // One material on many meshes has its own faults once.
         let mut seen = std::collections::HashSet::new();
         findings.retain(|finding| seen.insert(finding.to_string()));

@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 pub use assets::Loader;
 use assets::{Assets, Scrutiny};
-use hazer::{ColorSpace, Level, Material, ObjectSettings, Scene, SceneSettings};
+use hazer::scene::SceneSettings;
+use hazer::{ColorSpace, Level, Material, ObjectSettings, Scene};
 use objects::ObjectReader;
 
 use crate::text::{Context, Document, Node, read_params};
@@ -34,6 +35,8 @@ pub struct SceneFile {
     pub warnings: Vec<Diagnostic>,
     /// Every file that was read, the scene's own first.
     pub inputs: Vec<PathBuf>,
+    /// For each text file that has one: its first backslash that TOML does not allow.
+    pub stray_backslashes: Vec<Place>,
 }
 
 impl SceneFile {
@@ -83,7 +86,10 @@ impl Loader {
     pub fn load_scene(&mut self, path: &Path, files: &mut dyn Files) -> Result<SceneFile, Diagnostic> {
         let mut assets = Assets::new(self, files);
         let mut file = SceneFile::default();
-        Document::load(path, &mut assets)?.read(|top| read_scene(top, &mut assets, &mut file))?;
+        let document = Document::load(path, &mut assets)?;
+        document.read(|top| read_scene(top, &mut assets, &mut file))?;
+        file.stray_backslashes =
+            document.stray_backslash().into_iter().chain(assets.stray_backslashes.drain(..)).collect();
         if file.objects.is_empty() && file.level.is_none() {
             let message = format!("{} has no [[objects]], so there is nothing to see", path.display());
             file.warnings.push(Diagnostic::warning(message));

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use hazer::{ContactSettings, Effect, ObjectSettings, Plane, Preset, limits};
+use hazer::scene::ContactSettings;
+use hazer::{Effect, ObjectSettings, Plane, Preset, limits};
 
 use super::assets::{Assets, LoadedLevel, PlacedMaterial, Scrutiny, recipe};
 use super::{EffectSource, ObjectSource, SceneFile};

@@ -29,6 +29,32 @@ impl Document {
         Ok(Self { parseable: turn_stray_backslashes(&text), source: Source::new(path, text) })
     }
 
+    /// The first backslash in a string that other programs read otherwise than as a path's separator.
+    pub fn stray_backslash(&self) -> Option<Place> {
+        let turned =
+            self.source.text.bytes().zip(self.parseable.bytes()).enumerate().filter(|(_, (old, new))| old != new);
+        let turned: Vec<usize> = turned.map(|(at, _)| at).collect();
+        if turned.is_empty() {
+            return None;
+        }
+        let table = DeTable::parse(&self.parseable).ok()?.into_inner();
+        let mut pending: Vec<_> = table.values().collect();
+        let mut found = Vec::new();
+        while let Some(value) = pending.pop() {
+            match value.get_ref() {
+                DeValue::Table(table) => pending.extend(table.values()),
+                DeValue::Array(array) => pending.extend(array.iter()),
+                // Single quotes keep a backslash as it is.
+                DeValue::String(_) if self.parseable[value.span()].starts_with('"') => {
+                    let next = turned.get(turned.partition_point(|&at| at < value.span().start));
+                    found.extend(next.copied().filter(|at| value.span().contains(at)));
+                }
+                _ => {}
+            }
+        }
+        found.into_iter().min().map(|at| Place { source: self.source.clone(), span: at..at + 1 })
+    }
+
     /// Parses the file, and gives its top level to `read`.
     pub fn read<T>(&self, read: impl FnOnce(Node<'_>) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
         let table = DeTable::parse(&self.parseable).map_err(|error| {

@@ -47,18 +47,18 @@ struct Point {
     @location(3) color: vec4<f32>,
 }
 
-fn project(clip_from_world: mat4x4<f32>, corner: Corner) -> Point {
-    return Point(clip_from_world * vec4(corner.position, 1.0), corner.position, corner.normal, corner.uv, corner.color * surface.color);
+fn project(clip: vec4<f32>, corner: Corner) -> Point {
+    return Point(clip, corner.position, corner.normal, corner.uv, corner.color * surface.color);
 }
 
 @vertex
 fn from_camera(corner: Corner) -> Point {
-    return project(view.clip_from_world, corner);
+    return project(vec4(corner.position - view.eye, 1.0) * view.clip_rows, corner);
 }
 
 @vertex
 fn from_sun(corner: Corner) -> Point {
-    return project(lighting.shadow_from_world, corner);
+    return project(lighting.shadow_from_world * vec4(corner.position, 1.0), corner);
 }
 
 fn base_color(point: Point) -> vec4<f32> {
@@ -118,7 +118,7 @@ fn lit(point: Point) -> @location(0) vec4<f32> {
     light += lighting.sun_color.rgb * max(dot(normal, lighting.to_sun.xyz), 0.0) * sunlit(point.world, face);
     light += all_lamps(point.world, normal);
 
-    let fog = fog_at(view, distance(view.eye, point.world));
+    let fog = fog_at(distance(view.eye, point.world));
     // Bright surfaces near white gently, so that sunlit shapes stay readable.
     let shaded = albedo.rgb * light;
     let brightest = max(max(shaded.r, shaded.g), max(shaded.b, 0.5));

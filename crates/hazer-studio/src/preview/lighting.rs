@@ -1,7 +1,7 @@
 //! Turns a level's lights into the preview's uniform.
 
 use hazer::glam::{Mat4, Vec3, Vec4};
-use hazer::level::{Light, LightKind};
+use hazer::scene::level::{Light, LightKind};
 use hazer::{Bounds, ColorSpace, Level, Scene};
 
 /// The lamps nearest to the camera are lit, up to this many.

@@ -6,9 +6,8 @@ mod pipelines;
 use std::collections::HashMap;
 
 use hazer::glam::Mat4;
-use hazer::level::{LevelMesh, Opacity, Sky};
-use hazer::shader::ViewUniform;
-use hazer::stage::Channels;
+use hazer::scene::level::{LevelMesh, Opacity, Sky};
+use hazer::shader::{Texels, ViewUniform};
 use hazer::{Bounds, ColorSpace, Image, Level, Scene, Texture, View};
 use hazer_wgpu::Target;
 use hazer_wgpu::engine::{create_sampler, upload_texture};
@@ -98,7 +97,7 @@ impl LevelPreview {
             let material = &mesh.material;
             let texture = material.texture.as_ref().unwrap_or(&white);
             let upload =
-                || upload_texture(&gpu.device, &gpu.queue, texture.image(), ColorSpace::Linear, Channels::Color);
+                || upload_texture(&gpu.device, &gpu.queue, &Texels::in_color(texture.image(), ColorSpace::Linear));
             let cutoff = if let Opacity::Masked(cutoff) = material.opacity { cutoff } else { f32::MIN };
             let surface =
                 [material.color.0, material.emissive.extend(f32::from(material.unlit || is_sky)), [cutoff; 4].into()];

@@ -1,6 +1,6 @@
 //! The preview's bind group layouts and pipelines.
 
-use hazer::level::LevelVertex;
+use hazer::scene::level::LevelVertex;
 use hazer_wgpu::Target;
 use wgpu::{BindingType, SamplerBindingType, TextureSampleType};
 

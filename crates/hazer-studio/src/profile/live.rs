@@ -14,7 +14,8 @@ pub struct PendingProfile {
     buffer: wgpu::Buffer,
     done: Receiver<bool>,
     size: [u32; 2],
-    draws: u32,
+    /// Without its pixels.
+    total: Cost,
 }
 
 impl Viewer {
@@ -26,7 +27,7 @@ impl Viewer {
         profiler.draw(&self.gpu, draws);
         let (length, copy) = copy_region(profiler.counters.texture(), [0, 0], size);
         let (buffer, done) = self.gpu.start_download(length, copy);
-        PendingProfile { gpu: self.gpu.clone(), buffer, done, size, draws: draws.len() as u32 }
+        PendingProfile { gpu: self.gpu.clone(), buffer, done, size, total: Cost::of_draws(draws, &self.stage) }
     }
 }
 
@@ -38,7 +39,7 @@ impl PendingProfile {
         let bytes = unpad(&self.buffer.get_mapped_range(..), self.size[1], 4 * self.size[0]);
         let pixels: Vec<[u32; 2]> =
             bytes.as_chunks().0.iter().map(|&[all, useful, _, _]| [all.into(), useful.into()]).collect();
-        let mut total = Cost { draws: self.draws, ..Cost::default() };
+        let mut total = self.total;
         pixels.iter().for_each(|&pixel| total.add_pixel(pixel));
         Some(Profile { total, objects: Vec::new(), size: self.size, pixels })
     }

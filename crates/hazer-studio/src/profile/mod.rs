@@ -65,9 +65,20 @@ pub struct Cost {
     pub peak_layers: u32,
     /// Draw calls; for an object, those that it is in.
     pub draws: u32,
+    /// Vertices shaded.
+    pub vertices: u64,
 }
 
 impl Cost {
+    /// Without their pixels.
+    fn of_draws(draws: &[Draw], stage: &hazer::Stage) -> Self {
+        let vertices = |draw: &Draw| {
+            let geometry = &stage.scenery().parts()[draw.part].resources().geometry;
+            u64::from(geometry.vertex_count(draw.form)) * u64::from(draw.count)
+        };
+        Self { draws: draws.len() as u32, vertices: draws.iter().map(vertices).sum(), ..Self::default() }
+    }
+
     fn add_pixel(&mut self, [fragments, useful]: [u32; 2]) {
         self.fragments += u64::from(fragments);
         self.useful_fragments += u64::from(useful);
@@ -157,7 +168,7 @@ impl Profiler {
 }
 
 /// Each visible object's share of the draws.
-fn draws_by_object(buffers: &ViewBuffers, stage: &hazer::Stage) -> BTreeMap<ObjectId, Vec<Draw>> {
+fn draws_by_object(buffers: &ViewBuffers) -> BTreeMap<ObjectId, Vec<Draw>> {
     let singles = buffers.list().draws().iter().flat_map(|draw| {
         let stride = draw.bytes.len() / draw.count as usize;
         draw.bytes.clone().step_by(stride).map(move |start| Draw {
@@ -167,7 +178,7 @@ fn draws_by_object(buffers: &ViewBuffers, stage: &hazer::Stage) -> BTreeMap<Obje
         })
     });
     let mut by_object: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (object, draw) in buffers.list().objects(stage).zip(singles) {
+    for (object, draw) in buffers.list().objects().zip(singles) {
         by_object.entry(object).or_default().push(draw);
     }
     by_object
@@ -178,7 +189,7 @@ impl Viewer {
     pub fn profile(&mut self, view: &View) -> Result<Profile, GpuError> {
         self.prepare_counting(view, Counter::HalfFloat);
         let (profiler, size) = (self.profiler.as_ref().expect("it was just prepared"), self.canvas.size());
-        let by_object = draws_by_object(&profiler.buffers, &self.stage);
+        let by_object = draws_by_object(&profiler.buffers);
         let rects = by_object.keys().filter_map(|&id| Some((id, Rect::on_screen(self.stage.bounds(id)?, view)?)));
         let mut pixels = vec![[0; 2]; size[0] as usize * size[1] as usize];
         let mut objects = Vec::new();
@@ -186,7 +197,7 @@ impl Viewer {
             let draws: Vec<Draw> = round.objects.iter().flat_map(|(id, _)| by_object[id].iter().cloned()).collect();
             let counts = profiler.count(&self.gpu, &draws, round.rect)?;
             for (id, rect) in round.objects {
-                let mut cost = Cost { draws: by_object[&id].len() as u32, ..Cost::default() };
+                let mut cost = Cost::of_draws(&by_object[&id], &self.stage);
                 for y in rect.min.y..rect.max.y {
                     let counted = &counts
                         [((y - round.rect.min.y) * round.rect.size().x + rect.min.x - round.rect.min.x) as usize..];
@@ -200,7 +211,7 @@ impl Viewer {
             }
         }
         objects.sort_by_key(|&(id, cost)| (std::cmp::Reverse(cost.fragments), id));
-        let mut total = Cost { draws: self.stats().draws as u32, ..Cost::default() };
+        let mut total = Cost::of_draws(profiler.buffers.list().draws(), &self.stage);
         pixels.iter().for_each(|&pixel| total.add_pixel(pixel));
         Ok(Profile { total, objects, size, pixels })
     }
@@ -223,9 +234,10 @@ impl Viewer {
         // The shaders are those of the real target, and only their output differs.
         let target = Target { sample_count: 1, ..self.canvas.target() };
         let input = ViewInput { view, target, scene_depth: scene_depth.as_ref(), others: &[] };
-        profiler.resources.sync(&gpu.device, &gpu.queue, &self.stage);
-        profiler.buffers.prepare(&gpu.device, &gpu.queue, &profiler.resources, &self.stage, &input);
-        for key in input.pipeline_keys(&self.stage) {
+        let scenery = self.stage.scenery();
+        profiler.resources.sync(&gpu.device, &gpu.queue, scenery);
+        profiler.buffers.prepare(&gpu.device, &gpu.queue, &profiler.resources, scenery, &input);
+        for key in scenery.parts().values().map(|part| input.pipeline_key(part)) {
             profiler.pipelines.entry(key).or_insert_with(|| {
                 let add = wgpu::BlendComponent { dst_factor: wgpu::BlendFactor::One, ..wgpu::BlendComponent::REPLACE };
                 let counters = wgpu::ColorTargetState {

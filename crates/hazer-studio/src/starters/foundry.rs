@@ -2,7 +2,7 @@
 
 use hazer::Random;
 use hazer::glam::{EulerRot, Quat, Vec3, vec3};
-use hazer::level::{LevelMaterial, Light, LightKind};
+use hazer::scene::level::{LevelMaterial, Light, LightKind};
 use hazer::{Color, Level};
 
 use super::{Mason, surfaces};

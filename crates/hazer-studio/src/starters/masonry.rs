@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use hazer::glam::{Affine3A, Quat, Vec2, Vec3};
-use hazer::level::{LevelMaterial, LevelMesh, LevelVertex};
+use hazer::scene::level::{LevelMaterial, LevelMesh, LevelVertex};
 use hazer::{Color, Level};
 
 /// Metres that one tile of a texture covers.

@@ -5,7 +5,8 @@ mod masonry;
 mod showcase;
 mod surfaces;
 
-use hazer::{Color, Preset, SceneSettings};
+use hazer::scene::SceneSettings;
+use hazer::{Color, Preset};
 use hazer_io::FORMAT_VERSION;
 use hazer_io::write::{self, Style};
 pub use masonry::Mason;

@@ -1,7 +1,7 @@
 //! Generated textures for the showcase's walls, floor and steel.
 
 use hazer::glam::Vec3;
-use hazer::level::LevelMaterial;
+use hazer::scene::level::LevelMaterial;
 use hazer::{Image, Texture, patterns, srgb_encode};
 
 const SIDE: u32 = 512;

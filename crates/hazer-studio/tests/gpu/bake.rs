@@ -1,7 +1,7 @@
 //! Baked shafts against ray-marched truth.
 
 use hazer::glam::{Quat, Vec2, Vec3, vec3};
-use hazer::level::{LevelMaterial, Light, LightKind, Opacity};
+use hazer::scene::level::{LevelMaterial, Light, LightKind, Opacity};
 use hazer::{Effect, Placement, Scene, Texture};
 use hazer_bake::{BakeError, Baked, Note, Occluders, Settings};
 

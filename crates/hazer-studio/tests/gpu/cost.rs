@@ -1,7 +1,7 @@
 //! Fragment counts against known answers, and savings that must not change the picture.
 
-use hazer::Savings;
 use hazer::glam::{Mat4, Quat, Vec3};
+use hazer::shader::Savings;
 use hazer_studio::profile::Cost;
 
 use crate::*;
@@ -26,7 +26,14 @@ fn counts_match_known_answers_on_vulkan_and_gl() {
         let profile = viewer.profile(&flat_view()).unwrap();
         assert_eq!(
             profile.total,
-            Cost { fragments: 2520, useful_fragments: 1800, covered_pixels: 1440, peak_layers: 2, draws: 1 }
+            Cost {
+                fragments: 2520,
+                useful_fragments: 1800,
+                covered_pixels: 1440,
+                peak_layers: 2,
+                draws: 1,
+                vertices: 16
+            }
         );
         let each: Vec<_> = profile.objects.iter().map(|(_, cost)| [cost.fragments, cost.useful_fragments]).collect();
         assert_eq!(each, [[720, 720], [720, 720], [720, 0], [360, 360]]);
@@ -54,6 +61,7 @@ fn with_disc(mut file: SceneFile) -> Viewer {
         hazer::Material::Smoke(smoke) => smoke.base.texture = disc,
         hazer::Material::Shaft(shaft) => shaft.texture = disc,
         hazer::Material::Glow(glow) => glow.texture = disc,
+        other => panic!("{other:?}"),
     }
     Viewer::new(&GPU, &file.scene, None, ViewerOptions::sized(384, 384)).unwrap()
 }
@@ -69,12 +77,12 @@ fn fragments_saved(viewer: &mut Viewer, camera: &Camera) -> [u64; 2] {
 #[test]
 fn trimming_saves_fragments_and_changes_no_pixel_by_more_than_two() {
     for (material, mesh) in [
-        ("effect = 'shaft'; intensity = 4; fade_near = 6; contraction = 0.8", "'meshes/beam.glb'"),
-        ("effect = 'glow'; intensity = 9; on = 0; bias = 1; fade_near = 5; wrap = 'mirror'", CARD),
+        ("effect = 'shaft'; intensity = 4; fade_near = 1.2; contraction = 0.8", "'meshes/beam.glb'"),
+        ("effect = 'glow'; intensity = 9; on = 0; bias = 1; fade_near = 1.5; wrap = 'mirror'", CARD),
         ("effect = 'smoke'; base.sway_amplitude = [0.04, 0]; base.sway_frequency = [1, 0]", CARD),
         (
-            "effect = 'smoke'; base.scroll = [0, 0.3]",
-            "{ shape = 'plume', height = 2, foot_width = 3, top_width = 3, puff_size = 0.8 }",
+            "effect = 'glow'; on = 0; bias = 1; facing = 'camera'; fade_near = 5; grow_end = 9; grow_size = 0.3",
+            "{ shape = 'lamp', size = 3 }",
         ),
     ] {
         let mut viewer = with_disc(load(&object(material, mesh), &[]));
@@ -110,6 +118,35 @@ fn savings_change_no_preset() {
             viewer.stage.set_time(step as f64 * 1.7);
             fragments_saved(&mut viewer, &camera(look_at + offset, look_at));
         }
+    }
+}
+
+#[test]
+fn a_crowd_of_presets_in_few_draws_is_the_picture_of_drawing_each_in_turn() {
+    let mut random = hazer::Random::with_seed(3);
+    let mut place = |name| {
+        let [x, z, turn, scale] = [40.0, -40.0, 360.0, 1.0].map(|most| most * random.fraction());
+        format!(
+            "{}position = [{}, 0, {z}]\nrotation = [0, {turn}, {}]\nscale = {}\n",
+            preset(name),
+            x - 20.0,
+            turn / 9.0,
+            0.3 + scale
+        )
+    };
+    let objects: String = hazer::Preset::NAMES.iter().cycle().take(110).map(|name| place(name)).collect();
+    let file = load(&format!("wind = [3, 0, 1]\n{objects}"), &[]);
+    let mut viewer = Viewer::new(&GPU, &file.scene, None, ViewerOptions::sized(480, 320)).unwrap();
+    for eye in [[0.0, 25.0, 10.0], [0.0, 1.7, -5.0], [30.0, 6.0, -20.0]] {
+        let view = viewer.view(&camera(eye, [0.0, 0.0, -20.0]));
+        let [(thrifty, few), (literal, many)] = [Savings::All, Savings::FrustumOnly]
+            .map(|savings| (shoot_view(&mut viewer, &View { savings, ..view.clone() }), viewer.stats().draws));
+        // Added light rounds to 8 bits in another order.
+        assert!(
+            largest_difference(&thrifty, &literal) <= 3 && few < many,
+            "{}",
+            largest_difference(&thrifty, &literal)
+        );
     }
 }
 

@@ -7,6 +7,7 @@ mod pitfalls_color;
 mod pitfalls_geometry;
 mod pitfalls_time;
 mod renderer;
+mod scale;
 
 use std::path::Path;
 use std::sync::LazyLock;

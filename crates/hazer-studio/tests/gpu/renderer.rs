@@ -49,8 +49,110 @@ pub fn draw_with_standard_depth(scene: &str, clip_from_view: Mat4, depth: f32) -
     let mut renderer = Renderer::new(&GPU.device, STANDARD);
     renderer.set_scene_depth(0, Some(&depths.create_view(&Default::default())));
     let view = View { clip_from_view, ..Camera::default().view([SIDE; 2]) };
-    renderer.prepare(&GPU.device, &GPU.queue, &load(scene, &[]).scene.stage().unwrap(), &[view]);
+    renderer.prepare(&GPU.device, &GPU.queue, &load(scene, &[]).scene.stage().unwrap(), &[view]).unwrap();
     middle(&draw(&renderer, 0, STANDARD))[0]
+}
+
+#[test]
+fn depth_fade_measures_the_same_gap_under_an_oblique_near_plane() {
+    let scene = object("effect = 'shaft'; depth_fade = 2", CARD);
+    let upright = Mat4::perspective_rh(0.9, 1.0, 0.1, 100.0);
+    // A mirror's camera replaces the row that gives depth.
+    let mut oblique = upright.transpose();
+    oblique.z_axis = hazer::glam::vec4(0.2, 0.1, -0.6, -0.8);
+    for projection in [upright, oblique.transpose()] {
+        // The middle pixel's own ray, a metre behind the card.
+        let ray = upright.inverse().project_point3(Vec3::new(1.0, -1.0, 0.0) / SIDE as f32);
+        let depth = projection.project_point3(ray * -6.0 / ray.z).z;
+        let shown = light(draw_with_standard_depth(&scene, projection, depth));
+        assert!((shown - 0.5).abs() < 0.01, "{shown}");
+    }
+}
+
+#[test]
+fn a_target_that_would_give_a_wrong_picture_is_refused() {
+    use hazer::ColorSpace::{Gamma, Linear};
+    use hazer_wgpu::PrepareError::*;
+    for (space, color_format, error) in [
+        (Linear, TextureFormat::Bgra8Unorm, LinearOnPlainTarget as fn(_) -> _),
+        (Gamma, TextureFormat::Bgra8UnormSrgb, GammaOnSrgbTarget),
+        (Linear, TextureFormat::Rgba32Float, CannotBlend),
+    ] {
+        let (mut stage, mut renderer) =
+            (Stage::new(space), Renderer::new(&GPU.device, Target { color_format, ..STANDARD }));
+        stage.spawn_preset(Preset::Torch, Placement::default()).unwrap();
+        let view = Camera::default().view([SIDE; 2]);
+        assert_eq!(renderer.prepare(&GPU.device, &GPU.queue, &stage, &[view]), Err(error(color_format)));
+        assert_eq!(renderer.stats(0).draws, 0);
+    }
+}
+
+#[test]
+fn one_multiview_pass_draws_what_two_views_with_one_head_do() {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let features = wgpu::DeviceDescriptor {
+        required_features: wgpu::Features::MULTIVIEW,
+        required_limits: adapter.limits(),
+        ..Default::default()
+    };
+    let (device, queue) = pollster::block_on(adapter.request_device(&features)).unwrap();
+    let gpu = Gpu::new(device, queue, adapter.get_info());
+
+    // The steam is in sight of the right eye alone. There is no glow, since Mesa 22's software rasteriser
+    // puts both eyes' copies of so small a mesh into the first layer.
+    let scene = preset("plume")
+        + &preset("window-shaft")
+        + "position = [-1, 3, -3]\n"
+        + &preset("steam")
+        + "position = [1.6, 1, 2.3]\nscale = 0.1";
+    let stage = load(&scene, &[]).scene.stage().unwrap();
+    let alone = [-1.0, 1.0]
+        .map(|x| View { head: Some(Vec3::new(0.0, 1.0, 4.0)), ..standard_view(&camera([x, 1.0, 4.0], [x, 1.0, 0.0])) });
+    let eyes = alone
+        .each_ref()
+        .map(|view| hazer::Eye { view_from_world: view.view_from_world, clip_from_view: view.clip_from_view });
+    let target = Target { depth: None, ..STANDARD };
+    let mut renderer = Renderer::new(&gpu.device, target);
+    let [left, right] = alone;
+    renderer.prepare(&gpu.device, &gpu.queue, &stage, &[left, right, View::stereo(eyes, [SIDE; 2])]).unwrap();
+
+    let layers_of = |view: usize, layers: u32| {
+        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width: SIDE, height: SIDE, depth_or_array_layers: layers },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: target.color_format,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+        });
+        let bytes = gpu.download((4 * SIDE * SIDE * layers).into(), |encoder, buffer| {
+            let color = wgpu::RenderPassColorAttachment {
+                view: &texture.create_view(&Default::default()),
+                depth_slice: None,
+                resolve_target: None,
+                ops: Default::default(),
+            };
+            let multiview_mask = std::num::NonZeroU32::new(0b11).filter(|_| layers == 2);
+            let pass =
+                wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], multiview_mask, ..Default::default() };
+            renderer.render(view, &mut encoder.begin_render_pass(&pass));
+            let layout =
+                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * SIDE), rows_per_image: Some(SIDE) };
+            encoder.copy_texture_to_buffer(
+                texture.as_image_copy(),
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                texture.size(),
+            );
+        });
+        bytes.unwrap()
+    };
+    let apart = Image::new(SIDE, 2 * SIDE, [layers_of(0, 1), layers_of(1, 1)].concat()).unwrap();
+    let together = Image::new(SIDE, 2 * SIDE, layers_of(2, 2)).unwrap();
+    assert!(renderer.stats(0).instances < renderer.stats(2).instances);
+    assert!(mean(&apart) > 3.0 && largest_difference(&apart, &together) <= 2);
 }
 
 #[test]
@@ -60,12 +162,14 @@ fn several_views_with_their_own_targets_draw_in_one_frame() {
     let targets = [STANDARD, Target { depth: None, sample_count: 4, ..STANDARD }];
     let mut renderer = Renderer::new(&GPU.device, STANDARD);
     renderer.set_target(1, targets[1]);
-    renderer.prepare(
-        &GPU.device,
-        &GPU.queue,
-        &load(&scene, &[]).scene.stage().unwrap(),
-        &cameras.each_ref().map(standard_view),
-    );
+    renderer
+        .prepare(
+            &GPU.device,
+            &GPU.queue,
+            &load(&scene, &[]).scene.stage().unwrap(),
+            &cameras.each_ref().map(standard_view),
+        )
+        .unwrap();
     for index in 0..2 {
         let alone = viewer(&scene).picture(&cameras[index], 0.0).unwrap();
         assert!(mean(&alone) > 3.0 && mean_difference(&draw(&renderer, index, targets[index]), &alone) < 0.2);
@@ -117,16 +221,16 @@ fn equal_textures_are_shared_and_unused_ones_freed() {
         stage.add_effect(Effect::new(glow, Shape::from(shapes::Lamp::default()).mesh().unwrap())).unwrap()
     });
     for (effect, counts) in effects.into_iter().zip([(3, 1), (2, 1), (1, 1)]) {
-        resources.sync(&GPU.device, &GPU.queue, &stage);
+        resources.sync(&GPU.device, &GPU.queue, stage.scenery());
         assert_eq!(resources.counts(), counts);
         stage.remove_effect(effect);
     }
-    resources.sync(&GPU.device, &GPU.queue, &stage);
+    resources.sync(&GPU.device, &GPU.queue, stage.scenery());
     assert_eq!(resources.counts(), (0, 0));
 }
 
 #[test]
-fn a_steady_frame_allocates_only_what_wgpu_needs_for_two_writes() {
+fn a_steady_frame_allocates_only_what_wgpu_needs_for_its_writes() {
     // A device of its own, so that no other test's work shows in the counts.
     let gpu = Gpu::open(wgpu::Backends::VULKAN).unwrap();
     let mut stage = Stage::default();
@@ -147,7 +251,8 @@ fn a_steady_frame_allocates_only_what_wgpu_needs_for_two_writes() {
     let mut frame = |index: u32| {
         let view = standard_view(&camera([0.0, 1.0, 5.0 - index as f32], [0.0, 0.0, -60.0]));
         stage.set_time(f64::from(index) / 60.0);
-        let ours = count(&mut || renderer.prepare(&gpu.device, &gpu.queue, &stage, std::slice::from_ref(&view)));
+        let ours =
+            count(&mut || renderer.prepare(&gpu.device, &gpu.queue, &stage, std::slice::from_ref(&view)).unwrap());
         (ours, count(&mut || buffers.iter().for_each(|buffer| gpu.queue.write_buffer(buffer, 0, &[0; 64]))))
     };
     let counts: Vec<_> = (0..12).map(&mut frame).collect();

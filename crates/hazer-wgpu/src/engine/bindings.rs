@@ -1,8 +1,9 @@
-//! The two bind group layouts that `entry.wgsl` declares.
+//! The two bind group layouts that [`hazer::shader`] describes.
 
 use std::num::NonZeroU64;
 
 use hazer::shader::{PART_UNIFORM_SIZE, ViewUniform};
+use wgpu::SamplerBindingType::{Filtering, NonFiltering};
 use wgpu::{BindGroupLayoutEntry, BindingType, ShaderStages};
 
 const fn entry(binding: u32, visibility: ShaderStages, ty: BindingType) -> BindGroupLayoutEntry {
@@ -20,27 +21,33 @@ const fn texture(binding: u32, filterable: bool, multisampled: bool) -> BindGrou
     entry(binding, ShaderStages::FRAGMENT, BindingType::Texture { sample_type, view_dimension, multisampled })
 }
 
-const fn sampler(binding: u32) -> BindGroupLayoutEntry {
-    entry(binding, ShaderStages::FRAGMENT, BindingType::Sampler(wgpu::SamplerBindingType::Filtering))
+const fn table(binding: u32) -> BindGroupLayoutEntry {
+    BindGroupLayoutEntry { visibility: ShaderStages::VERTEX, ..texture(binding, false, false) }
 }
 
-/// The first group: the view, the part at a dynamic offset, and the scene's depth.
-pub const fn view_entries(multisampled_depth: bool) -> [BindGroupLayoutEntry; 3] {
+const fn sampler(binding: u32, kind: wgpu::SamplerBindingType) -> BindGroupLayoutEntry {
+    entry(binding, ShaderStages::FRAGMENT, BindingType::Sampler(kind))
+}
+
+/// The first group: the view, the part at a dynamic offset, the scene's depth with its sampler, and the table of objects.
+pub const fn view_entries(multisampled_depth: bool) -> [BindGroupLayoutEntry; 5] {
     // Depth is bound as plain floats, because GL cannot load from a depth sampler.
     [
         uniform(0, size_of::<ViewUniform>(), false),
         uniform(1, PART_UNIFORM_SIZE, true),
         texture(2, false, multisampled_depth),
+        sampler(3, NonFiltering),
+        table(4),
     ]
 }
 
 /// The second group: a part's three textures, each followed by its sampler, then its mesh's table.
 pub const TEXTURE_ENTRIES: [BindGroupLayoutEntry; 7] = [
     texture(0, true, false),
-    sampler(1),
+    sampler(1, Filtering),
     texture(2, true, false),
-    sampler(3),
+    sampler(3, Filtering),
     texture(4, true, false),
-    sampler(5),
-    BindGroupLayoutEntry { visibility: ShaderStages::VERTEX, ..texture(6, false, false) },
+    sampler(5, Filtering),
+    table(6),
 ];

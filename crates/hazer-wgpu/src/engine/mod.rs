@@ -5,13 +5,14 @@
 //! for each view. A [`PipelineKey`] describes every pipeline that `draw` asks for.
 
 mod bindings;
+mod object_table;
 mod pipeline;
 mod resources;
 mod texture;
 mod view_buffers;
 
 pub use bindings::{TEXTURE_ENTRIES, view_entries};
-pub use pipeline::{HostShader, PipelineKey, VertexLayout};
+pub use pipeline::{PipelineKey, VertexLayout};
 pub use resources::Resources;
 pub use texture::{create_sampler, upload_texture};
 pub use view_buffers::{SceneDepth, Stats, ViewBuffers, ViewInput};

@@ -1,31 +1,18 @@
 //! Describes and creates render pipelines.
 
-use hazer::shader::{BlendState, Features, GpuStruct, Variant, Vertex};
+use std::num::NonZeroU32;
+
+use hazer::shader::{BlendState, BufferLayout, FRAGMENT_ENTRY, Features, HostShader, ShaderVariant, VERTEX_ENTRY};
 use wgpu::{BlendComponent, BlendFactor, VertexFormat, VertexStepMode};
 
 use super::Resources;
 use crate::Target;
 
-/// What a host adds to the shader.
-#[derive(Clone, Copy, Debug)]
-pub struct HostShader<'a> {
-    /// WGSL that defines `fn host_output(color: vec4<f32>) -> vec4<f32>`, which has the last word
-    /// on each premultiplied colour.
-    pub wgsl: &'a str,
-    /// How many bind groups it uses, from 0. Hazer's two follow them.
-    pub groups: u32,
-}
-
-impl HostShader<'_> {
-    /// Changes nothing.
-    pub const PLAIN: Self = Self { wgsl: "fn host_output(color: vec4<f32>) -> vec4<f32> { return color; }", groups: 0 };
-}
-
 /// Everything that one pipeline differs from another by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct PipelineKey {
     /// The shader and blend state.
-    pub variant: Variant,
+    pub variant: ShaderVariant,
     /// The attachments.
     pub target: Target,
     /// Whether the scene's depth has several samples.
@@ -44,58 +31,39 @@ pub struct VertexLayout {
 }
 
 impl VertexLayout {
-    fn new(step_mode: VertexStepMode, first_location: usize, structs: &[GpuStruct]) -> Self {
-        let mut layout = Self { array_stride: 0, step_mode, attributes: Vec::new() };
-        for input in structs {
-            for field in input.fields {
-                let format = match field.wgsl_type {
-                    "u32" => VertexFormat::Uint32,
-                    "f32" => VertexFormat::Float32,
-                    "vec2<f32>" => VertexFormat::Float32x2,
-                    "vec3<f32>" => VertexFormat::Float32x3,
-                    "vec4<f32>" => VertexFormat::Float32x4,
-                    other => unreachable!("{other} is no vertex format"),
-                };
-                let offset = layout.array_stride + field.offset as u64;
-                let shader_location = (first_location + layout.attributes.len()) as u32;
-                layout.attributes.push(wgpu::VertexAttribute { format, offset, shader_location });
-            }
-            layout.array_stride += input.size as u64;
+    fn new(step_mode: VertexStepMode, layout: BufferLayout) -> Self {
+        use VertexFormat::{Float32, Float32x2, Float32x3, Float32x4};
+        let attribute = |(index, width): (usize, usize)| wgpu::VertexAttribute {
+            format: [Float32, Float32x2, Float32x3, Float32x4][width - 1],
+            offset: index as u64 * Float32x4.size(),
+            shader_location: (layout.first_location + index) as u32,
+        };
+        Self {
+            array_stride: layout.stride() as u64,
+            step_mode,
+            attributes: layout.widths().enumerate().map(attribute).collect(),
         }
-        layout
     }
 }
 
 impl PipelineKey {
-    /// The name of the fragment entry point.
-    pub const FRAGMENT_ENTRY: &str = "fragment";
-
     /// The whole shader.
-    pub fn wgsl(&self, host: &HostShader<'_>) -> String {
-        let kind = if self.multisampled_depth { "texture_multisampled_2d" } else { "texture_2d" };
-        let bindings = format!(
-            "const FIRST_GROUP = {};\n@group(FIRST_GROUP) @binding(2) var scene_depth: {kind}<f32>;",
-            host.groups
-        );
-        [host.wgsl, &self.variant.wgsl(), &bindings, include_str!("entry.wgsl")].join("\n")
-    }
-
-    /// The name of the vertex entry point.
-    pub fn vertex_entry(&self) -> &'static str {
-        match [Features::TRIMMED, Features::CONTACT].map(|feature| self.variant.features.contains(feature)) {
-            [false, false] => "vertex_plain",
-            [false, true] => "vertex_with_contacts",
-            [true, false] => "cut_plain",
-            [true, true] => "cut_with_contacts",
-        }
+    pub fn wgsl(&self, host: HostShader<'_>) -> String {
+        self.variant.wgsl(&HostShader { multisampled_depth: self.multisampled_depth, ..host })
     }
 
     /// The vertex buffer, then the instance buffer.
     pub fn vertex_layouts(&self) -> [VertexLayout; 2] {
         [
-            VertexLayout::new(VertexStepMode::Vertex, 0, &[self.variant.vertex_layout()]),
-            VertexLayout::new(VertexStepMode::Instance, Vertex::LAYOUT.fields.len(), self.variant.instance_layout()),
+            VertexLayout::new(VertexStepMode::Vertex, self.variant.vertex_layout()),
+            VertexLayout::new(VertexStepMode::Instance, self.variant.instance_layout()),
         ]
+    }
+
+    /// The layers that the pass draws at once, if it is a multiview pass.
+    pub fn multiview_mask(&self) -> Option<NonZeroU32> {
+        const BOTH_EYES: u32 = 0b11;
+        NonZeroU32::new(BOTH_EYES).filter(|_| self.variant.features.contains(Features::MULTIVIEW))
     }
 
     /// The colour attachment's format and blending.
@@ -143,7 +111,7 @@ impl PipelineKey {
         color_target: wgpu::ColorTargetState,
     ) -> wgpu::RenderPipeline {
         let label = Some(self.variant.name());
-        let source = wgpu::ShaderSource::Wgsl(self.wgsl(&HostShader { wgsl: host_output, groups: 0 }).into());
+        let source = wgpu::ShaderSource::Wgsl(self.wgsl(HostShader { wgsl: host_output, ..HostShader::PLAIN }).into());
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
@@ -164,20 +132,20 @@ impl PipelineKey {
             layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module,
-                entry_point: Some(self.vertex_entry()),
+                entry_point: Some(VERTEX_ENTRY),
                 compilation_options: Default::default(),
                 buffers,
             },
             fragment: Some(wgpu::FragmentState {
                 module,
-                entry_point: Some(Self::FRAGMENT_ENTRY),
+                entry_point: Some(FRAGMENT_ENTRY),
                 compilation_options: Default::default(),
                 targets: &[Some(color_target)],
             }),
             primitive: Default::default(),
             depth_stencil: self.depth_stencil(),
             multisample: self.multisample(),
-            multiview_mask: None,
+            multiview_mask: self.multiview_mask(),
             cache: None,
         })
     }

@@ -2,9 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use hazer::geometry::{Geometry, TABLE_WIDTH};
-use hazer::stage::{Channels, PartId, PartResources, TextureUse};
-use hazer::{ColorSpace, Stage, Wrap};
+use hazer::geometry::Geometry;
+use hazer::shader::{TABLE_WIDTH, TexelFormat, TextureUse};
+use hazer::stage::{PartId, PartResources, Scenery};
+use hazer::{ColorSpace, Wrap};
 use slotmap::SecondaryMap;
 use wgpu::util::DeviceExt;
 
@@ -16,14 +17,14 @@ pub(super) struct GpuMesh {
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub index_format: wgpu::IndexFormat,
-    pub index_count: u32,
+    pub geometry: Geometry,
     table: Option<wgpu::TextureView>,
 }
 
 pub(super) struct GpuPart {
     revision: u64,
-    /// The whole mesh and the trimmed one, each with its textures.
-    pub forms: [Option<(GpuMesh, wgpu::BindGroup)>; 2],
+    pub mesh: GpuMesh,
+    pub textures: wgpu::BindGroup,
 }
 
 /// The GPU's copy of a stage's meshes and textures.
@@ -34,9 +35,10 @@ pub struct Resources {
     pub(super) texture_layout: wgpu::BindGroupLayout,
     /// Fills the bindings that a shader does not read.
     pub(super) blank: wgpu::TextureView,
+    pub(super) unfiltered: wgpu::Sampler,
     samplers: Vec<wgpu::Sampler>,
     meshes: HashMap<u64, GpuMesh>,
-    textures: HashMap<(u64, ColorSpace, Channels), wgpu::TextureView>,
+    textures: HashMap<(u64, ColorSpace, TexelFormat), wgpu::TextureView>,
     pub(super) parts: SecondaryMap<PartId, GpuPart>,
 }
 
@@ -53,6 +55,7 @@ impl Resources {
             multisampled_view_layout: Default::default(),
             texture_layout: layout(device, &TEXTURE_ENTRIES),
             blank: blank.create_view(&Default::default()),
+            unfiltered: device.create_sampler(&Default::default()),
             samplers: Wrap::ALL.iter().map(|&wrap| create_sampler(device, [wrap; 2])).collect(),
             meshes: HashMap::new(),
             textures: HashMap::new(),
@@ -61,27 +64,21 @@ impl Resources {
     }
 
     /// Uploads what the stage has gained, and frees what it has lost.
-    pub fn sync(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, stage: &Stage) {
+    pub fn sync(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, scenery: &Scenery) {
         let held = self.parts.len();
-        self.parts.retain(|id, part| stage.parts().get(id).is_some_and(|staged| staged.revision() == part.revision));
+        self.parts.retain(|id, part| scenery.parts().get(id).is_some_and(|staged| staged.revision() == part.revision));
         let lost_some = self.parts.len() < held;
-        for (id, staged) in stage.parts() {
+        for (id, staged) in scenery.parts() {
             if !self.parts.contains_key(id) {
-                let forms = geometries(staged.resources()).map(|geometry| {
-                    let geometry = geometry?;
-                    let mesh = self
-                        .meshes
-                        .entry(geometry.id())
-                        .or_insert_with(|| upload_mesh(device, queue, geometry))
-                        .clone();
-                    let textures = self.bind(device, queue, staged.resources(), &mesh);
-                    Some((mesh, textures))
-                });
-                self.parts.insert(id, GpuPart { revision: staged.revision(), forms });
+                let geometry = &staged.resources().geometry;
+                let mesh =
+                    self.meshes.entry(geometry.id()).or_insert_with(|| upload_mesh(device, queue, geometry)).clone();
+                let textures = self.bind(device, queue, staged.resources(), &mesh);
+                self.parts.insert(id, GpuPart { revision: staged.revision(), mesh, textures });
             }
         }
         if lost_some {
-            self.free_unused(stage);
+            self.free_unused(scenery);
         }
     }
 
@@ -107,7 +104,7 @@ impl Resources {
     ) -> wgpu::BindGroup {
         let pairs = part.textures.each_ref().map(|used| {
             let Some(used) = used else { return (self.blank.clone(), &self.samplers[0]) };
-            let upload = || upload_texture(device, queue, used.texture.image(), used.space, used.channels);
+            let upload = || upload_texture(device, queue, &used.texels());
             let view = self.textures.entry(used.key()).or_insert_with(upload);
             (view.clone(), &self.samplers[used.wrap as usize])
         });
@@ -125,18 +122,14 @@ impl Resources {
         })
     }
 
-    fn free_unused(&mut self, stage: &Stage) {
-        let parts = || stage.parts().values().map(|part| part.resources());
-        let meshes: HashSet<_> = parts().flat_map(geometries).flatten().map(Geometry::id).collect();
+    fn free_unused(&mut self, scenery: &Scenery) {
+        let parts = || scenery.parts().values().map(|part| part.resources());
+        let meshes: HashSet<_> = parts().map(|part| part.geometry.id()).collect();
         let textures: HashSet<_> =
             parts().flat_map(|part| part.textures.iter().flatten()).map(TextureUse::key).collect();
         self.meshes.retain(|id, _| meshes.contains(id));
         self.textures.retain(|key, _| textures.contains(key));
     }
-}
-
-fn geometries(part: &PartResources) -> [Option<&Geometry>; 2] {
-    [Some(&part.whole), part.trimmed.as_ref()]
 }
 
 fn upload_mesh(device: &wgpu::Device, queue: &wgpu::Queue, geometry: &Geometry) -> GpuMesh {
@@ -154,7 +147,7 @@ fn upload_mesh(device: &wgpu::Device, queue: &wgpu::Queue, geometry: &Geometry) 
         vertices: buffer(geometry.vertices(), wgpu::BufferUsages::VERTEX),
         indices: buffer(&index_bytes, wgpu::BufferUsages::INDEX),
         index_format,
-        index_count: indices.len() as u32,
+        geometry: geometry.clone(),
         table: (!table.is_empty()).then(|| {
             let descriptor = texture_descriptor(
                 [TABLE_WIDTH, table.len() / TABLE_WIDTH].map(|side| side as u32),

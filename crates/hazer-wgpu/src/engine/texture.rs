@@ -1,9 +1,7 @@
 //! Textures and samplers.
 
-use std::borrow::Cow;
-
-use hazer::stage::Channels;
-use hazer::{ColorSpace, Image, Wrap};
+use hazer::Wrap;
+use hazer::shader::{TexelFormat, Texels};
 use wgpu::TextureFormat;
 use wgpu::util::DeviceExt;
 
@@ -26,39 +24,19 @@ pub(super) fn texture_descriptor(
 
 /// Uploads an image with all its mipmaps. One larger than the device allows starts at the first
 /// mipmap that fits.
-pub fn upload_texture(
-    device: &wgpu::Device,
-    queue: &wgpu::Queue,
-    image: &Image,
-    space: ColorSpace,
-    channels: Channels,
-) -> wgpu::TextureView {
+pub fn upload_texture(device: &wgpu::Device, queue: &wgpu::Queue, texels: &Texels) -> wgpu::TextureView {
     let largest = device.limits().max_texture_dimension_2d;
-    let levels = std::iter::successors(Some(Cow::Borrowed(image)), |level| level.halved(space).map(Cow::Owned));
-    let levels: Vec<_> = levels.filter(|level| level.width().max(level.height()) <= largest).collect();
-    let texels = levels.iter().flat_map(|level| level.rgba().as_chunks::<4>().0).copied();
-    let as_stored = || levels.iter().map(|level| level.rgba()).collect::<Vec<_>>().concat();
-    // No format of fewer than four channels decodes sRGB, and 8 bits of linear light would band.
-    let halves = |decode: fn(f32) -> f32| -> [[u8; 2]; 256] {
-        std::array::from_fn(|byte| half::f16::from_f32(decode(byte as f32 / 255.0)).to_le_bytes())
+    let levels = &texels.levels[texels.levels.partition_point(|([width, height], _)| *width.max(height) > largest)..];
+    let format = match texels.format {
+        TexelFormat::R8Unorm => TextureFormat::R8Unorm,
+        TexelFormat::Rg8Unorm => TextureFormat::Rg8Unorm,
+        TexelFormat::R16Float => TextureFormat::R16Float,
+        TexelFormat::Rg16Float => TextureFormat::Rg16Float,
+        TexelFormat::Rgba8Unorm => TextureFormat::Rgba8Unorm,
+        TexelFormat::Rgba8UnormSrgb => TextureFormat::Rgba8UnormSrgb,
     };
-    let (lights, alphas) = (halves(hazer::srgb_decode), halves(std::convert::identity));
-    let (format, bytes): (_, Vec<u8>) = match (space, channels) {
-        (ColorSpace::Linear, Channels::Color) => (TextureFormat::Rgba8UnormSrgb, as_stored()),
-        (ColorSpace::Linear, Channels::Grey) => {
-            (TextureFormat::R16Float, texels.flat_map(|[grey, ..]| lights[usize::from(grey)]).collect())
-        }
-        (ColorSpace::Linear, Channels::GreyAndAlpha) => {
-            let pairs = texels.flat_map(|[grey, .., alpha]| [lights[usize::from(grey)], alphas[usize::from(alpha)]]);
-            (TextureFormat::Rg16Float, pairs.flatten().collect())
-        }
-        (ColorSpace::Gamma, Channels::Color) => (TextureFormat::Rgba8Unorm, as_stored()),
-        (ColorSpace::Gamma, Channels::Grey) => (TextureFormat::R8Unorm, texels.map(|[grey, ..]| grey).collect()),
-        (ColorSpace::Gamma, Channels::GreyAndAlpha) => {
-            (TextureFormat::Rg8Unorm, texels.flat_map(|[grey, .., alpha]| [grey, alpha]).collect())
-        }
-    };
-    let descriptor = texture_descriptor([levels[0].width(), levels[0].height()], levels.len() as u32, format);
+    let descriptor = texture_descriptor(levels[0].0, levels.len() as u32, format);
+    let bytes = levels.iter().map(|(_, bytes)| bytes.as_slice()).collect::<Vec<_>>().concat();
     device.create_texture_with_data(queue, &descriptor, Default::default(), &bytes).create_view(&Default::default())
 }
 

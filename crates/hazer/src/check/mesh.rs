@@ -3,62 +3,14 @@
 use glam::Vec3;
 
 use super::{Fault, Finding};
-use crate::shader::Vertex;
-use crate::{Facing, Material, Mesh, Role, Texture};
+use crate::material::or_repair;
+use crate::mesh::Corner;
+use crate::{Facing, Material, Mesh, Role};
 
-const EXPORT_COLORS: &str = "export it with them (in Blender: Data > Mesh > Vertex Colors > Use Vertex Color: Active, and Data > Material > Materials: No Export)";
 /// A triangle may reach this share of `fade_near` from its middle. Its corners then keep 6% of their light.
 const LARGEST_REACH: f32 = 0.5;
 
-/// The end of a fix that `hazer repair` can make too.
-fn or_repair(material: &Material) -> &'static str {
-    match material {
-        Material::Smoke(_) => "",
-        Material::Shaft(_) => ", or mend a copy with `hazer repair`",
-        Material::Glow(_) => ", or mend a copy with `hazer repair --glow`",
-    }
-}
-
-/// What `material` reads and `mesh` lacks.
-pub(crate) fn missing_data(material: &Material, mesh: &Mesh) -> Vec<Finding> {
-    let (shading, data) = (material.shading(), mesh.data());
-    let moves = shading.travel().map(|(_, key)| key);
-    let has_colors = !data.colors.is_empty();
-    let export_colors = || format!("{EXPORT_COLORS}{}", if moves.is_some() { or_repair(material) } else { "" });
-    let normals = moves.filter(|_| !mesh.has_normals()).map(|key| {
-        Fault::MissingNormals.found(
-            format!("`{key}` moves vertices along their normals, and the mesh has none"),
-            format!("export it with normals (in Blender: Data > Mesh > Normals){}", or_repair(material)),
-        )
-    });
-    let smoke = if let Material::Smoke(smoke) = material { Some(smoke) } else { None };
-    let smoke = smoke.filter(|smoke| !(smoke.ignore_alpha || smoke.ignore_vertex_colors));
-    let erodes = smoke.filter(|smoke| smoke.erosion > 0.0).map(|_| "erosion");
-    // Painted smoke has nothing else to fade its border by.
-    let fades =
-        smoke.filter(|smoke| smoke.additive < 1.0 && !material.textures().any(Texture::has_alpha)).map(|_| "smoke");
-    let colors = moves.or(erodes).or(shading.reads_blue()).filter(|_| !has_colors).map(|key| {
-        Fault::MissingVertexColors.found(
-            format!("`{key}` reads vertex colors and their alpha, and the mesh has none, so white is used"),
-            export_colors(),
-        )
-    });
-    let alpha = moves.or(erodes).or(fades).filter(|_| has_colors && data.alpha_missing).map(|key| {
-        Fault::MissingVertexAlpha.found(
-            format!("`{key}` reads vertex alpha, and the mesh's colors have no alpha values, so 1 is used"),
-            export_colors(),
-        )
-    });
-    let uvs = (data.uvs.is_empty() && material.textures().next().is_some()).then(|| {
-        Fault::MissingUvs.found(
-            "the material has a texture, and the mesh has no UVs",
-            "export it with them (in Blender: Data > Mesh > UVs)",
-        )
-    });
-    [normals, colors, alpha, uvs].into_iter().flatten().collect()
-}
-
-fn triangles(mesh: &Mesh) -> impl Iterator<Item = [Vertex; 3]> {
+fn triangles(mesh: &Mesh) -> impl Iterator<Item = [Corner; 3]> {
     mesh.data().indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|index| mesh.vertex(index as usize)))
 }
 
@@ -72,13 +24,17 @@ fn whole_area(mesh: &Mesh) -> f32 {
 
 /// How far a shaft's vertex of alpha 1 moves along its normal.
 fn contraction(material: &Material) -> Option<f32> {
-    material.shading().travel().map(|(travel, _)| travel).filter(|travel| *travel < 0.0)
+    material.shading().travel().map(|travel| travel.metres).filter(|travel| *travel < 0.0)
 }
 
 pub(super) fn face_normals(material: &Material, mesh: &Mesh) -> Option<Finding> {
     // A generated tube does contract along its faces' normals.
-    let (travel, key) = material.shading().travel().filter(|_| mesh.data().volume.is_none())?;
-    let flat_area = |corners: [Vertex; 3]| {
+    let (travel, key) = material
+        .shading()
+        .travel()
+        .filter(|_| mesh.data().volume.is_none())
+        .map(|travel| (travel.metres, travel.key))?;
+    let flat_area = |corners: [Corner; 3]| {
         let (face, size) = area(corners.map(|vertex| vertex.position)).normalize_and_length();
         size * f32::from(corners.iter().all(|vertex| vertex.normal.normalize_or_zero().dot(face).abs() > 0.99))
     };
@@ -88,20 +44,23 @@ pub(super) fn face_normals(material: &Material, mesh: &Mesh) -> Option<Finding> 
         let (change, way) = if travel < 0.0 { ("shrinking", "along the light") } else { ("growing", "outward") };
         Fault::FaceNormals.found(
             format!("the mesh has face normals, so `{key}` slides it away instead of {change} it"),
-            format!("point the normals {way}, in the card's plane (in Blender: custom normals){}", or_repair(material)),
+            format!(
+                "point the normals {way}, in the card's plane (in Blender: custom normals){}",
+                or_repair(material.shading())
+            ),
         )
     })
 }
 
 pub(super) fn backward_normals(material: &Material, mesh: &Mesh) -> Option<Finding> {
-    let (_, key) = material.shading().travel()?;
+    let key = material.shading().travel()?.key;
     // A small step along the normals must make the mesh larger.
     let step = 0.01 * mesh.bounds().half_size().length();
-    let moved = |corners: [Vertex; 3]| corners.map(|vertex| vertex.position + vertex.normal * vertex.color[3] * step);
+    let moved = |corners: [Corner; 3]| corners.map(|vertex| vertex.position + vertex.normal * vertex.color.w * step);
     (triangles(mesh).map(|corners| area(moved(corners)).length()).sum::<f32>() < 0.998 * whole_area(mesh)).then(|| {
         Fault::BackwardNormals.found(
             format!("the normals point inward, so `{key}` works the wrong way round"),
-            format!("flip them{}", or_repair(material)),
+            format!("flip them{}", or_repair(material.shading())),
         )
     })
 }
@@ -109,10 +68,11 @@ pub(super) fn backward_normals(material: &Material, mesh: &Mesh) -> Option<Findi
 pub(super) fn large_triangles(material: &Material, mesh: &Mesh, scale: f32) -> Option<Finding> {
     let common = material.common();
     let fades_by_pivot = matches!(common.facing, Facing::Camera | Facing::Upright) || mesh.data().volume.is_some();
-    let place = |vertex: Vertex| {
-        if fades_by_pivot || vertex.role != Role::Card as u32 { vertex.pivot } else { vertex.position }
+    let place = |vertex: Corner| {
+        if fades_by_pivot || vertex.role != Role::Card { vertex.pivot } else { vertex.position }
     };
     let longest_edge = |[a, b, c]: [Vec3; 3]| a.distance(b).max(b.distance(c)).max(c.distance(a));
+    let scale = if common.scale_distances { 1.0 } else { scale };
     let longest = scale * triangles(mesh).map(|corners| longest_edge(corners.map(place))).fold(0.0, f32::max);
     let allowed = 2.0 * LARGEST_REACH * common.fade_near;
     (common.fade_near > 0.0 && longest > allowed).then(|| {
@@ -126,8 +86,8 @@ pub(super) fn large_triangles(material: &Material, mesh: &Mesh, scale: f32) -> O
 pub(super) fn inside_out(material: &Material, mesh: &Mesh) -> Option<Finding> {
     let travel = contraction(material)?;
     let turns_over = |share: f32| {
-        let flipped = |corners: [Vertex; 3]| {
-            let moved = area(corners.map(|vertex| vertex.position + vertex.normal * vertex.color[3] * travel * share));
+        let flipped = |corners: [Corner; 3]| {
+            let moved = area(corners.map(|vertex| vertex.position + vertex.normal * vertex.color.w * travel * share));
             (-moved.dot(area(corners.map(|vertex| vertex.position)).normalize_or_zero())).max(0.0)
         };
         triangles(mesh).map(flipped).sum::<f32>() > 0.02 * whole_area(mesh)

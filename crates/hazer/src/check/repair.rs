@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
 use crate::{Invalid, Mesh};
 
@@ -13,15 +13,15 @@ use crate::{Invalid, Mesh};
 /// already is kept, and without `light` it tells the direction.
 pub fn repair_shaft(mesh: &Mesh, light: Option<Vec3>) -> Result<Mesh, Invalid> {
     let (vertices, mut data) = (mesh.vertices(), mesh.data().clone());
-    let is_painted = vertices.iter().any(|vertex| vertex.color[3] != vertices[0].color[3]);
+    let is_painted = vertices.iter().any(|vertex| vertex.color.w != vertices[0].color.w);
     let painted_slope = || {
         let slope = |triangle: &[u32; 3]| {
             let [a, b, c] = triangle.map(|index| vertices[index as usize]);
             let normal = (b.position - a.position).cross(c.position - a.position).normalize_or_zero();
             normal.cross(
-                (c.position - b.position) * a.color[3]
-                    + (a.position - c.position) * b.color[3]
-                    + (b.position - a.position) * c.color[3],
+                (c.position - b.position) * a.color.w
+                    + (a.position - c.position) * b.color.w
+                    + (b.position - a.position) * c.color.w,
             )
         };
         is_painted.then(|| mesh.data().indices.as_chunks::<3>().0.iter().map(slope).sum::<Vec3>())
@@ -49,7 +49,7 @@ pub fn repair_shaft(mesh: &Mesh, light: Option<Vec3>) -> Result<Mesh, Invalid> {
         }
         let painted = vertices.iter().zip(&pieces).map(|(vertex, piece)| {
             let [low, high] = spans[piece];
-            Vec4::from(vertex.color).with_w((vertex.position.dot(light) - low) / (high - low).max(1e-9))
+            vertex.color.with_w((vertex.position.dot(light) - low) / (high - low).max(1e-9))
         });
         data.colors = painted.collect();
     }
@@ -72,7 +72,7 @@ pub fn repair_glow(mesh: &Mesh) -> Result<Mesh, Invalid> {
     let spheres: HashMap<_, _> = members.iter().map(|(piece, points)| (piece, sphere(points))).collect();
     let outward = |(position, piece): (&Vec3, &usize)| (position - spheres[piece].0) / spheres[piece].1;
     data.normals = data.positions.iter().zip(&pieces).map(outward).collect();
-    data.colors = mesh.vertices().iter().map(|vertex| vertex.color.into()).collect();
+    data.colors = mesh.vertices().iter().map(|vertex| vertex.color).collect();
     data.alpha_missing = false;
     Mesh::new(data)
 }

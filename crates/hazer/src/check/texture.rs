@@ -5,18 +5,14 @@ use std::collections::HashMap;
 use glam::{DVec2, Vec2, Vec4};
 
 use super::{Fault, Finding};
-use crate::curve::smoothstep;
-use crate::{Image, Layer, Material, Mesh, Texture, Wrap, srgb_decode};
+use crate::material::AddedLight;
+use crate::{Image, Layer, Material, Mesh, Wrap, srgb_decode};
 
 /// A border of more light than this shows: 8 of 255.
 const DARK: f32 = 0.0024;
 
 pub(super) fn seams(material: &Material, mesh: &Mesh) -> Vec<Finding> {
-    let layers: &[(&str, &Layer)] = match material {
-        Material::Smoke(smoke) => &[("base", &smoke.base), ("detail", &smoke.detail)],
-        Material::Shaft(shaft) => &[("dust", &shaft.dust)],
-        Material::Glow(_) => &[],
-    };
+    let layers = material.shading().moving_layers();
     let seam = |&(name, layer): &(&str, &Layer)| {
         let image = layer.texture.as_ref()?.image();
         if layer.wrap != Wrap::Repeat {
@@ -58,40 +54,18 @@ fn has_seam(image: &Image, axis: usize) -> bool {
 
 /// The most light that a layer ever has at `uv`.
 fn most_light(layer: &Layer, uv: Vec2, by_alpha: bool) -> f32 {
-    most(layer, uv, |texel| srgb_decode(texel.truncate().max_element()) * if by_alpha { texel.w } else { 1.0 })
-}
-
-/// The most that `measure` gives for the texels that ever pass `uv`.
-fn most(layer: &Layer, uv: Vec2, measure: impl Fn(Vec4) -> f32) -> f32 {
-    let Some(image) = layer.texture.as_ref().map(Texture::image) else { return 1.0 };
-    let scrolls = Vec2::from(layer.scroll.cmpne(DVec2::ZERO));
-    let at = |step: u32| {
-        // These steps spread evenly over a tile.
-        let moved = scrolls * Vec2::new(0.755, 0.57) * step as f32;
-        // A border runs between texels; the one just inside the texture counts.
-        let uv = (uv * 0.9999 + 0.00005) * layer.tiling + layer.offset + moved;
-        let index = |uv: f32, size: u32| layer.wrap.texel((uv * size as f32).floor() as i32, size);
-        measure(Vec4::from(image.pixel(index(uv.x, image.width()), index(uv.y, image.height())).map(f32::from)) / 255.0)
-    };
-    (0..if scrolls == Vec2::ZERO { 1 } else { 16 }).map(at).fold(0.0, f32::max)
+    layer.most(uv, |texel| srgb_decode(texel.truncate().max_element()) * if by_alpha { texel.w } else { 1.0 })
 }
 
 pub(super) fn lit_border(material: &Material, mesh: &Mesh) -> Option<Finding> {
-    let still = |texture: &Option<Texture>, wrap| vec![Layer { texture: texture.clone(), wrap, ..Layer::default() }];
-    let (layers, is_tinted, by_alpha) = match material {
-        Material::Shaft(shaft) if !shaft.solid => (still(&shaft.texture, shaft.wrap), true, false),
-        Material::Glow(glow) => (still(&glow.texture, glow.wrap), false, false),
-        Material::Smoke(smoke) if smoke.additive == 1.0 && smoke.erosion == 0.0 => {
-            (vec![smoke.base.clone(), smoke.detail.clone()], !smoke.ignore_vertex_colors, !smoke.ignore_alpha)
-        }
-        _ => return None,
-    };
+    let AddedLight { layers, takes_vertex_color: is_tinted, takes_alpha: by_alpha } =
+        material.shading().added_light()?;
     material.textures().next().filter(|_| !mesh.data().uvs.is_empty())?;
     let mut brightest_by_edge = HashMap::new();
     let brightest = mesh.data().borders().into_iter().map(|ends| {
         let [a, b] = ends.map(|index| mesh.vertex(index as usize));
         let tints = [a, b].map(|vertex| {
-            let paint = if is_tinted { Vec4::from(vertex.color) } else { Vec4::ONE };
+            let paint = if is_tinted { vertex.color } else { Vec4::ONE };
             paint.truncate().max_element() * if by_alpha { paint.w } else { 1.0 }
         });
         let light = |share: f32| {
@@ -118,42 +92,6 @@ pub(super) fn lit_border(material: &Material, mesh: &Mesh) -> Option<Finding> {
                 }
                 (false, false) => "fade its colour to black at the edges; added light ignores alpha",
             },
-        )
-    })
-}
-
-pub(super) fn hard_border(material: &Material, mesh: &Mesh) -> Option<Finding> {
-    /// Smoke that covers more than this at its border shows an outline.
-    const FAINT: f32 = 0.1;
-    /// Borders beyond this many repeat the first ones, as a string's lamps do.
-    const MOST_EDGES: usize = 2000;
-    let Material::Smoke(smoke) = material else { return None };
-    // `lit_border` looks after smoke that only adds light.
-    if smoke.additive == 1.0 && smoke.erosion == 0.0 {
-        return None;
-    }
-    let has_alpha = material.textures().any(Texture::has_alpha);
-    let density = |texel: Vec4| if has_alpha || smoke.erosion == 0.0 { texel.w } else { srgb_decode(texel.y) };
-    let cover = |uv: Vec2, paint: f32| {
-        let thick = most(&smoke.base, uv, density) * most(&smoke.detail, uv, density);
-        let paint = if smoke.ignore_vertex_colors { 1.0 } else { paint };
-        let left = match smoke.erosion {
-            _ if smoke.ignore_alpha => return 1.0,
-            0.0 => paint * thick,
-            erosion => smoothstep(0.0, smoke.softness.max(1e-4), paint - erosion * (1.0 - thick)),
-        };
-        left * smoke.color.0.w * smoke.intensity
-    };
-    let along = |ends: [u32; 2]| {
-        let [a, b] = ends.map(|index| mesh.vertex(index as usize));
-        let at = move |share: f32| cover(a.uv.lerp(b.uv, share), a.color[3] + (b.color[3] - a.color[3]) * share);
-        (0..=16).map(move |step| at(step as f32 / 16.0))
-    };
-    let densest = mesh.data().borders().into_iter().take(MOST_EDGES).flat_map(along).fold(0.0, f32::max);
-    (densest > FAINT).then(|| {
-        Fault::HardBorder.found(
-            format!("the smoke covers up to {:.0}% at the mesh's border, so its outline shows", 100.0 * densest.min(1.0)),
-            "fade the vertex alpha, or a still texture's alpha, to nothing at the edges, or use a shape made for smoke, such as `plume`",
         )
     })
 }

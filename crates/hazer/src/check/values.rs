@@ -37,9 +37,7 @@ pub(super) fn of_material(material: &Material) -> Vec<Finding> {
             intensity = *value;
         }
     });
-    let mut findings = light_values(copy.params(), intensity);
-    findings.extend(material.shading().never_shows().map(|(problem, fix)| Fault::NeverShows.found(problem, fix)));
-    findings
+    light_values(copy.params(), intensity)
 }
 
 /// Checks the colours and the `intensity` among `params`.

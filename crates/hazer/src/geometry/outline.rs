@@ -57,7 +57,7 @@ impl Mask {
     }
 
     /// Texels for each unit of the mesh's UVs.
-    pub(super) fn texel_scale(&self) -> DVec2 {
+    fn texel_scale(&self) -> DVec2 {
         self.tiling.as_dvec2() * self.size()
     }
 

@@ -1,12 +1,12 @@
 //! Reads a mesh's pieces as convex solids, whose planes the shader measures view rays between.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use glam::{DMat3, DVec3, DVec4};
 
-use super::{Geometry, TABLE_WIDTH};
+use super::Triangles;
 use crate::Mesh;
-use crate::shader::Vertex;
+use crate::shader::{TABLE_WIDTH, Vertex};
 
 /// Flat faces of one solid, at most.
 pub const MOST_FACES: usize = 12;
@@ -15,8 +15,27 @@ pub(crate) const SOLID_STRIDE: usize = MOST_FACES + 3;
 /// As many as fit a WebGL2 texture.
 const MOST_SOLIDS: usize = 2048 * TABLE_WIDTH / SOLID_STRIDE;
 
-/// The geometry for a `solid` material, or what the mesh fails to be.
-pub(crate) fn solid(mesh: &Mesh) -> Result<Geometry, String> {
+/// A mesh as convex solids.
+pub(crate) struct Solids {
+    /// The faces of the one that has most.
+    pub most_faces: usize,
+    pub table: Vec<[f32; 4]>,
+    /// The mesh's triangles, each with the table's row for its plane.
+    faces: Vec<(usize, [u32; 3])>,
+}
+
+impl Solids {
+    /// `all` are the mesh's own. Each face gets its own vertices, so that the shader can drop it whole.
+    pub(super) fn triangles(&self, all: &Triangles) -> Triangles {
+        let corners = |&(row, triangle): &(usize, [u32; 3])| {
+            triangle.map(|index| Vertex { row: row as f32, ..all.vertices[index as usize] })
+        };
+        Triangles::welded(self.faces.iter().flat_map(corners))
+    }
+}
+
+/// The solids of a mesh, or what it fails to be.
+pub(crate) fn solids(mesh: &Mesh) -> Result<Solids, String> {
     let data = mesh.data();
     let roots = data.pieces();
     let mut pieces: BTreeMap<usize, Vec<[u32; 3]>> = BTreeMap::new();
@@ -26,25 +45,17 @@ pub(crate) fn solid(mesh: &Mesh) -> Result<Geometry, String> {
     if pieces.len() > MOST_SOLIDS {
         return Err(format!("allows {MOST_SOLIDS} pieces in a mesh, and this one has {}", pieces.len()));
     }
-    let (mut vertices, mut indices, mut table) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut faces, mut table, mut most_faces) = (Vec::new(), Vec::new(), 0);
     for triangles in pieces.into_values() {
         let piece = Piece::new(mesh, triangles)?;
-        let mut copies = HashMap::new();
-        // Each face gets its own vertices, so that the shader can drop it whole.
-        for &(face, triangle) in &piece.triangles {
-            indices.extend(triangle.map(|index| {
-                *copies.entry((face, index)).or_insert_with(|| {
-                    vertices.push(Vertex { row: (table.len() + face) as u32, ..mesh.vertex(index as usize) });
-                    vertices.len() as u32 - 1
-                })
-            }));
-        }
+        most_faces = piece.planes.len().max(most_faces);
+        faces.extend(piece.triangles.iter().map(|&(face, triangle)| (table.len() + face, triangle)));
         let planes = (0..MOST_FACES).map(|face| piece.planes.get(face).copied().unwrap_or_default());
         table.extend(
             planes.chain(piece.uv_planes).chain([DVec4::splat(piece.diameter)]).map(|row| row.as_vec4().to_array()),
         );
     }
-    Ok(Geometry::new(&vertices, indices, table))
+    Ok(Solids { most_faces, table, faces })
 }
 
 struct Piece {

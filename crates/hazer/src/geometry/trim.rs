@@ -1,39 +1,51 @@
 //! Cuts a mesh down to where its material can show, without changing the picture.
 //!
-//! Three things stand in the way.
+//! A new vertex is a blend of its triangle's corners, and is shaded once, like any other. Three
+//! things could make that differ from the whole mesh.
 //!
-//! - Fades are computed per vertex, so a new vertex must not be shaded on its own. It names its
-//!   triangle's three corners, and the shader blends their results.
-//! - Coarse mipmaps smear light into black texels. So each triangle is there twice, trimmed with a
-//!   margin and whole, and the shader draws the trimmed one only while the smear is shorter.
+//! - Fades are computed per vertex, and are not linear. So a view draws the trimmed mesh only
+//!   where they are even across it.
+//! - Coarse mipmaps smear light into black texels. So the cuts leave a margin, and a view draws the
+//!   trimmed mesh only where it is large enough for the smear to be shorter.
 //! - The rasteriser rounds a new vertex to its grid, which nudges an edge. So both sides of an inner
 //!   edge always have the same vertices, and the border is cut only where it is dark.
 
 use std::collections::{HashMap, HashSet};
 
-use glam::{DVec2, DVec3, Vec2, Vec3};
+use glam::{DVec2, DVec3};
 
 use super::outline::Side;
-use super::{Geometry, Mask, Outline};
-use crate::Mesh;
-use crate::pieces::place_key;
-use crate::shader::Cut;
+use super::{Mask, Outline, Triangles};
+use crate::MeshData;
+use crate::mesh::pieces::place_key;
+use crate::shader::Vertex;
 
-/// A larger mesh is left whole: its triangles are too small to be worth three shadings a vertex.
+/// A larger mesh is left whole: it has an outline of its own.
 const MOST_TRIANGLES: usize = 512;
 /// Trimming must save this share of the area.
-const LEAST_SAVING: f64 = 0.1;
+const LEAST_SAVING: f32 = 0.05;
 /// One side of a hull must save this share of its piece's window.
 const LEAST_SIDE_SAVING: f64 = 0.006;
 /// The black kept around the light, as a share of the window. It lasts down to 120 pixels across.
 const MARGIN: f64 = 0.025;
+/// Trilinear filtering reaches this many pixels' worth of texels.
+const SMEAR: f64 = 3.0;
+/// On a phone, one more vertex costs about as much as this many pixels.
+const PIXELS_PER_VERTEX: f32 = 60.0;
 
 /// A convex part of a triangle, as the weights of its corners.
 type Polygon = Vec<DVec3>;
 
+/// A mesh that is cut down.
+pub(super) struct Trimmed {
+    pub triangles: Triangles,
+    /// It is right and worth drawing where a metre of it covers this many pixels.
+    pub least_pixels_per_metre: f32,
+}
+
 /// A triangle of the mesh, and what is left of it.
-struct Trimmed {
-    corners: [u32; 3],
+struct Cut {
+    corners: [Vertex; 3],
     /// Whether the edge opposite each corner belongs to no other triangle.
     borders: [bool; 3],
     left: Polygon,
@@ -41,62 +53,44 @@ struct Trimmed {
     margin: f64,
 }
 
-/// The trimmed mesh, if that saves enough.
-pub(crate) fn trim(mesh: &Mesh, outline: &Outline) -> Option<Geometry> {
-    if mesh.data().indices.len() > 3 * MOST_TRIANGLES {
-        return None;
-    }
-    let area = |triangle: &Trimmed| {
-        let [a, b, c] = triangle.corners.map(|index| mesh.data().positions[index as usize].as_dvec3());
-        (b - a).cross(c - a).length()
-    };
-    let share_left = |triangles: &[Trimmed]| {
-        triangles.iter().map(|triangle| area(triangle) * share(&triangle.left)).sum::<f64>()
-            / triangles.iter().map(area).sum::<f64>()
-    };
-    let candidates = outline.masks.iter().flatten().map(Some).chain([None]);
-    let (mask, triangles) = candidates
-        .map(|mask| (mask, cut(mesh, mask, outline.least_alpha)))
-        .filter(|(_, triangles)| share_left(triangles) < 1.0 - LEAST_SAVING)
-        .filter(|(mask, triangles)| {
-            !triangles.iter().any(|triangle| triangle.cuts_a_lit_border(mesh, *mask, outline.least_alpha))
-        })
-        .min_by(|a, b| share_left(&a.1).total_cmp(&share_left(&b.1)))?;
-
-    let texel_scale = mask.map_or(Vec2::ZERO, |mask| mask.texel_scale().as_vec2());
-    let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-    for triangle in &triangles {
-        let corners = Vec3::from(triangle.corners.map(|index| index as f32));
-        let whole = mask.map(|_| (triangle.whole(), -triangle.margin));
-        for (polygon, margin) in [(triangle.left.clone(), triangle.margin)].into_iter().chain(whole) {
-            let first = vertices.len() as u32;
-            indices.extend((2..polygon.len() as u32).flat_map(|corner| [first, first + corner - 1, first + corner]));
-            vertices.extend(polygon.iter().map(|weights| Cut {
-                corners,
-                weights: weights.as_vec3(),
-                margin: margin as f32,
-                texel_scale,
-            }));
-        }
-    }
-    // `table_vertex` in WGSL reads this.
-    let rows = mesh.vertices().into_iter().flat_map(|vertex| {
-        let (position, normal) = (vertex.position.extend(vertex.uv.x), vertex.normal.extend(vertex.uv.y));
-        [position, normal, vertex.color.into(), vertex.pivot.extend(vertex.role as f32), vertex.surface.extend(0.0)]
-            .map(Into::into)
-    });
-    (!indices.is_empty()).then(|| Geometry::new(&vertices, indices, rows.collect()))
+/// The smallest trimmed mesh, if that saves enough.
+pub(super) fn trim(whole: &Triangles, outline: &Outline) -> Option<Trimmed> {
+    let masks = outline.masks.iter().flatten().map(Some).chain([None]);
+    let candidates = masks.filter_map(|mask| trim_by(whole, mask, outline.least_alpha));
+    candidates.min_by(|a, b| a.triangles.area().total_cmp(&b.triangles.area()))
 }
 
-fn edges([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
+/// The mesh without what its vertex alpha hides, if that saves enough. It is right at any size.
+pub(super) fn by_alpha(whole: &Triangles, outline: &Outline) -> Option<Triangles> {
+    Some(trim_by(whole, None, outline.least_alpha)?.triangles)
+}
+
+fn trim_by(whole: &Triangles, mask: Option<&Mask>, least_alpha: Option<f32>) -> Option<Trimmed> {
+    if whole.indices.len() > 3 * MOST_TRIANGLES || (mask.is_none() && least_alpha.is_none()) {
+        return None;
+    }
+    let cuts = cut(whole, mask, least_alpha);
+    let triangles = Triangles::welded(cuts.iter().flat_map(Cut::fan));
+    let saved_area = whole.area() - triangles.area();
+    let shows_its_cuts = cuts.iter().any(|cut| cut.cuts_a_lit_border(mask, least_alpha));
+    if triangles.indices.is_empty() || saved_area <= LEAST_SAVING * whole.area() || shows_its_cuts {
+        return None;
+    }
+    let added_vertices = triangles.vertices.len().saturating_sub(whole.vertices.len());
+    let pays_from = (PIXELS_PER_VERTEX * added_vertices as f32 / saved_area).sqrt();
+    let is_sharp_from = |cut: &Cut| mask.map_or(0.0, |mask| (SMEAR * cut.texels_per_metre(mask) / cut.margin) as f32);
+    Some(Trimmed { triangles, least_pixels_per_metre: cuts.iter().map(is_sharp_from).fold(pays_from, f32::max) })
+}
+
+fn edges<T: Copy>([a, b, c]: [T; 3]) -> [[T; 2]; 3] {
     [[b, c], [c, a], [a, b]]
 }
 
-fn cut(mesh: &Mesh, mask: Option<&Mask>, least_alpha: Option<f32>) -> Vec<Trimmed> {
-    let data = mesh.data();
-    let triangles = data.indices.as_chunks::<3>().0;
-    let texel = |index: u32| mask.map_or(DVec2::ZERO, |mask| mask.texel_of(mesh.vertex(index as usize).uv));
-    let place = |index: u32| place_key(data.positions[index as usize]);
+fn cut(whole: &Triangles, mask: Option<&Mask>, least_alpha: Option<f32>) -> Vec<Cut> {
+    let positions = whole.vertices.iter().map(|vertex| vertex.position).collect();
+    let data = MeshData { positions, indices: whole.indices.clone(), ..MeshData::default() };
+    let vertex = |index: u32| whole.vertices[index as usize];
+    let texel = |index: u32| mask.map_or(DVec2::ZERO, |mask| mask.texel_of(vertex(index).uv));
     let borders: HashSet<[u32; 2]> = data.borders().into_iter().flat_map(|[a, b]| [[a, b], [b, a]]).collect();
     // All triangles of a piece are cut by the same lines.
     let pieces = data.pieces();
@@ -106,51 +100,57 @@ fn cut(mesh: &Mesh, mask: Option<&Mask>, least_alpha: Option<f32>) -> Vec<Trimme
         (*low, *high) = (low.min(texel(index)), high.max(texel(index)));
     }
     let mut lines_by_window = HashMap::new();
-    let trimmed = |&(mut corners): &[u32; 3]| {
+    let cut_one = |&(mut corners): &[u32; 3]| {
         // One order for both sides of an edge gives the same rounding on both.
-        corners.sort_by_key(|&index| place(index));
+        corners.sort_by_key(|&index| place_key(vertex(index).position));
         let mut left = DVec3::AXES.to_vec();
         if let Some(least) = least_alpha {
-            let excess = DVec3::from(corners.map(|index| f64::from(least - mesh.vertex(index as usize).color[3])));
+            let excess = DVec3::from(corners.map(|index| f64::from(least - vertex(index).alpha)));
             left = if excess.min_element() >= 0.0 { Vec::new() } else { clip(&left, excess) };
         }
         let window = windows[&pieces[corners[0] as usize]];
         let key = window.map(|corner| corner.to_array().map(f64::to_bits));
-        let (lines, margin) =
-            lines_by_window.entry(key).or_insert_with(|| mask.map_or((Vec::new(), 1e30), |mask| lines(mask, window)));
+        let (lines, margin) = lines_by_window
+            .entry(key)
+            .or_insert_with(|| mask.map_or((Vec::new(), f64::MAX), |mask| lines(mask, window)));
         let left = lines.iter().fold(left, |left, line| clip(&left, line.excess(corners.map(texel))));
-        Trimmed { corners, borders: edges(corners).map(|edge| borders.contains(&edge)), left, margin: *margin }
+        Cut {
+            corners: corners.map(vertex),
+            borders: edges(corners).map(|edge| borders.contains(&edge)),
+            left,
+            margin: *margin,
+        }
     };
-    triangles.iter().map(trimmed).collect()
+    data.indices.as_chunks::<3>().0.iter().map(cut_one).collect()
 }
 
-impl Trimmed {
-    /// The new vertices on the edge opposite a corner.
-    fn cuts_on(&self, opposite: usize) -> impl Iterator<Item = DVec3> {
-        self.left.iter().copied().filter(move |weights| weights[opposite] == 0.0 && weights.max_element() < 1.0)
+impl Cut {
+    /// What is left, as the corners of triangles.
+    fn fan(&self) -> Vec<Vertex> {
+        let corners = self.corners.map(bytemuck::cast::<_, [f32; size_of::<Vertex>() / 4]>);
+        let blend = |weights: DVec3| -> Vertex {
+            let number = |at: usize| DVec3::from(corners.map(|corner| f64::from(corner[at]))).dot(weights) as f32;
+            let numbers: [f32; size_of::<Vertex>() / 4] = std::array::from_fn(number);
+            Vertex { role: self.corners[0].role, ..bytemuck::cast(numbers) }
+        };
+        (2..self.left.len()).flat_map(|corner| [0, corner - 1, corner]).map(|corner| blend(self.left[corner])).collect()
     }
 
-    /// The whole triangle as a fan around its middle, with the cuts on its inner edges.
-    fn whole(&self) -> Polygon {
-        let mut rim = Vec::new();
-        for corner in 0..3 {
-            let (next, opposite) = ((corner + 1) % 3, (corner + 2) % 3);
-            let mut cuts: Vec<DVec3> = self.cuts_on(opposite).filter(|_| !self.borders[opposite]).collect();
-            cuts.sort_by(|a, b| a[next].total_cmp(&b[next]));
-            rim.extend([DVec3::AXES[corner]].into_iter().chain(cuts));
-        }
-        if rim.len() == 3 { rim } else { [&[DVec3::splat(1.0 / 3.0)], &rim[..], &rim[..1]].concat() }
+    /// The most texels that a metre of the triangle crosses.
+    fn texels_per_metre(&self, mask: &Mask) -> f64 {
+        let [a, b, c] = self.corners.map(|corner| (corner.position.as_dvec3(), mask.texel_of(corner.uv)));
+        let (first, second) = (b.0 - a.0, c.0 - a.0);
+        let gradient = |axis: usize| (second * (b.1 - a.1)[axis] - first * (c.1 - a.1)[axis]).length();
+        gradient(0).max(gradient(1)) / first.cross(second).length().max(1e-30)
     }
 
-    fn cuts_a_lit_border(&self, mesh: &Mesh, mask: Option<&Mask>, least_alpha: Option<f32>) -> bool {
-        let is_dark = |ends: [u32; 2]| {
-            let [a, b] = ends.map(|index| mesh.vertex(index as usize));
-            least_alpha.is_some_and(|least| a.color[3].max(b.color[3]) <= least)
+    fn cuts_a_lit_border(&self, mask: Option<&Mask>, least_alpha: Option<f32>) -> bool {
+        let is_dark = |[a, b]: [Vertex; 2]| {
+            least_alpha.is_some_and(|least| a.alpha.max(b.alpha) <= least)
                 || mask.is_some_and(|mask| mask.hides(mask.texel_of(a.uv), mask.texel_of(b.uv)))
         };
-        (0..3).any(|edge| {
-            self.borders[edge] && self.cuts_on(edge).next().is_some() && !is_dark(edges(self.corners)[edge])
-        })
+        let is_cut = |edge: usize| self.left.iter().any(|weights| weights[edge] == 0.0 && weights.max_element() < 1.0);
+        (0..3).any(|edge| self.borders[edge] && is_cut(edge) && !is_dark(edges(self.corners)[edge]))
     }
 }
 

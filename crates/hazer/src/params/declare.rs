@@ -13,6 +13,8 @@ macro_rules! params {
     ) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+        #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
         pub struct $name {$(
             $(#[doc = $doc])+
             #[doc = concat!("\n\nDefault: `", stringify!($default), "`", $(" ", $unit)?)]
@@ -39,66 +41,13 @@ macro_rules! params {
                 visitor(&PARAM, $crate::params::Field::slot(&mut self.$field));
             })*}
 
-            $(fn check_together(&self) -> Result<(), $crate::params::Invalid> {
+            $(fn check_together(&self) -> Result<(), $crate::basics::Invalid> {
                 $check(self)
             })?
         }
     };
     (@range) => { $crate::params::ANY };
     (@range $range:expr) => { $range };
-}
-
-/// Declares an enum of names: `Variant = "name",`. The first is the default.
-macro_rules! choice {
-    (
-        $(#[$meta:meta])*
-        pub enum $name:ident { $($(#[$variant_meta:meta])* $variant:ident = $text:literal,)* }
-    ) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum $name { $($(#[$variant_meta])* $variant,)* }
-
-        impl $name {
-            /// Every value, in declaration order.
-            pub const ALL: &'static [Self] = &[$(Self::$variant),*];
-            /// Every value's name in files, in declaration order.
-            pub const NAMES: &'static [&'static str] = &[$($text),*];
-
-            /// The value's name in files.
-            pub fn name(self) -> &'static str {
-                Self::NAMES[self as usize]
-            }
-
-            /// The value of that name.
-            pub fn named(name: &str) -> Option<Self> {
-                Self::ALL.iter().copied().find(|value| value.name() == name)
-            }
-        }
-
-        impl Default for $name {
-            fn default() -> Self {
-                Self::ALL[0]
-            }
-        }
-
-        impl $crate::params::Choice for $name {
-            fn names(&self) -> &'static [&'static str] {
-                Self::NAMES
-            }
-            fn chosen(&self) -> Option<&'static str> {
-                Some(self.name())
-            }
-            fn choose(&mut self, index: usize) {
-                *self = Self::ALL[index];
-            }
-        }
-
-        impl $crate::params::Field for $name {
-            fn slot(&mut self) -> $crate::params::Slot<'_> {
-                $crate::params::Slot::Choice(self)
-            }
-        }
-    };
 }
 
 /// Declares an enum of parameter structs, chosen by the key `tag`: `Variant(Type) = "name",`.
@@ -111,7 +60,10 @@ macro_rules! variants {
     ) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq)]
-        pub enum $name { $($(#[doc = $doc])+ $variant($type),)* }
+        #[non_exhaustive]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+        pub enum $name { $($(#[doc = $doc])+ #[cfg_attr(feature = "serde", serde(rename = $text))] $variant($type),)* }
 
         $(impl From<$type> for $name {
             fn from(params: $type) -> Self {
@@ -140,4 +92,4 @@ macro_rules! variants {
     };
 }
 
-pub(crate) use {choice, params, variants};
+pub(crate) use {params, variants};

@@ -10,13 +10,13 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, Vec2, Vec3};
 
-pub(crate) use declare::{choice, params, variants};
-pub use validate::{Invalid, validate};
+pub(crate) use declare::{params, variants};
+pub use validate::validate;
 
-use crate::{Color, Ramp, Texture, limits};
+pub use crate::basics::Choice;
+pub use crate::limits::ANY;
+use crate::{Color, Invalid, Ramp, Texture, limits};
 
-/// Every number that Hazer accepts.
-pub const ANY: RangeInclusive<f64> = -limits::MAGNITUDE..=limits::MAGNITUDE;
 pub(crate) const NOT_NEGATIVE: RangeInclusive<f64> = 0.0..=limits::MAGNITUDE;
 pub(crate) const FRACTION: RangeInclusive<f64> = 0.0..=1.0;
 
@@ -88,38 +88,15 @@ pub trait Variants: Sized {
     fn params(&mut self) -> &mut dyn Params;
 }
 
-/// A value that is one of a few names.
-pub trait Choice {
-    /// The names allowed.
-    fn names(&self) -> &'static [&'static str];
-    /// The current name, unless the value is optional and absent.
-    fn chosen(&self) -> Option<&'static str>;
-    /// Whether it can be absent.
-    fn is_optional(&self) -> bool {
-        false
-    }
-    /// Takes the value of `names()[index]`.
-    fn choose(&mut self, index: usize);
-}
-
-impl<T: Choice + Default> Choice for Option<T> {
-    fn names(&self) -> &'static [&'static str] {
-        T::default().names()
-    }
-    fn chosen(&self) -> Option<&'static str> {
-        self.as_ref()?.chosen()
-    }
-    fn is_optional(&self) -> bool {
-        true
-    }
-    fn choose(&mut self, index: usize) {
-        self.get_or_insert_default().choose(index);
-    }
-}
-
 /// A type that a parameter can have.
 pub(crate) trait Field {
     fn slot(&mut self) -> Slot<'_>;
+}
+
+impl<T: Choice> Field for T {
+    fn slot(&mut self) -> Slot<'_> {
+        Slot::Choice(self)
+    }
 }
 
 macro_rules! fields {
@@ -145,7 +122,4 @@ fields! {
     bool => |value| Slot::Flag(value);
     Option<Texture> => |value| Slot::Texture(value);
     Ramp => |value| Slot::Ramp(value);
-    crate::Layer => |value| Slot::Group(value);
-    crate::Common => |value| Slot::Flat(value);
-    Option<crate::ColorSpace> => |value| Slot::Choice(value);
 }

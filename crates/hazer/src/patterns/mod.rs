@@ -3,15 +3,18 @@
 mod clouds;
 mod field;
 mod lights;
+#[cfg(feature = "serde")]
+mod saved;
 
 use std::ops::RangeInclusive;
 
 pub use clouds::{Billows, Dust, Flame, Wisps};
 pub use lights::{Halo, Rays, Star};
 
-use crate::color::{srgb_encode, to_byte};
-use crate::params::variants;
-use crate::{Image, limits};
+use crate::basics::color::{srgb_encode, to_byte};
+use crate::params::{Variants, validate, variants};
+use crate::texture::Recipe;
+use crate::{Image, Invalid, Texture, limits};
 
 const SIZES: RangeInclusive<f64> = 8.0..=limits::GENERATED_SIDE as f64;
 const SEEDS: RangeInclusive<f64> = 0.0..=u32::MAX as f64;
@@ -36,8 +39,22 @@ variants! {
     }
 }
 
-impl Pattern {
-    pub(crate) fn draw(&self) -> Image {
+impl Texture {
+    /// A generated texture. Equal patterns share their pixels, here and on the GPU.
+    pub fn generate(pattern: impl Into<Pattern>) -> Result<Self, Invalid> {
+        let mut pattern = pattern.into();
+        validate(pattern.params())?;
+        Ok(Self::from_recipe(pattern))
+    }
+
+    /// The pattern, if the texture is generated.
+    pub fn pattern(&self) -> Option<&Pattern> {
+        (self.recipe()? as &dyn std::any::Any).downcast_ref()
+    }
+}
+
+impl Recipe for Pattern {
+    fn draw(&self) -> Image {
         match self {
             Self::Billows(pattern) => pattern.draw(),
             Self::Wisps(pattern) => pattern.draw(),
@@ -49,8 +66,7 @@ impl Pattern {
         }
     }
 
-    /// Its width and height in pixels.
-    pub(crate) fn side(&self) -> u32 {
+    fn side(&self) -> u32 {
         match *self {
             Self::Billows(Billows { size, .. })
             | Self::Wisps(Wisps { size, .. })
@@ -62,7 +78,7 @@ impl Pattern {
         }
     }
 
-    pub(crate) fn has_alpha(&self) -> bool {
+    fn has_alpha(&self) -> bool {
         matches!(self, Self::Billows(_) | Self::Wisps(_))
     }
 }

@@ -7,6 +7,7 @@ use crate::{Blend, Color, Common, Facing, Glow, patterns, shapes};
 pub(super) fn lamp(common: Common) -> Glow {
     Glow {
         blend: Blend::Soft,
+        min_pixels: 8.0,
         common: Common { facing: Facing::Camera, dither: true, desync: true, ..common },
         ..Glow::default()
     }

@@ -7,7 +7,7 @@ mod vapor;
 
 use glam::{DVec2, Vec3};
 
-use crate::params::choice;
+use crate::basics::choice;
 use crate::{Camera, Effect, Layer, Material, Part, Pattern, Shape, Texture};
 
 /// Calls a macro with every preset, as `/// doc Variant = "name",`, for a host's own enum.
@@ -45,6 +45,7 @@ macro_rules! declare_preset {
     ($($variants:tt)*) => {
         choice! {
             /// A finished effect. Spawn it as it is, or take its [`recipe`](Self::recipe) apart.
+            #[non_exhaustive]
             pub enum Preset { $($variants)* }
         }
     };
@@ -66,6 +67,7 @@ impl Preset {
     /// The effect, ready for a [`Stage`](crate::Stage).
     pub fn effect(self) -> Effect {
         let part = |ingredient: Ingredient| Part {
+            name: ingredient.name.into(),
             mesh: ingredient.shape.mesh().expect("presets are valid"),
             material: ingredient.material,
         };
@@ -107,8 +109,13 @@ impl Preset {
     }
 }
 
+/// A part of a preset. Every one looks alike at any scale, and ends at the walls that it fades against.
 fn ingredient(name: &'static str, material: impl Into<Material>, shape: impl Into<Shape>) -> Ingredient {
-    Ingredient { name, material: material.into(), shape: shape.into() }
+    let mut material = material.into();
+    let common = material.common_mut();
+    common.scale_distances = true;
+    common.stop_at_walls = common.contact_fade > 0.0;
+    Ingredient { name, material, shape: shape.into() }
 }
 
 fn texture(pattern: impl Into<Pattern>) -> Option<Texture> {

@@ -1,103 +1,40 @@
 //! What a host needs to draw: shader text, blend state and the layout of the bytes.
 //!
-//! The WGSL is plain functions, with no bindings and no preprocessor. A variant differs only in a
-//! header of constants, so the driver drops every feature that is off. A host appends entry
-//! points that call `shade_vertex` or `shade_cut`, and `shade_fragment`.
+//! A [`ShaderVariant`] is a whole WGSL module, with no preprocessor. Variants differ in a header of
+//! constants, so the driver drops every feature that is off, and in the attributes and varyings
+//! that those features need.
+//!
+//! | Group | Binding | Holds |
+//! |---|---|---|
+//! | First | 0 | A [`ViewUniform`] |
+//! | | 1 | A part's uniform block, of [`PART_UNIFORM_SIZE`] bytes |
+//! | | 2, 3 | The scene's depth, and a sampler that does not filter |
+//! | | 4 | The view's table of objects |
+//! | Second | 0 to 5 | A part's three textures, each followed by its sampler |
+//! | | 6 | Its geometry's table |
 
+mod features;
+mod inputs;
 mod layout;
+mod source;
+mod uniforms;
 
-pub use layout::{Contacts, Cut, GpuField, GpuStruct, Instance, Vertex, ViewUniform};
+pub use features::Features;
+pub(crate) use features::{flag_constants, flags_where};
+pub use inputs::Instance;
+pub(crate) use inputs::{Attributes, PLANE_ROWS, Stance, Vertex};
+pub use layout::{GpuField, GpuStruct};
 pub(crate) use layout::{WgslType, gpu_struct};
+pub use source::{FRAGMENT_ENTRY, HostShader, VERTEX_ENTRY, view_wgsl};
+pub(crate) use uniforms::{CardUniform, FAR_FADE_METRES, LayerUniform, STEADY_BEND};
+pub use uniforms::{PART_UNIFORM_SIZE, ViewUniform};
 
-use bitflags::Flags;
+pub use crate::texture::{TexelFormat, Texels, TextureUse};
 
-use crate::Savings;
-use crate::material::{CardUniform, LayerUniform};
-
-/// Bytes in the uniform block of one part, WGSL's `PartUniform`.
-pub const PART_UNIFORM_SIZE: usize = 256;
-
-bitflags::bitflags! {
-    /// What a shader variant does. Each flag is a WGSL constant of the same name.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Features: u64 {
-        /// Reads the first texture.
-        const BASE = 1;
-        /// Reads the second texture.
-        const DETAIL = 1 << 1;
-        /// Reads a colour ramp.
-        const RAMP = 1 << 2;
-        /// Erodes smoke by its density.
-        const ERODE = 1 << 3;
-        /// Takes density from brightness, as the textures have no alpha.
-        const DENSITY_IN_COLOR = 1 << 4;
-        /// Distorts the second layer by the first.
-        const WARP = 1 << 5;
-        /// Smoke partly adds light.
-        const PARTLY_ADDITIVE = 1 << 6;
-        /// Leans in the wind.
-        const WIND = 1 << 7;
-        /// Cards turn to the camera.
-        const FACE_CAMERA = 1 << 8;
-        /// Cards turn about the vertical.
-        const FACE_UPRIGHT = 1 << 9;
-        /// Cards turn about the mesh's spine.
-        const FACE_AXIS = 1 << 10;
-        /// The mesh stands for a volume.
-        const VOLUME = 1 << 11;
-        /// That volume is not round.
-        const SECTION = 1 << 12;
-        /// Fades when seen edge-on.
-        const EDGE_FADE = 1 << 13;
-        /// Fades with distance.
-        const DISTANCE_FADE = 1 << 14;
-        /// Fades against the object's planes.
-        const CONTACT = 1 << 15;
-        /// Fades against the host's depth texture.
-        const DEPTH_FADE = 1 << 16;
-        /// Hides 8-bit steps in noise.
-        const DITHER = 1 << 17;
-        /// Takes the view's distance fog.
-        const FOG = 1 << 18;
-        /// The material's numbers are gamma, and the target's are linear.
-        const DECODE_OUTPUT = 1 << 19;
-        /// The target's numbers are gamma.
-        const GAMMA_TARGET = 1 << 20;
-        /// The target holds values above 1.
-        const HDR = 1 << 21;
-        /// The vertices are [`Cut`]s.
-        const TRIMMED = 1 << 22;
-        /// Drops what the view or the moment leaves unseen.
-        const COLLAPSE = 1 << 23;
-        /// Each triangle of a glow blinks as one.
-        const EVEN_BLINK = 1 << 24;
-        /// The mesh is solids of lit air.
-        const SOLID = 1 << 25;
-        /// Their light thins with distance from its source.
-        const FALLOFF = 1 << 26;
-        /// A shaft brightens toward its source.
-        const GLARE = 1 << 27;
-        /// Smoke's alpha is 1.
-        const IGNORE_ALPHA = 1 << 28;
-        /// Smoke's vertices are white.
-        const IGNORE_VERTEX_COLORS = 1 << 29;
-        /// The edge fade goes by the mesh's own normals.
-        const EDGE_BY_NORMALS = 1 << 30;
-        /// The first texture is grey, and stored in red.
-        const BASE_GREY = 1 << 31;
-        /// Its alpha is stored in green.
-        const BASE_ALPHA_IN_GREEN = 1 << 32;
-        /// The second texture is grey, and stored in red.
-        const DETAIL_GREY = 1 << 33;
-        /// Its alpha is stored in green.
-        const DETAIL_ALPHA_IN_GREEN = 1 << 34;
-    }
-}
-
-/// The WGSL of [`ViewUniform`] and of `fog_at`, for a world that is to share the effects' fog.
-pub fn view_wgsl() -> String {
-    ViewUniform::LAYOUT.wgsl(None) + include_str!("../material/common/fog.wgsl")
-}
+/// Texels in one line of a table that vertex shaders look up.
+pub const TABLE_WIDTH: usize = 256;
+/// The same for a view's table of objects, which can be far larger.
+pub const OBJECT_TABLE_WIDTH: usize = 2048;
 
 /// How a fragment's premultiplied colour meets the target's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -117,25 +54,64 @@ impl BlendState {
     }
 }
 
-/// What a view and its target offer to the shaders.
+/// The work that a view leaves undone. The picture is the same with each, so anything but the
+/// default is only for comparisons.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Setting {
-    /// The target holds values above 1.
-    pub hdr: bool,
-    /// The view has distance fog.
-    pub fog: bool,
-    /// The host supplies a depth texture.
-    pub scene_depth: bool,
-    /// What the view leaves undone.
-    pub savings: Savings,
+pub enum Savings {
+    /// Culling, instancing, trimming, and dropping what has faded or is switched off.
+    #[default]
+    All,
+    /// A literal port: whole meshes, one draw each, culled by the frustum.
+    FrustumOnly,
+    /// As that, without the culling.
+    None,
 }
 
-/// The WGSL and uniform layout of one of the three effects.
+/// What a host's pass offers to the shaders.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PassTraits {
+    /// Light above 1 is kept, by the target or for a tonemapper.
+    pub hdr: bool,
+    /// The host supplies a depth texture.
+    pub scene_depth: bool,
+}
+
+/// A value that vertices hand to pixels.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Varying {
+    pub name: &'static str,
+    /// Its numbers, 1 to 4.
+    pub width: usize,
+    /// Whether this variant interpolates it. If not, pixels see `otherwise` in each number.
+    pub is_used: bool,
+    pub otherwise: f32,
+}
+
+impl Varying {
+    /// One that is 0 where it is not used.
+    pub fn new(name: &'static str, width: usize, is_used: bool) -> Self {
+        Self { name, width, is_used, otherwise: 0.0 }
+    }
+
+    /// One that multiplies something, and so is 1 where it is not used.
+    pub fn factor(name: &'static str, width: usize, is_used: bool) -> Self {
+        Self { otherwise: 1.0, ..Self::new(name, width, is_used) }
+    }
+}
+
+/// The shader of one effect.
 #[derive(Debug)]
 pub(crate) struct Program {
     pub name: &'static str,
+    /// It defines `fn shade_vertex() -> Varyings` and `fn shade_fragment() -> vec4<f32>`.
     pub wgsl: &'static str,
+    /// Its WGSL reads a field such as `color` by calling `look_color()`.
     pub uniform: GpuStruct,
+    /// WGSL constants for the bits of [`ShaderVariant::own`], and any others that it needs.
+    pub constants: fn(u32) -> String,
+    /// What it reads of a vertex, beyond what places that. The view must not change this.
+    pub attributes: fn(&ShaderVariant) -> Attributes,
+    pub varyings: fn(&ShaderVariant) -> Vec<Varying>,
 }
 
 impl PartialEq for Program {
@@ -152,89 +128,116 @@ impl std::hash::Hash for Program {
     }
 }
 
-/// One shader with its blend state: what a host makes a pipeline from.
+/// One shader with its blend state: what a host makes a pipeline from. Materials that use the same
+/// features share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Variant {
+pub struct ShaderVariant {
     pub(crate) program: &'static Program,
+    /// The effect's own switches.
+    pub(crate) own: u32,
     /// What the shader does.
     pub features: Features,
     /// How it blends.
     pub blend: BlendState,
 }
 
-impl Variant {
+/// The 32-bit floats of one element of a vertex or instance buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BufferLayout {
+    /// The location of its first attribute. The others follow.
+    pub first_location: usize,
+    /// How many floats there are.
+    pub floats: usize,
+}
+
+impl BufferLayout {
+    /// Bytes from one element to the next.
+    pub fn stride(self) -> usize {
+        4 * self.floats
+    }
+
+    /// Each attribute's floats: four, but for the last.
+    pub fn widths(self) -> impl ExactSizeIterator<Item = usize> {
+        (0..self.floats).step_by(4).map(move |first| (self.floats - first).min(4))
+    }
+}
+
+impl ShaderVariant {
     /// The effect's name, for labels.
     pub fn name(&self) -> &'static str {
         self.program.name
     }
 
-    /// Drops what `setting` cannot supply or does not need.
-    pub fn under(mut self, setting: Setting) -> Self {
-        let mut dropped = Features::empty();
-        dropped.set(Features::FOG, !setting.fog);
-        dropped.set(Features::DEPTH_FADE, !setting.scene_depth);
-        dropped.set(Features::DITHER, setting.hdr);
-        self.features -= dropped;
-        self.features.set(Features::HDR, setting.hdr);
-        self.features.set(Features::COLLAPSE, setting.savings == Savings::All);
+    /// Whether it has any of these features.
+    pub(crate) fn has(&self, features: Features) -> bool {
+        self.features.intersects(features)
+    }
+
+    /// Drops what a pass cannot supply or does not need. `of_view` are the features that the view brings.
+    pub(crate) fn under(mut self, pass: PassTraits, of_view: Features) -> Self {
+        let fogs = Features::FOG | Features::ATMOSPHERE;
+        let takes_fog = self.has(Features::FOG);
+        self.features = self.features.difference(fogs) | if takes_fog { of_view } else { of_view.difference(fogs) };
+        self.features -= flags_where([(Features::DEPTH_FADE, !pass.scene_depth), (Features::DITHER, pass.hdr)]);
+        self.features.set(Features::HDR, pass.hdr);
         // Nothing burns out on a float target, and one minus a colour above 1 would darken it.
-        if setting.hdr && self.blend == BlendState::Screen {
+        if pass.hdr && self.blend == BlendState::Screen {
             self.blend = BlendState::Add;
         }
         self
     }
 
-    /// The struct in the vertex buffer. Its locations start at 0.
-    pub fn vertex_layout(&self) -> GpuStruct {
-        if self.features.contains(Features::TRIMMED) { Cut::LAYOUT } else { Vertex::LAYOUT }
+    /// The fields in the vertex buffer.
+    pub(crate) fn attributes(&self) -> Attributes {
+        let turns = self.has(Features::FACE_CAMERA | Features::FACE_UPRIGHT | Features::FACE_AXIS);
+        let to_place = flags_where([
+            (Attributes::POSITION, true),
+            (Attributes::ROLE, self.has(Features::ROLES)),
+            (Attributes::PIVOT, turns || self.has(Features::ROLES | Features::VOLUME)),
+            (Attributes::ALONG, self.has(Features::WIND)),
+            (Attributes::BULGE, turns && self.has(Features::VOLUME)),
+            (Attributes::SURFACE, self.has(Features::ROLES) || (self.has(Features::EDGE_FADE) && !turns)),
+        ]);
+        to_place | (self.program.attributes)(self)
     }
 
-    /// The structs in the instance buffer, in order. Their locations follow those of a [`Vertex`].
-    pub fn instance_layout(&self) -> &'static [GpuStruct] {
-        if self.features.contains(Features::CONTACT) {
-            &[Instance::LAYOUT, Contacts::LAYOUT]
-        } else {
-            &[Instance::LAYOUT]
-        }
+    /// Whether its instances hold a [`Stance`], and so differ from view to view.
+    pub(crate) fn has_stance(&self) -> bool {
+        self.has(Features::VOLUME | Features::WIND)
     }
 
-    /// The structs that the shader reads from uniform buffers.
-    pub fn uniform_layouts(&self) -> [GpuStruct; 4] {
-        [ViewUniform::LAYOUT, CardUniform::LAYOUT, LayerUniform::LAYOUT, self.program.uniform]
+    /// The structs of an instance, each with its name in WGSL and whether the buffer holds it.
+    pub(crate) fn instance_structs(&self) -> [(&'static str, GpuStruct, bool); 2] {
+        [("instance", Instance::LAYOUT, true), ("stance", Stance::LAYOUT, self.has_stance())]
     }
 
-    /// The WGSL, without bindings or entry points.
-    pub fn wgsl(&self) -> String {
-        let mut text = String::new();
-        for flag in Features::FLAGS {
-            text += &format!("const {}: bool = {};\n", flag.name(), self.features.contains(*flag.value()));
-        }
-        for role in crate::Role::ALL {
-            text += &format!("const ROLE_{}: u32 = {}u;\n", format!("{role:?}").to_uppercase(), role as u32);
-        }
-        text += &format!("const FAR_FADE_METRES: f32 = {:?};\n", crate::material::FAR_FADE_METRES);
-        text += &format!("const TABLE_WIDTH: u32 = {}u;\n", crate::geometry::TABLE_WIDTH);
-        text += &format!("const SOLID_STRIDE: u32 = {}u;\n", crate::geometry::SOLID_STRIDE);
-        text += &Cut::LAYOUT.wgsl(Some(0));
-        let mut location = 0;
-        for input in [Vertex::LAYOUT, Instance::LAYOUT, Contacts::LAYOUT] {
-            text += &input.wgsl(Some(location));
-            location += input.fields.len();
-        }
-        for uniform in &self.uniform_layouts()[1..] {
-            text += &uniform.wgsl(None);
-        }
-        let look = self.program.uniform.name;
-        text += &format!("struct PartUniform {{\n    card: CardUniform,\n    look: {look},\n}}\n");
-        [
-            &text,
-            &view_wgsl(),
-            include_str!("../material/common/pose.wgsl"),
-            include_str!("../material/common/output.wgsl"),
-            include_str!("../material/layer/layer.wgsl"),
-            include_str!("../geometry/trim.wgsl"),
-            self.program.wgsl,
-        ]
-        .join("\n")
+    /// How many rows each instance has in the view's table of objects.
+    pub(crate) fn table_rows(&self) -> usize {
+        if self.has(Features::CONTACT | Features::WALLS) { PLANE_ROWS } else { 0 }
+    }
+
+    /// The vertex buffer's elements.
+    pub fn vertex_layout(&self) -> BufferLayout {
+        BufferLayout { first_location: 0, floats: self.attributes().fields().map(|field| field.width).sum() }
+    }
+
+    /// The instance buffer's elements.
+    pub fn instance_layout(&self) -> BufferLayout {
+        let sizes =
+            self.instance_structs().into_iter().filter_map(|(_, layout, is_held)| is_held.then_some(layout.size));
+        BufferLayout { first_location: self.vertex_layout().widths().len(), floats: sizes.sum::<usize>() / 4 }
+    }
+
+    /// How many floats it interpolates for each pixel.
+    pub fn varying_floats(&self) -> usize {
+        self.varyings().iter().filter(|varying| varying.is_used).map(|varying| varying.width).sum()
+    }
+
+    /// The effect's varyings, and those of the fades against the world.
+    pub(crate) fn varyings(&self) -> Vec<Varying> {
+        let mut varyings = (self.program.varyings)(self);
+        varyings.push(Varying::factor("contact", 3, self.has(Features::CONTACT)));
+        varyings.push(Varying::new("depth_fade_width", 1, self.has(Features::DEPTH_FADE)));
+        varyings
     }
 }

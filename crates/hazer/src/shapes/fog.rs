@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::LENGTHS;
 use super::builder::{Builder, Corner, around, steps};
 use crate::Random;
-use crate::curve::smoothstep;
+use crate::basics::curve::smoothstep;
 use crate::params::params;
 use crate::{MeshData, Role};
 

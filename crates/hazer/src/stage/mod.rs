@@ -1,27 +1,33 @@
 //! The effects and objects that a game is showing, and their time.
 
-mod block;
-mod cull;
-mod draw_list;
+mod copies;
+mod frame;
 mod object;
 mod part;
+mod placement;
+mod prepared;
 mod reach;
-mod texture_use;
+mod scenery;
+mod stance;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use block::BLOCK;
-pub use draw_list::{Draw, DrawList};
+pub use frame::{Draw, DrawList, Upload};
 use glam::Vec3;
 use object::Object;
-pub use part::{PartResources, StagedPart};
+pub use part::StagedPart;
+pub use placement::{Placement, VisibleRange};
+use prepared::PreparedPart;
+pub use prepared::{PartResources, PreparedEffect};
 pub(crate) use reach::Reach;
-use slotmap::{DenseSlotMap, SlotMap};
-pub use texture_use::{Channels, TextureUse};
+pub use scenery::Scenery;
+use scenery::StagedEffect;
+use slotmap::SlotMap;
 
-use crate::material::Conditions;
-use crate::params::{ANY, Variants, validate};
-use crate::{Bounds, ColorSpace, Effect, Invalid, Material, Part, Placement, Preset, limits, unique_id};
+use crate::limits::{self, ANY};
+use crate::material::{Conditions, LampLight, PartKey};
+use crate::{Bounds, ColorSpace, Effect, Invalid, Material, Part, Preset};
 
 /// A change of wind is 63% complete after this many seconds, so that plumes bend and do not snap.
 const WIND_LAG_SECONDS: f64 = 0.8;
@@ -37,6 +43,7 @@ slotmap::new_key_type! {
 
 /// Why a [`Stage`] refused a change. It is then as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum StageError {
     /// A parameter is out of range, or a material does not fit its mesh or the stage.
     #[error(transparent)]
@@ -49,10 +56,11 @@ pub enum StageError {
     Full,
 }
 
-#[derive(Clone, Debug)]
-struct StagedEffect {
-    parts: Vec<PartId>,
-    copies: usize,
+/// Where an object lies in the scenery.
+#[derive(Clone, Copy, Debug)]
+struct Address {
+    effect: EffectId,
+    index: usize,
 }
 
 /// Everything that is to be drawn. It holds no GPU state: a host mirrors it.
@@ -68,91 +76,97 @@ struct StagedEffect {
 /// ```
 #[derive(Debug, Default)]
 pub struct Stage {
-    color_space: ColorSpace,
+    scenery: Scenery,
     seconds: f64,
     conditions: Conditions,
     wind_goal: Vec3,
-    effects: SlotMap<EffectId, StagedEffect>,
-    parts: SlotMap<PartId, StagedPart>,
-    objects: DenseSlotMap<ObjectId, Object>,
+    effect_ids: SlotMap<EffectId, ()>,
+    addresses: SlotMap<ObjectId, Address>,
     presets: HashMap<Preset, EffectId>,
     spawns: u32,
-    part_copies: usize,
-    /// Changes with everything that the objects' instance data depends on, but for their placements.
-    revision: u64,
-    /// For each block of objects: changes with the placement of any.
-    moves: Vec<u64>,
 }
 
 impl Stage {
     /// An empty stage. A linear one, the default, needs an sRGB or float target; a gamma one
     /// needs a target that converts nothing.
     pub fn new(color_space: ColorSpace) -> Self {
-        Self { color_space, ..Self::default() }
+        Self { scenery: Scenery { color_space, ..Scenery::default() }, ..Self::default() }
     }
 
     /// Makes an effect ready to [`spawn`](Self::spawn). All its copies draw together.
     pub fn add_effect(&mut self, effect: Effect) -> Result<EffectId, StageError> {
-        self.revision = unique_id();
-        let parts = self.checked(effect)?;
-        let parts = parts.into_iter().map(|part| self.stage_part(part, None)).collect();
-        Ok(self.effects.insert(StagedEffect { parts, copies: 0 }))
+        self.add_prepared(PreparedEffect::new(effect, self.color_space())?)
+    }
+
+    /// As [`add_effect`](Self::add_effect), with the slow work done ahead or on another thread.
+    pub fn add_prepared(&mut self, effect: PreparedEffect) -> Result<EffectId, StageError> {
+        self.check_prepared(&effect)?;
+        let id = self.effect_ids.insert(());
+        self.scenery.effects.insert(id, StagedEffect::default());
+        self.replace_prepared(id, effect)?;
+        Ok(id)
     }
 
     /// Swaps an effect's materials and meshes under its objects. Motion carries on.
     pub fn replace_effect(&mut self, id: EffectId, effect: Effect) -> Result<(), StageError> {
-        self.revision = unique_id();
-        let parts = self.checked(effect)?;
-        let old = self.effects.get_mut(id).ok_or(StageError::NotFound)?;
-        let part_copies = self.part_copies - old.copies * old.parts.len() + old.copies * parts.len();
+        let (old, color_space) = (self.scenery.effects.get(id).ok_or(StageError::NotFound)?, self.color_space());
+        let previous = |rank: usize| Some(&*self.scenery.parts[*old.parts.get(rank)?].prepared);
+        let prepare = |(rank, part)| PreparedPart::new(part, color_space, previous(rank)).map(Arc::new);
+        let parts = effect.parts.into_iter().enumerate().map(prepare).collect::<Result<_, _>>()?;
+        self.replace_prepared(id, PreparedEffect { color_space, parts })
+    }
+
+    /// As [`replace_effect`](Self::replace_effect), with the slow work done ahead.
+    pub fn replace_prepared(&mut self, id: EffectId, effect: PreparedEffect) -> Result<(), StageError> {
+        self.check_prepared(&effect)?;
+        let old = self.scenery.effects.get_mut(id).ok_or(StageError::NotFound)?;
+        let copies = old.copies.len();
+        let part_copies = self.scenery.part_copies - copies * old.parts.len() + copies * effect.parts.len();
         if part_copies > limits::OBJECTS {
             return Err(StageError::Full);
         }
-        self.part_copies = part_copies;
+        self.scenery.part_copies = part_copies;
         let mut old_parts = std::mem::take(&mut old.parts).into_iter();
-        self.effects[id].parts = parts.into_iter().map(|part| self.stage_part(part, old_parts.next())).collect();
+        let parts = effect.parts.into_iter().map(|part| self.stage_part(part, old_parts.next())).collect();
+        self.scenery.effects[id].parts = parts;
         for unused in old_parts {
-            self.parts.remove(unused);
+            self.scenery.parts.remove(unused);
         }
         Ok(())
     }
 
     /// Removes an effect and all its objects. Returns whether it was there.
     pub fn remove_effect(&mut self, id: EffectId) -> bool {
-        self.revision = unique_id();
-        let Some(effect) = self.effects.remove(id) else { return false };
-        if effect.copies > 0 {
-            self.objects.retain(|_, object| object.effect != id);
-            self.part_copies -= effect.copies * effect.parts.len();
-        }
+        let Some(effect) = self.scenery.effects.remove(id) else { return false };
+        self.effect_ids.remove(id);
         self.presets.retain(|_, effect| *effect != id);
+        self.scenery.part_copies -= effect.copies.len() * effect.parts.len();
+        for object in effect.copies.objects() {
+            self.addresses.remove(object.id);
+        }
         for part in effect.parts {
-            self.parts.remove(part);
+            self.scenery.parts.remove(part);
         }
         true
     }
 
-    /// The material of an effect's part, counted from 0.
-    pub fn material(&self, effect: EffectId, part: usize) -> Option<&Material> {
-        Some(&self.parts[*self.effects.get(effect)?.parts.get(part)?].material)
+    /// The material of an effect's part, by the part's name or index.
+    pub fn material(&self, effect: EffectId, part: impl PartKey) -> Option<&Material> {
+        Some(&self.scenery.parts[self.part_id(effect, part)?].prepared.part.material)
     }
 
     /// Retunes an effect's part. If a speed changes, motion carries on from where it is.
     pub fn set_material(
         &mut self,
         effect: EffectId,
-        part: usize,
+        part: impl PartKey,
         material: impl Into<Material>,
     ) -> Result<(), StageError> {
-        let id = *self.effects.get(effect).and_then(|effect| effect.parts.get(part)).ok_or(StageError::NotFound)?;
-        let mut part = Part { material: material.into(), mesh: self.parts[id].mesh.clone() };
-        self.check(&mut part)?;
-        let layout = |part: &StagedPart| (part.desync, part.resources().variant.instance_layout().len());
-        let old_layout = layout(&self.parts[id]);
-        self.stage_part(part, Some(id));
-        if layout(&self.parts[id]) != old_layout {
-            self.revision = unique_id();
-        }
+        let id = self.part_id(effect, part).ok_or(StageError::NotFound)?;
+        let old = &*self.scenery.parts[id].prepared;
+        let part = Part { name: old.part.name.clone(), material: material.into(), mesh: old.part.mesh.clone() };
+        let prepared = PreparedPart::new(part, self.color_space(), Some(old))?;
+        self.stage_part(Arc::new(prepared), Some(id));
         Ok(())
     }
 
@@ -174,73 +188,77 @@ impl Stage {
 
     /// Places a copy of an effect.
     pub fn spawn(&mut self, effect: EffectId, placement: Placement) -> Result<ObjectId, StageError> {
-        self.revision = unique_id();
         placement.validate()?;
-        let staged = self.effects.get_mut(effect).ok_or(StageError::NotFound)?;
-        if self.part_copies + staged.parts.len() > limits::OBJECTS {
+        let staged = self.scenery.effects.get_mut(effect).ok_or(StageError::NotFound)?;
+        if self.scenery.part_copies + staged.parts.len() > limits::OBJECTS {
             return Err(StageError::Full);
         }
-        staged.copies += 1;
-        self.part_copies += staged.parts.len();
-        let sequence = self.spawns;
-        self.spawns = sequence.wrapping_add(1);
-        self.moves.resize(self.moves.len().max(self.objects.len() / BLOCK + 1), 0);
-        Ok(self.objects.insert(Object::new(effect, placement, sequence)))
+        self.scenery.part_copies += staged.parts.len();
+        let id = self.addresses.insert(Address { effect, index: staged.copies.len() });
+        staged.copies.push(Object::new(id, self.spawns, &placement), placement);
+        self.spawns = self.spawns.wrapping_add(1);
+        Ok(id)
     }
 
     /// Removes an object. Returns whether it was there.
     pub fn despawn(&mut self, id: ObjectId) -> bool {
-        self.revision = unique_id();
-        let Some(object) = self.objects.remove(id) else { return false };
-        let effect = &mut self.effects[object.effect];
-        effect.copies -= 1;
-        self.part_copies -= effect.parts.len();
+        let Some(Address { effect, index }) = self.addresses.remove(id) else { return false };
+        let effect = &mut self.scenery.effects[effect];
+        self.scenery.part_copies -= effect.parts.len();
+        if let Some(moved) = effect.copies.swap_remove(index) {
+            self.addresses[moved].index = index;
+        }
         true
     }
 
     /// An object's place and own values.
     pub fn placement(&self, id: ObjectId) -> Option<&Placement> {
-        Some(&*self.objects.get(id)?.placement)
+        let Address { effect, index } = *self.addresses.get(id)?;
+        Some(&self.scenery.effects[effect].copies.placements()[index])
     }
 
     /// Moves an object, or changes its own values.
     pub fn set_placement(&mut self, id: ObjectId, placement: Placement) -> Result<(), StageError> {
         placement.validate()?;
-        self.objects.get_mut(id).ok_or(StageError::NotFound)?.place(placement);
-        let index = self.objects.values_as_slice().element_offset(&self.objects[id]).expect("it is one of them");
-        self.moves[index / BLOCK] = unique_id();
+        let Address { effect, index } = *self.addresses.get(id).ok_or(StageError::NotFound)?;
+        self.scenery.effects[effect].copies.place(index, &placement);
         Ok(())
     }
 
     /// The world box that holds an object from every view, grown, contracted or bent.
     pub fn bounds(&self, id: ObjectId) -> Option<Bounds> {
-        let object = self.objects.get(id)?;
-        self.parts_of(object).map(|(_, part)| part.bounds(&object.placement)).reduce(Bounds::union)
+        let ((object, parts), transform) = (self.object(id)?, &self.placement(id)?.transform);
+        let bounds = |part: &StagedPart| {
+            part.reach().in_world(transform, part.lean.length()).grown(part.pull(object.instance.size))
+        };
+        parts.map(bounds).reduce(Bounds::union)
     }
 
     /// The box around an object's vertices at rest, to frame it by.
     pub fn rest_bounds(&self, id: ObjectId) -> Option<Bounds> {
-        let object = self.objects.get(id)?;
-        let bounds = self.parts_of(object).map(|(_, part)| part.mesh.bounds()).reduce(Bounds::union)?;
-        Some(bounds.transformed(&object.placement.transform))
+        let bounds = self.object(id)?.1.map(|part| part.mesh().bounds()).reduce(Bounds::union)?;
+        Some(bounds.transformed(&self.placement(id)?.transform))
     }
 
     /// The light of an object's first glow now, to drive a real light with: its `intensity` times
     /// the object's, times the blink or flicker. `None` if it has no glow.
     pub fn brightness(&self, id: ObjectId) -> Option<f32> {
-        self.lamp(id).map(|[intensity, wave]| (intensity * wave).max(0.0))
+        self.lamp(id).map(|lamp| (lamp.intensity * lamp.wave).max(0.0))
     }
 
-    /// As [`brightness`](Self::brightness) without the material's `intensity`: about 1 at the top
-    /// of a blink.
+    /// As [`brightness`](Self::brightness), but about 1 at the top of a blink whatever the
+    /// material's `intensity`. It falls to 0 as the material is turned down to nothing.
     pub fn pulse(&self, id: ObjectId) -> Option<f32> {
-        self.lamp(id).map(|[_, wave]| wave.max(0.0))
+        /// A glow that is dimmer than this is going out.
+        const DIMMEST_LAMP: f32 = 0.1;
+        self.lamp(id).map(|lamp| lamp.wave.max(0.0) * (lamp.intensity * lamp.color / DIMMEST_LAMP).clamp(0.0, 1.0))
     }
 
-    fn lamp(&self, id: ObjectId) -> Option<[f32; 2]> {
-        let object = self.objects.get(id)?;
-        let [intensity, wave] = self.parts_of(object).find_map(|(_, part)| part.lamp(object.phase(part)))?;
-        Some([intensity, wave * object.instance.tint[3]])
+    /// Its wave includes the object's intensity.
+    fn lamp(&self, id: ObjectId) -> Option<LampLight> {
+        let (object, mut parts) = self.object(id)?;
+        let lamp = parts.find_map(|part| part.lamp(object))?;
+        Some(LampLight { wave: lamp.wave * object.instance.intensity, ..lamp })
     }
 
     /// Plays on to `seconds`. Call it every frame with a clock that never wraps.
@@ -257,7 +275,7 @@ impl Stage {
     /// Jumps to `seconds`, as if every speed and the wind had always been as they are now.
     pub fn seek(&mut self, seconds: f64) {
         self.conditions.wind = self.wind_goal;
-        for part in self.parts.values_mut() {
+        for part in self.scenery.parts.values_mut() {
             part.reset_clocks(self.conditions);
         }
         self.set_time(seconds);
@@ -283,90 +301,69 @@ impl Stage {
 
     /// What the stage's numbers mean.
     pub fn color_space(&self) -> ColorSpace {
-        self.color_space
+        self.scenery.color_space
     }
 
     /// Every object.
     pub fn objects(&self) -> impl ExactSizeIterator<Item = ObjectId> {
-        self.objects.keys()
+        self.addresses.keys()
     }
 
     /// Every effect.
     pub fn effects(&self) -> impl ExactSizeIterator<Item = EffectId> {
-        self.effects.keys()
+        self.effect_ids.keys()
     }
 
     /// The effect that an object is a copy of.
     pub fn effect_of(&self, id: ObjectId) -> Option<EffectId> {
-        Some(self.objects.get(id)?.effect)
+        Some(self.addresses.get(id)?.effect)
     }
 
     /// How many objects an effect has.
     pub fn copies(&self, id: EffectId) -> usize {
-        self.effects.get(id).map_or(0, |effect| effect.copies)
+        self.scenery.effects.get(id).map_or(0, |effect| effect.copies.len())
     }
 
-    /// For a host that draws on another thread: becomes a snapshot of `source`. Objects are copied
-    /// only where one has changed since the last time.
-    pub fn copy_from(&mut self, source: &Self) {
-        if self.revision != source.revision {
-            self.effects.clone_from(&source.effects);
-            self.objects.clone_from(&source.objects);
-            self.presets.clone_from(&source.presets);
-        } else {
-            let blocks = self
-                .objects
-                .values_as_mut_slice()
-                .chunks_mut(BLOCK)
-                .zip(source.objects.values_as_slice().chunks(BLOCK));
-            for ((mine, theirs), _) in
-                blocks.zip(self.moves.iter().zip(&source.moves)).filter(|(_, (old, new))| old != new)
-            {
-                // A shared placement would have the source's next move allocate.
-                mine.iter_mut().zip(theirs).for_each(|(mine, theirs)| mine.place(*theirs.placement));
-            }
-        }
-        self.moves.clone_from(&source.moves);
-        self.parts.clone_from(&source.parts);
-        let Self { color_space, seconds, conditions, wind_goal, spawns, part_copies, revision, .. } = *source;
-        (self.color_space, self.seconds, self.conditions, self.wind_goal) =
-            (color_space, seconds, conditions, wind_goal);
-        (self.spawns, self.part_copies, self.revision) = (spawns, part_copies, revision);
+    /// An effect's parts, as hosts see them.
+    pub fn parts_of(&self, id: EffectId) -> &[PartId] {
+        self.scenery.effects.get(id).map_or(&[], |effect| &effect.parts)
     }
 
-    /// For hosts: every part, to mirror on the GPU.
-    pub fn parts(&self) -> &SlotMap<PartId, StagedPart> {
-        &self.parts
+    /// For hosts: what there is to draw.
+    pub fn scenery(&self) -> &Scenery {
+        &self.scenery
     }
 
-    #[inline]
-    fn parts_of(&self, object: &Object) -> impl Iterator<Item = (PartId, &StagedPart)> {
-        self.effects[object.effect].parts.iter().map(|&id| (id, &self.parts[id]))
+    fn object(&self, id: ObjectId) -> Option<(&Object, impl Iterator<Item = &StagedPart>)> {
+        let Address { effect, index } = *self.addresses.get(id)?;
+        let effect = &self.scenery.effects[effect];
+        Some((&effect.copies.objects()[index], effect.parts.iter().map(|&id| &self.scenery.parts[id])))
+    }
+
+    fn part_id(&self, effect: EffectId, key: impl PartKey) -> Option<PartId> {
+        let is_meant = |&(index, &id): &(usize, &PartId)| key.means(index, &self.scenery.parts[id].prepared.part.name);
+        self.parts_of(effect).iter().enumerate().find(is_meant).map(|(_, &id)| id)
     }
 
     fn tick(&mut self) {
-        for part in self.parts.values_mut() {
+        for part in self.scenery.parts.values_mut() {
             part.tick(self.seconds, self.conditions);
         }
     }
 
-    fn check(&self, part: &mut Part) -> Result<(), Invalid> {
-        validate(part.material.params())?;
-        part.material.check_color_space(self.color_space)?;
-        part.material.check_mesh(&part.mesh)
+    fn check_prepared(&self, effect: &PreparedEffect) -> Result<(), Invalid> {
+        if effect.color_space != self.color_space() {
+            return Err(Invalid::new("color_space", "of a prepared effect must be its stage's"));
+        }
+        Ok(())
     }
 
-    fn checked(&self, mut effect: Effect) -> Result<Vec<Part>, Invalid> {
-        effect.parts.iter_mut().try_for_each(|part| self.check(part))?;
-        Ok(effect.parts)
-    }
-
-    fn stage_part(&mut self, part: Part, replaces: Option<PartId>) -> PartId {
-        let previous = replaces.map(|id| &self.parts[id]);
-        let mut staged = StagedPart::new(part, self.color_space, self.conditions, previous);
+    fn stage_part(&mut self, part: Arc<PreparedPart>, replaces: Option<PartId>) -> PartId {
+        let parts = &mut self.scenery.parts;
+        let mut staged = StagedPart::new(part, self.conditions, replaces.map(|id| &parts[id]));
         staged.tick(self.seconds, self.conditions);
-        let Some(id) = replaces else { return self.parts.insert(staged) };
-        self.parts[id] = staged;
+        let Some(id) = replaces else { return parts.insert(staged) };
+        parts[id] = staged;
         id
     }
 }

@@ -1,17 +1,17 @@
 //! An object on a stage, with what a frame needs of it worked out ahead.
 
-use std::sync::Arc;
+use glam::{Mat3A, Mat4, Vec3, Vec3A};
 
-use glam::{Mat4, Vec3, Vec4};
-
-use super::{EffectId, StagedPart};
-use crate::Placement;
+use super::{ObjectId, Placement};
+use crate::basics::unique_id;
 use crate::shader::Instance;
 
-/// A frame reads through all of these, so they are kept small, and the rest lies behind a pointer.
-#[derive(Clone, Debug)]
+/// A frame reads through all of these, so they are kept small, and their placements lie apart.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Object {
-    pub effect: EffectId,
+    pub id: ObjectId,
+    /// Changes whenever anything else here does, and is never reused.
+    pub stamp: u64,
     /// Counts spawns. It breaks ties in the draw order, and seeds the phase.
     pub sequence: u32,
     /// With the phase that it has under `desync`.
@@ -24,51 +24,49 @@ pub(super) struct Object {
     pub strength: f32,
     pub order: f32,
     pub layers: u64,
-    pub placement: Arc<Placement>,
+    pub has_visible_range: bool,
 }
 
 impl Object {
-    pub fn new(effect: EffectId, placement: Placement, sequence: u32) -> Self {
-        let (instance, own_phase, stretch, strength, order, layers) = Default::default();
-        let mut object = Self {
-            effect,
-            sequence,
-            instance,
-            own_phase,
-            stretch,
-            strength,
-            order,
-            layers,
-            placement: Arc::new(placement),
-        };
-        object.place(placement);
-        object
-    }
-
-    pub fn place(&mut self, placement: Placement) {
-        *Arc::make_mut(&mut self.placement) = placement;
+    pub fn new(id: ObjectId, sequence: u32, placement: &Placement) -> Self {
         let (rows, axes) = (Mat4::from(placement.transform).transpose(), placement.transform.matrix3);
         let tint = placement.tint.0 * Vec3::ONE.extend(placement.intensity);
-        let phase = placement.phase.map(|phase| phase.rem_euclid(1.0));
-        let scattered = Placement::scattered_phase(self.sequence);
-        let [row_x, row_y, row_z] = [rows.x_axis, rows.y_axis, rows.z_axis].map(Into::into);
-        self.instance = Instance { row_x, row_y, row_z, tint: tint.into(), phase: phase.unwrap_or(scattered) };
-        self.own_phase = phase.unwrap_or(0.0);
-        // Gershgorin's bound, which is exact unless the transform shears.
-        self.stretch = ((axes.transpose() * axes).abs() * Vec3::ONE).max_element().sqrt();
-        self.strength = tint.w.abs() * tint.truncate().abs().max_element().max(1.0);
-        (self.order, self.layers) = (placement.order, placement.layers);
+        let phase = placement.phase.map(|phase| phase - phase.floor());
+        let products = axes.transpose() * axes;
+        let instance = Instance {
+            row_x: rows.x_axis.into(),
+            row_y: rows.y_axis.into(),
+            row_z: rows.z_axis.into(),
+            light: tint.truncate() * tint.w,
+            intensity: tint.w,
+            phase: phase.unwrap_or_else(|| Placement::scattered_phase(sequence)),
+            size: middle_scale(&products),
+            row: 0.0,
+            planes: placement.contacts.iter().flatten().count() as f32,
+        };
+        Self {
+            id,
+            stamp: unique_id(),
+            sequence,
+            instance,
+            own_phase: phase.unwrap_or(0.0),
+            // Gershgorin's bound, which is exact unless the transform shears.
+            stretch: (products.abs() * Vec3A::ONE).max_element().sqrt(),
+            strength: tint.w.abs() * tint.truncate().abs().max_element().max(1.0),
+            order: placement.order,
+            layers: placement.layers,
+            has_visible_range: placement.visible_range.is_some(),
+        }
     }
 
-    /// In 0..1.
     #[inline]
-    pub fn phase(&self, part: &StagedPart) -> f32 {
-        if part.desync { self.instance.phase } else { self.own_phase }
+    pub fn origin(&self) -> Vec3A {
+        Vec3A::new(self.instance.row_x[3], self.instance.row_y[3], self.instance.row_z[3])
     }
+}
 
-    /// With 1 as its last number.
-    #[inline]
-    pub fn origin(&self) -> Vec4 {
-        Vec4::new(self.instance.row_x[3], self.instance.row_y[3], self.instance.row_z[3], 1.0)
-    }
+/// The middle one of the three scales, so that an object that is only lengthened or flattened keeps its size.
+fn middle_scale(products: &Mat3A) -> f32 {
+    let (x, y, z) = (products.x_axis.x, products.y_axis.y, products.z_axis.z);
+    x.min(y).max(x.max(y).min(z)).sqrt().max(1e-9)
 }

@@ -2,72 +2,91 @@
 
 use glam::{Affine3A, Vec3, Vec3A};
 
+use crate::geometry::{Triangles, VertexUse};
 use crate::{Bounds, Facing, Material, Mesh, Role};
 
-/// Bounds that hold growth, contraction, facing and wind.
+/// Bounds that hold growth, contraction, facing and wind. All are in object space.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reach {
     /// Around the vertices that stay put, at rest and moved, and the pivots of those that turn.
-    core: Bounds,
-    /// How far a turning vertex can be from its pivot, in object space.
-    swing: f32,
+    pub core: Bounds,
+    /// How far a turning vertex can be from its pivot: at rest, and after all its travel.
+    swing: [f32; 2],
+    /// How far any vertex lies from its pivot.
+    card_radius: f32,
     /// The spine's length, which the wind bends.
     spine_length: f32,
-    /// How much nearer than its place the part is drawn, in metres.
-    pull: f32,
+    /// For a volume whose card turns about its spine.
+    pub card: Option<CardReach>,
+}
+
+/// A volume's card, which is far smaller than all the places that it can turn to.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CardReach {
+    pub pivots: Bounds,
+    /// The most that a vertex lies from its pivot, in each of the card's axes.
+    pub half_size: Vec3,
+    pub bulge: f32,
 }
 
 impl Reach {
     pub fn new(material: &Material, mesh: &Mesh) -> Self {
-        let common = material.common();
-        let travel = material.shading().travel().map_or(0.0, |(travel, _)| travel);
-        let spine = mesh.spine();
-        let (stretch, tilt) = match spine.section {
-            Some([a, b]) => ((a.length_squared() + b.length_squared()).sqrt().max(1.0), 0.0),
-            None => (1.0, spine.radii[0].abs().max(spine.radii[1].abs())),
-        };
-        let mut swing = 0.0_f32;
-        let points = (0..mesh.data().positions.len()).flat_map(|index| {
-            let vertex = mesh.vertex(index);
-            let ends = [vertex.position, vertex.position + vertex.normal * vertex.color[3] * travel];
-            if common.facing == Facing::Fixed || vertex.role != Role::Card as u32 {
-                return ends;
-            }
-            for end in ends {
-                swing = swing.max(end.distance(vertex.pivot) * stretch + tilt);
-            }
-            [vertex.pivot; 2]
-        });
-        let core = Bounds::around(points).expect("a mesh has vertices");
+        let (common, spine) = (material.common(), mesh.spine());
+        let travel = material.shading().travel().map_or(0.0, |travel| travel.metres);
+        let is_volume = mesh.data().volume.is_some();
+        let vertices = Triangles::of(mesh, if is_volume { VertexUse::Volume } else { VertexUse::Surface }).vertices;
+        let turns = |role: f32| common.facing != Facing::Fixed && role == Role::Card as u32 as f32;
+        let turning = || vertices.iter().filter(|vertex| turns(vertex.role));
+        let staying = vertices.iter().filter(|vertex| !turns(vertex.role));
+        let offsets =
+            |travel: f32| turning().map(move |vertex| vertex.position + vertex.travel * travel - vertex.pivot);
+
+        let moved = staying.flat_map(|vertex| [vertex.position, vertex.position + vertex.travel * travel]);
+        let core = Bounds::around(moved.chain(turning().map(|vertex| vertex.pivot))).expect("a mesh has vertices");
+        let stretch = spine.section.map_or(1.0, |[a, b]| (a.length_squared() + b.length_squared()).sqrt().max(1.0));
+        let bulge = turning().map(|vertex| vertex.bulge.abs()).fold(0.0, f32::max);
         // Nearer by a share of the way, a card covers what a larger one would in its own place.
-        let swing = swing / (1.0 - common.viewer_offset.max(0.0));
-        Self { core, swing, spine_length: spine.start.distance(spine.end), pull: common.toward_camera }
+        let nearness = 1.0 - common.viewer_offset.max(0.0);
+        let swing =
+            |travel| (offsets(travel).map(Vec3::length).fold(0.0, f32::max) * stretch + MOST_TILT * bulge) / nearness;
+        let half_size = offsets(0.0).chain(offsets(travel)).map(Vec3::abs).fold(Vec3::ZERO, Vec3::max);
+        let pivots =
+            Bounds::around(turning().map(|vertex| vertex.pivot)).filter(|_| is_volume && common.viewer_offset == 0.0);
+        Self {
+            core,
+            swing: [swing(0.0), swing(travel).max(swing(0.0))],
+            card_radius: vertices.iter().map(|vertex| vertex.position.distance(vertex.pivot)).fold(0.0, f32::max),
+            spine_length: spine.start.distance(spine.end),
+            card: pivots.map(|pivots| CardReach { pivots, half_size, bulge }),
+        }
     }
 
-    /// A sphere about the object's origin holds it: the first number times the object's stretch,
-    /// plus the second.
-    pub fn radius(&self, lean: f32) -> [f32; 2] {
-        [self.core.distances_from(Vec3A::ZERO)[1] + self.loose(lean), self.pull]
+    pub fn card_radius(&self) -> f32 {
+        self.card_radius
     }
 
-    /// How far vertices can be outside the core.
+    /// Of a sphere about the object's origin that holds it, for a spine that the wind gives the slope `lean`.
+    pub fn radius(&self, lean: f32) -> f32 {
+        self.core.distances_from(Vec3A::ZERO)[1] + self.loose(lean, 1.0)
+    }
+
+    /// How far vertices can be outside the core, with that share of their travel.
     #[inline]
-    fn loose(&self, lean: f32) -> f32 {
+    pub fn loose(&self, lean: f32, travel_share: f32) -> f32 {
+        let [at_rest, travelled] = self.swing;
         // The tip of a unit spine moves by no more than twice the slope, nor than a half turn.
-        self.swing + self.spine_length * 2.0 * lean.min(1.0)
+        at_rest + (travelled - at_rest) * travel_share + self.spine_length * 2.0 * lean.min(1.0)
     }
 
-    /// The box in the world, for a spine that the wind gives the slope `lean`.
+    /// The box in the world.
     #[inline]
     pub fn in_world(&self, transform: &Affine3A, lean: f32) -> Bounds {
-        let loose = self.loose(lean);
-        let bounds = self.core.transformed(transform);
-        if loose == 0.0 {
-            return bounds.grown(self.pull);
-        }
         let axes = transform.matrix3;
         let squares =
             Vec3::new(axes.x_axis.length_squared(), axes.y_axis.length_squared(), axes.z_axis.length_squared());
-        bounds.grown(loose * squares.max_element().sqrt() + self.pull)
+        self.core.transformed(transform).grown(self.loose(lean, 1.0) * squares.max_element().sqrt())
     }
 }
+
+/// How far a volume's card tilts across its tube when it is seen along it, in units of its `bulge`.
+pub(super) const MOST_TILT: f32 = 0.6;

@@ -1,56 +1,46 @@
-// Only for a glow on a generated volume.
-const HANDOVER: vec2<f32> = vec2(0.25, 0.5);
-
-fn wave(glow: GlowUniform, phase: f32, blue: f32) -> f32 {
-    let cycles = fract(glow.cycles + glow.stagger * blue + glow.spread * phase);
-    let x = cycles.x * glow.period;
-    let pulse = smoothstep(0.0, 0.25, x) * (1.0 - smoothstep(0.75, 1.0, x));
-    let swing = sin(TAU * cycles.y) * (cos(TAU * cycles.z) + 1.0) / 2.0;
-    return glow.bias + glow.pulse_weight * pulse + glow.flicker_weight * (1.0 - glow.noise + glow.noise * swing);
+fn wave(phase: f32, blue: f32) -> f32 {
+    if FLICKER {
+        let cycles = fract(look_flicker_cycles() + look_flicker_stagger() * blue + PHASE_SPREAD.yz * phase);
+        let swing = sin(TAU * cycles.x) * (cos(TAU * cycles.y) + 1.0) / 2.0;
+        return look_bias() + 1.0 - look_noise() + look_noise() * swing;
+    }
+    let x = fract(look_blink_cycles() + look_blink_stagger() * blue + PHASE_SPREAD.x * phase) * look_period();
+    return look_bias() + select(0.0, smoothstep(0.0, 0.25, x) * (1.0 - smoothstep(0.75, 1.0, x)), BLINK);
 }
 
-fn shade_vertex(
-    view: ViewUniform,
-    part: PartUniform,
-    instance: Instance,
-    contacts: Contacts,
-    vertex: Vertex,
-    table: texture_2d<f32>,
-) -> Varyings {
-    let glow = part.look;
-    let pose = pose_vertex(view, part.card, instance, vertex, vec3(0.0), 0.0);
-    let grown = saturate((pose.eye_distance - glow.grow_start) * glow.grow_per_metre);
-    var out = project(view, part.card, contacts, pose, vertex.normal * (vertex.color.a * glow.grow_size * grown * grown));
-    out.uv = vec4(vertex.uv, 0.0, 0.0);
+// How many times larger a card of that radius must be drawn to cover `min_pixels`.
+fn enlargement(pose: Pose, radius: f32) -> f32 {
+    if !KEEP_PIXELS {
+        return 1.0;
+    }
+    let depth = select(abs(dot(pose.pivot, view.backward)), 1.0, view.orthographic > 0.5);
+    let scale = max(length(pose.world_from_card[0]), length(pose.world_from_card[1]));
+    return max(look_min_pixels() * depth / max(2.0 * radius * scale * view.pixels_per_metre, 1e-12), 1.0);
+}
 
-    let aim = smoothstep(glow.beam_gone, glow.beam_whole, -dot(pose.axis, pose.to_eye));
-    let strength = distance_fade(part.card, pose.eye_distance) * pose.shown * aim * instance.tint.a;
-    let blink = wave(glow, instance.phase, vertex.color.b);
-    let light = glow.color * instance.tint.rgb * (strength * blink);
-    out.color = vec4(light_through_fog(light, out.fog_kept), 0.0);
-    // A trimmed lamp has a test of its own, and needs its corners' true places.
-    if COLLAPSE && EVEN_BLINK && !TRIMMED {
-        let hue = glow.color * instance.tint.rgb * instance.tint.a * blink;
-        out.position = select(out.position, NOWHERE, all(hue <= vec3(0.0)));
+fn shade_vertex() -> Varyings {
+    let pose = pose_vertex();
+    let growing = saturate((pose.eye_distance / object_size() - look_grow_start()) * look_grow_per_metre());
+    let growth = select(0.0, look_grow_size() * growing * growing, GROW);
+    let enlarged = enlargement(pose, look_card_radius() + growth);
+    let grown = pose.rest + pose.world_from_card * vertex.travel * growth;
+    let place = select(grown, pose.pivot + (grown - pose.pivot) * enlarged, KEEP_PIXELS);
+    var out = project(pose, place);
+    out.uv = vertex.uv;
+    out.open = openness(place);
+
+    let lit = wave(instance.phase, vertex.blue);
+    let hue = look_color() * instance.light * lit;
+    let aim = select(1.0, smoothstep(look_beam_gone(), look_beam_whole(), -dot(pose.axis, pose.to_eye)), BEAM);
+    // An enlarged lamp spreads the same light over more pixels.
+    let strength = distance_fade(pose.eye_distance) * pose.shown * aim / (enlarged * enlarged);
+    out.color = light_through_fog(hue * strength, place);
+    if COLLAPSE && EVEN_BLINK {
+        out.position = select(out.position, NOWHERE, lit == 0.0);
     }
     return out;
 }
 
-fn shade_fragment(
-    view: ViewUniform,
-    part: PartUniform,
-    in: Varyings,
-    scene_z: f32,
-    base: texture_2d<f32>,
-    base_sampler: sampler,
-    detail: texture_2d<f32>,
-    detail_sampler: sampler,
-    ramp: texture_2d<f32>,
-    ramp_sampler: sampler,
-) -> vec4<f32> {
-    var light = in.color.rgb;
-    if BASE {
-        light *= read_base(base, base_sampler, in.uv.xy).rgb;
-    }
-    return emit(view, part.card, in, scene_z, light);
+fn shade_fragment() -> vec4<f32> {
+    return emit(color * read_base(uv).rgb, open);
 }

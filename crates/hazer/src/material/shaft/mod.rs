@@ -1,13 +1,17 @@
 //! God rays and fog planes.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use super::common::per;
-use super::{Blend, Common, Conditions, Layer, LayerUniform, Shading, clock_rates, features_where, write_prefix};
-use crate::clock::{CLOCKS, Phase};
-use crate::geometry::{Mask, Outline};
+use super::shading::{AddedLight, Conditions, Moment, Shading, Travel, clock_rates, write_prefix};
+use super::{Blend, Common, Layer};
+use crate::basics::clock::CLOCKS;
+use crate::basics::curve::per;
+use crate::geometry::{MOST_FACES, Mask, Outline, SOLID_STRIDE, solids};
 use crate::params::{FRACTION, NOT_NEGATIVE, params};
-use crate::shader::{BlendState, Features, Program, gpu_struct};
+use crate::shader::{
+    Attributes, BlendState, Features, LayerUniform, Program, ShaderVariant, Varying, flag_constants, flags_where,
+    gpu_struct,
+};
 use crate::{Color, Facing, Invalid, Mesh, Texture, Wrap};
 
 params! {
@@ -53,30 +57,92 @@ params! {
 
 gpu_struct! {
     struct ShaftUniform {
-        dust: LayerUniform,
         color: Vec3,
         contraction: f32,
-        end_tint: Vec3,
         onset: f32,
+        // Of the contraction, for each unit of fade below the onset.
+        per_fade: f32,
+
+        cutoff: f32,
+        end_tint: Vec3,
+
+        dust: LayerUniform,
+
         dust_floor: f32,
         dust_gain: f32,
         glare: f32,
         per_falloff: f32,
-        padding: Vec2,
-        cutoff: f32,
-        // Of the contraction, for each unit of fade below the onset.
-        per_fade: f32,
     }
 }
 
 /// Brings the dust's neutral grey to 1, and leaves room for bright motes above it.
 const DUST_GAIN: f32 = 4.0;
 
+bitflags::bitflags! {
+    #[derive(Clone, Copy)]
+    struct Switches: u32 {
+        const CONTRACT = 1;
+        const END_TINT = 1 << 1;
+        /// The mesh says where its source is.
+        const ALONG_SPINE = 1 << 2;
+        /// It brightens toward its source.
+        const GLARE = 1 << 3;
+        /// The mesh is solids of lit air.
+        const SOLID = 1 << 4;
+        /// One of them has more than eight faces.
+        const MANY_FACES = 1 << 5;
+        /// Their light thins with distance from its source.
+        const FALLOFF = 1 << 6;
+    }
+}
+
 static PROGRAM: Program = Program {
     name: "shaft",
     wgsl: concat!(include_str!("solid.wgsl"), include_str!("shaft.wgsl")),
     uniform: ShaftUniform::LAYOUT,
+    constants,
+    attributes,
+    varyings,
 };
+
+fn constants(own: u32) -> String {
+    flag_constants::<Switches>(own)
+        + &format!("const MOST_FACES = {MOST_FACES}u;\nconst SOLID_STRIDE = {SOLID_STRIDE}u;\n")
+}
+
+fn attributes(variant: &ShaderVariant) -> Attributes {
+    let own = Switches::from_bits_truncate(variant.own);
+    flags_where([
+        (Attributes::COLOR, true),
+        (Attributes::UV, variant.has(Features::BASE | Features::DETAIL)),
+        (Attributes::TRAVEL, own.contains(Switches::CONTRACT)),
+        (Attributes::ALONG, own.contains(Switches::END_TINT)),
+        (Attributes::ROW, own.contains(Switches::SOLID)),
+    ])
+}
+
+fn varyings(variant: &ShaderVariant) -> Vec<Varying> {
+    let own = Switches::from_bits_truncate(variant.own);
+    let (is_solid, has_dust) = (own.contains(Switches::SOLID), variant.has(Features::DETAIL));
+    vec![
+        // A solid's ratios to its planes.
+        Varying::new("ratios_a", 4, is_solid),
+        Varying::new("ratios_b", 4, is_solid),
+        Varying::new("ratios_c", 4, own.contains(Switches::MANY_FACES)),
+        Varying::new("to_camera", 3, is_solid),
+        // 1 on a solid's back, and −1 on its front.
+        Varying::new("side", 1, is_solid),
+        Varying::new("uv", 2, variant.has(Features::BASE)),
+        Varying::new("dust_uv", 2, has_dust),
+        Varying::new("dust_to_camera", 2, is_solid && has_dust),
+        Varying::factor("color", 3, true),
+        Varying::factor("open", 1, variant.has(Features::WALLS)),
+        Varying::new("diameter", 1, is_solid),
+        Varying::new("from_source", 3, own.contains(Switches::FALLOFF)),
+        // How far the way to the camera runs along the light.
+        Varying::new("toward_source", 1, is_solid && own.contains(Switches::GLARE)),
+    ]
+}
 
 impl Shaft {
     fn check_solid(&self) -> Result<(), Invalid> {
@@ -104,16 +170,29 @@ impl Shading for Shaft {
         &self.common
     }
 
-    fn features(&self, _: &Mesh) -> Features {
-        features_where([
-            (Features::SOLID, self.solid),
-            (Features::FALLOFF, self.solid && self.falloff.is_some()),
-            (Features::GLARE, self.glare > 0.0),
+    fn switches(&self, mesh: &Mesh) -> u32 {
+        flags_where([
+            (Switches::CONTRACT, self.travel().is_some()),
+            (Switches::END_TINT, self.end_tint.to_rgb() != Vec3::ONE),
+            (Switches::ALONG_SPINE, mesh.data().volume.is_some()),
+            (Switches::GLARE, self.glare > 0.0),
+            (Switches::SOLID, self.solid),
+            (Switches::MANY_FACES, self.solid && solids(mesh).is_ok_and(|solids| solids.most_faces > 8)),
+            (Switches::FALLOFF, self.solid && self.falloff.is_some()),
         ])
+        .bits()
+    }
+
+    fn fills_solids(&self) -> bool {
+        self.solid
     }
 
     fn outline(&self) -> Outline {
         Outline { masks: [Mask::of_light(&self.texture, self.wrap).filter(|_| !self.solid), None], least_alpha: None }
+    }
+
+    fn is_linear(&self, _: &Mesh) -> bool {
+        self.glare == 0.0 && self.end_tint.to_rgb() == Vec3::ONE && !self.solid
     }
 
     fn blend(&self) -> BlendState {
@@ -129,7 +208,7 @@ impl Shading for Shaft {
         clock_rates(self.dust.rates(1.0))
     }
 
-    fn write_uniform(&self, phases: &[Phase; CLOCKS], _: Conditions, bytes: &mut [u8]) {
+    fn write_uniform(&self, Moment { phases, .. }: Moment<'_>, bytes: &mut [u8]) {
         let uniform = ShaftUniform {
             dust: self.dust.uniform(phases),
             color: self.color.to_rgb() * self.intensity,
@@ -138,7 +217,6 @@ impl Shading for Shaft {
             onset: self.contraction_onset,
             // A late contraction is complete before the fade is, and leaves no slivers to shade.
             per_fade: per(self.contraction_onset * (0.75 + 0.25 * self.contraction_onset)),
-            padding: Vec2::ZERO,
             cutoff: self.cutoff,
             dust_floor: 1.0 - self.dust_amount,
             dust_gain: DUST_GAIN * self.dust_amount,
@@ -148,8 +226,18 @@ impl Shading for Shaft {
         write_prefix(bytes, &uniform);
     }
 
-    fn travel(&self) -> Option<(f32, &'static str)> {
-        (self.contraction > 0.0 && self.common.fades_with_distance()).then_some((-self.contraction, "contraction"))
+    fn travel(&self) -> Option<Travel> {
+        let contracts = self.contraction > 0.0 && self.common.fades_with_distance();
+        contracts.then_some(Travel { metres: -self.contraction, key: "contraction", repair: "hazer repair" })
+    }
+
+    fn moving_layers(&self) -> Vec<(&'static str, &Layer)> {
+        vec![("dust", &self.dust)]
+    }
+
+    fn added_light(&self) -> Option<AddedLight> {
+        let layers = vec![Layer::still(&self.texture, self.wrap)];
+        (!self.solid).then_some(AddedLight { layers, takes_vertex_color: true, takes_alpha: false })
     }
 
     fn peak(&self) -> f32 {

@@ -1,68 +1,48 @@
-// The tube is two layers, so it takes over late.
-const HANDOVER: vec2<f32> = vec2(0.25, 0.5);
+// A tube is seen along its length, where round clouds of dust would squash into rings.
+const SHELL_DUST_STRETCH: vec2<f32> = vec2(1.0, 0.12);
 
 // `head_on` is the cosine between the light's way and the way to the eye.
-fn glare(shaft: ShaftUniform, head_on: f32) -> f32 {
+fn glare(head_on: f32) -> f32 {
     let squared = saturate(head_on) * saturate(head_on);
-    return 1.0 + shaft.glare * squared * squared;
+    return 1.0 + look_glare() * squared * squared;
 }
 
-fn shade_vertex(
-    view: ViewUniform,
-    part: PartUniform,
-    instance: Instance,
-    contacts: Contacts,
-    vertex: Vertex,
-    table: texture_2d<f32>,
-) -> Varyings {
-    let shaft = part.look;
-    var pose = pose_vertex(view, part.card, instance, vertex, vec3(0.0), 0.0);
-    let fade = distance_fade(part.card, pose.eye_distance);
-    let retreat = saturate((shaft.onset - fade) * shaft.per_fade) * vertex.color.a * shaft.contraction;
-    var out = project(view, part.card, contacts, pose, -vertex.normal * retreat);
-    // A tube is seen along its length, where round clouds of dust would squash into rings.
-    let dust_uv = vertex.uv * select(vec2(1.0), vec2(1.0, 0.12), vertex.role == ROLE_SHELL);
-    out.uv = vec4(vertex.uv, layer_uv(shaft.dust, dust_uv, instance.phase, vec2(2.0, 1.0)));
+fn shade_vertex() -> Varyings {
+    var pose = pose_vertex();
+    let fade = distance_fade(pose.eye_distance);
+    let retreat = select(0.0, saturate((look_onset() - fade) * look_per_fade()) * look_contraction(), CONTRACT);
+    let place = pose.rest - pose.world_from_card * vertex.travel * retreat;
+    var out = project(pose, place);
+    out.uv = vertex.uv;
+    out.open = openness(place);
+    let stretch = select(vec2(1.0), SHELL_DUST_STRETCH, SHELLS && vertex.role == ROLE_SHELL);
+    out.dust_uv = layer_uv(look_dust(), vertex.uv * stretch, vec2(2.0, 1.0));
 
     // Light runs along a volume's spine, and down any other mesh.
-    let from_source = select(1.0 - pose.along, pose.along, VOLUME);
-    pose.axis = select(-pose.axis, pose.axis, VOLUME);
+    let run = select(1.0 - vertex.along, vertex.along, ALONG_SPINE);
+    pose.axis = select(-pose.axis, pose.axis, ALONG_SPINE);
     // A solid's faces are too large for glare per vertex.
-    let boost = select(1.0, glare(shaft, dot(pose.axis, pose.to_eye)), GLARE && !SOLID);
-    let tint = shaft.color * mix(vec3(1.0), shaft.end_tint, from_source) * instance.tint.rgb;
-    let left = max(fade - shaft.cutoff, 0.0) / (1.0 - shaft.cutoff);
-    let light = vertex.color.rgb * tint * (left * pose.shown * boost * instance.tint.a);
-    out.color = vec4(light_through_fog(light, out.fog_kept), 0.0);
+    let boost = select(1.0, glare(dot(pose.axis, pose.to_eye)), GLARE && !SOLID);
+    let tint = look_color() * select(vec3(1.0), mix(vec3(1.0), look_end_tint(), run), END_TINT) * instance.light;
+    let left = max(fade - look_cutoff(), 0.0) / (1.0 - look_cutoff());
+    out.color = light_through_fog(vertex.color * tint * (left * pose.shown * boost), place);
     if SOLID {
-        return measure_solid(view, shaft, instance, vertex, pose, table, out);
+        return measure_solid(pose, out);
     }
     return out;
 }
 
-fn shade_fragment(
-    view: ViewUniform,
-    part: PartUniform,
-    in: Varyings,
-    scene_z: f32,
-    base: texture_2d<f32>,
-    base_sampler: sampler,
-    detail: texture_2d<f32>,
-    detail_sampler: sampler,
-    ramp: texture_2d<f32>,
-    ramp_sampler: sampler,
-) -> vec4<f32> {
-    var light = in.color.rgb;
-    var dust_uv = in.uv.zw;
+fn shade_fragment() -> vec4<f32> {
+    var light = color * read_base(uv).rgb;
+    var dust_at = dust_uv;
     if SOLID {
-        let crossing = cross_solid(part.look, in);
-        light *= crossing.light;
-        dust_uv += crossing.dust_shift;
-    }
-    if BASE {
-        light *= read_base(base, base_sampler, in.uv.xy).rgb;
+        let share = share_in_solid();
+        light *= light_in_solid(share);
+        // The middle of the ray.
+        dust_at += dust_to_camera * (0.5 * side * share);
     }
     if DETAIL {
-        light *= part.look.dust_floor + part.look.dust_gain * read_detail(detail, detail_sampler, dust_uv).rgb;
+        light *= look_dust_floor() + look_dust_gain() * read_detail(dust_at).rgb;
     }
-    return emit(view, part.card, in, scene_z, light);
+    return emit(light, open);
 }

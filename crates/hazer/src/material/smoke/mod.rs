@@ -1,19 +1,19 @@
 //! Smoke, fire and steam on one card.
 
-use glam::Vec3;
+mod border;
 
-use super::common::per;
-use super::{Common, Conditions, Layer, LayerUniform, Shading, clock_rates, features_where, write_prefix};
-use crate::clock::{CLOCKS, Phase};
+use super::finding::{Fault, Finding};
+use super::shading::{AddedLight, Conditions, Moment, Shading, clock_rates, write_prefix};
+use super::{Common, Layer};
+use crate::basics::clock::{CLOCKS, Phase};
+use crate::basics::curve::per;
 use crate::geometry::Outline;
 use crate::params::{FRACTION, NOT_NEGATIVE, params};
-use crate::shader::{BlendState, Features, Program, gpu_struct};
+use crate::shader::{
+    Attributes, BlendState, Features, LayerUniform, Program, ShaderVariant, Varying, flag_constants, flags_where,
+    gpu_struct,
+};
 use crate::{Color, Mesh, Ramp, Texture, Wrap};
-
-/// How often a leaning plume sways.
-const GUST_HERTZ: f64 = 0.23;
-/// The steepest slope that wind gives a plume.
-const MOST_LEAN: f32 = 2.0;
 
 params! {
     /// Two moving layers, multiplied with each other and the vertex colour, and blended by alpha.
@@ -55,24 +55,84 @@ params! {
 
 gpu_struct! {
     struct SmokeUniform {
+        softness: f32,
+        dissolve: f32,
+
         base: LayerUniform,
         detail: LayerUniform,
         color: [f32; 4],
-        lean: Vec3,
-        gust: f32,
+
         erosion: f32,
-        softness: f32,
+        // One over the softness.
+        hardness: f32,
         warp: f32,
         additive: f32,
+
         // Per unit of the mesh's height.
         additive_loss: f32,
-        dissolve: f32,
-        padding_b: f32,
-        padding_a: f32,
     }
 }
 
-static PROGRAM: Program = Program { name: "smoke", wgsl: include_str!("smoke.wgsl"), uniform: SmokeUniform::LAYOUT };
+bitflags::bitflags! {
+    #[derive(Clone, Copy)]
+    struct Switches: u32 {
+        /// Erodes by its density.
+        const ERODE = 1;
+        /// The eroded edge softens toward the top.
+        const DISSOLVE = 1 << 1;
+        /// Takes density from brightness, as the textures have no alpha.
+        const DENSITY_IN_COLOR = 1 << 2;
+        /// Distorts the second layer by the first.
+        const WARP = 1 << 3;
+                /// It adds less toward the top.
+        const ADDITIVE_UNTIL = 1 << 4;
+        const IGNORE_ALPHA = 1 << 5;
+        const IGNORE_VERTEX_COLORS = 1 << 6;
+        /// Its alpha can pass 1, so its fades must apply after that is clamped.
+        const FADE_APART = 1 << 7;
+    }
+}
+
+static PROGRAM: Program = Program {
+    name: "smoke",
+    wgsl: include_str!("smoke.wgsl"),
+    uniform: SmokeUniform::LAYOUT,
+    constants: flag_constants::<Switches>,
+    attributes,
+    varyings,
+};
+
+fn attributes(variant: &ShaderVariant) -> Attributes {
+    let own = Switches::from_bits_truncate(variant.own);
+    flags_where([
+        (Attributes::UV, variant.has(Features::BASE | Features::DETAIL)),
+        (Attributes::COLOR | Attributes::ALPHA, !own.contains(Switches::IGNORE_VERTEX_COLORS)),
+        (Attributes::ALONG, own.intersects(Switches::DISSOLVE | Switches::ADDITIVE_UNTIL)),
+    ])
+}
+
+fn varyings(variant: &ShaderVariant) -> Vec<Varying> {
+    let own = Switches::from_bits_truncate(variant.own);
+    let has_atmosphere = variant.has(Features::ATMOSPHERE);
+    vec![
+        Varying::new("base_uv", 2, variant.has(Features::BASE)),
+        Varying::new("detail_uv", 2, variant.has(Features::DETAIL)),
+        Varying::factor("color", 3, true),
+        Varying::factor("opacity", 1, true),
+        // Vertex alpha, as what erosion eats into and what the ramp reads.
+        Varying::factor("outline", 1, own.contains(Switches::ERODE) || variant.has(Features::RAMP)),
+        // One over the width of the eroded edge.
+        Varying::factor("hardness", 1, own.contains(Switches::DISSOLVE)),
+        // How much it covers what is behind, rather than adding to it.
+        Varying::factor("covering", 1, own.contains(Switches::ADDITIVE_UNTIL)),
+        // What its fades leave.
+        Varying::factor("faded", 1, own.contains(Switches::FADE_APART)),
+        // What plain fog leaves, and what an atmosphere leaves and adds.
+        Varying::factor("fog_left", 1, variant.has(Features::FOG) && !has_atmosphere),
+        Varying::factor("fog_kept", 3, has_atmosphere),
+        Varying::new("fog_added", 3, has_atmosphere),
+    ]
+}
 
 impl Smoke {
     fn has_alpha(&self) -> bool {
@@ -89,16 +149,33 @@ impl Shading for Smoke {
         &self.common
     }
 
-    fn features(&self, _: &Mesh) -> Features {
-        features_where([
-            (Features::ERODE, self.erosion > 0.0),
-            (Features::DENSITY_IN_COLOR, !self.has_alpha()),
-            (Features::WARP, self.warp != 0.0),
-            (Features::PARTLY_ADDITIVE, self.additive > 0.0),
-            (Features::IGNORE_ALPHA, self.ignore_alpha),
-            (Features::IGNORE_VERTEX_COLORS, self.ignore_vertex_colors),
-            (Features::WIND, self.wind > 0.0),
+    fn switches(&self, mesh: &Mesh) -> u32 {
+        let data = mesh.data();
+        let fades = self.common.fades_with_distance() || self.common.edge_fade > 0.0 || !data.roles.is_empty();
+        flags_where([
+            (Switches::ERODE, self.erosion > 0.0),
+            (Switches::DISSOLVE, self.erosion > 0.0 && self.dissolve > 0.0),
+            (Switches::DENSITY_IN_COLOR, !self.has_alpha()),
+            (Switches::WARP, self.warp != 0.0),
+            (Switches::ADDITIVE_UNTIL, self.additive > 0.0 && self.additive_until.is_some()),
+            (Switches::IGNORE_ALPHA, self.ignore_alpha),
+            (Switches::IGNORE_VERTEX_COLORS, self.ignore_vertex_colors),
+            (Switches::FADE_APART, fades && !self.ignore_alpha && self.color.0.w * self.intensity > 1.001),
         ])
+        .bits()
+    }
+
+    fn glows_and_covers(&self) -> bool {
+        self.additive > 0.0
+    }
+
+    fn reads_texture_alpha(&self) -> bool {
+        true
+    }
+
+    /// A card has no depth, which shows from this steeply above.
+    fn handover(&self) -> [f32; 2] {
+        [0.3, 0.6]
     }
 
     fn outline(&self) -> Outline {
@@ -115,6 +192,10 @@ impl Shading for Smoke {
         }
         let masks = [self.base.mask(), self.detail.mask().filter(|_| self.warp == 0.0)];
         Outline { masks, least_alpha: (self.color.0.w * self.intensity >= 0.0).then_some(0.0) }
+    }
+
+    fn is_linear(&self, _: &Mesh) -> bool {
+        self.dissolve == 0.0 && self.additive_until.is_none()
     }
 
     fn outline_holds(&self, phases: &[Phase; CLOCKS], phase: f32) -> bool {
@@ -138,10 +219,10 @@ impl Shading for Smoke {
     fn rates(&self, conditions: Conditions) -> [f64; CLOCKS] {
         let haste = 1.0 + f64::from(self.lean(conditions).length());
         let layers = [&self.base, &self.detail].map(|layer| layer.rates(haste));
-        clock_rates(layers.into_iter().flatten().chain([GUST_HERTZ]))
+        clock_rates(layers.into_iter().flatten())
     }
 
-    fn write_uniform(&self, phases: &[Phase; CLOCKS], conditions: Conditions, bytes: &mut [u8]) {
+    fn write_uniform(&self, Moment { phases, .. }: Moment<'_>, bytes: &mut [u8]) {
         let uniform = SmokeUniform {
             base: self.base.uniform(phases),
             detail: self.detail.uniform(&phases[Layer::CLOCKS..]),
@@ -151,26 +232,49 @@ impl Shading for Smoke {
                 self.color.0 * self.intensity
             }
             .to_array(),
-            lean: self.lean(conditions),
-            gust: phases[2 * Layer::CLOCKS].cycles,
+            hardness: self.softness.max(1e-4).recip(),
             erosion: self.erosion,
             softness: self.softness.max(1e-4),
             dissolve: self.dissolve,
             warp: self.warp,
             additive: self.additive,
             additive_loss: self.additive_until.map_or(0.0, per),
-            ..Default::default()
         };
         write_prefix(bytes, &uniform);
     }
 
-    fn lean(&self, conditions: Conditions) -> Vec3 {
-        (conditions.wind * self.wind).clamp_length_max(MOST_LEAN)
+    fn wind(&self) -> f32 {
+        self.wind
     }
 
-    fn never_shows(&self) -> Option<(&'static str, &'static str)> {
-        (self.color.0.w == 0.0 && !self.ignore_alpha)
-            .then_some(("the fourth number of `color` is its opacity, and that is 0", "remove it, or raise it"))
+    fn needs_vertex_colors(&self) -> Option<&'static str> {
+        (self.erosion > 0.0 && !self.ignore_alpha && !self.ignore_vertex_colors).then_some("erosion")
+    }
+
+    fn needs_vertex_alpha(&self) -> Option<&'static str> {
+        // Painted smoke has nothing else to fade its border by.
+        let fades_by_it = self.additive < 1.0 && !self.has_alpha() && !self.ignore_alpha && !self.ignore_vertex_colors;
+        self.needs_vertex_colors().or(fades_by_it.then_some("smoke"))
+    }
+
+    fn moving_layers(&self) -> Vec<(&'static str, &Layer)> {
+        vec![("base", &self.base), ("detail", &self.detail)]
+    }
+
+    fn added_light(&self) -> Option<AddedLight> {
+        (self.additive == 1.0 && self.erosion == 0.0).then(|| AddedLight {
+            layers: vec![self.base.clone(), self.detail.clone()],
+            takes_vertex_color: !self.ignore_vertex_colors,
+            takes_alpha: !self.ignore_alpha,
+        })
+    }
+
+    fn own_findings(&self, mesh: &Mesh) -> Vec<Finding> {
+        let clear = (self.color.0.w == 0.0 && !self.ignore_alpha).then(|| {
+            Fault::NeverShows
+                .found("the fourth number of `color` is its opacity, and that is 0", "remove it, or raise it")
+        });
+        clear.into_iter().chain(border::hard_border(self, mesh)).collect()
     }
 
     fn peak(&self) -> f32 {

@@ -1,32 +1,35 @@
-// A card has no depth, which shows from this steeply above.
-const HANDOVER: vec2<f32> = vec2(0.3, 0.6);
-
-fn shade_vertex(
-    view: ViewUniform,
-    part: PartUniform,
-    instance: Instance,
-    contacts: Contacts,
-    vertex: Vertex,
-    table: texture_2d<f32>,
-) -> Varyings {
-    let smoke = part.look;
-    let pose = pose_vertex(view, part.card, instance, vertex, smoke.lean, smoke.gust);
-    var out = project(view, part.card, contacts, pose, vec3(0.0));
+fn shade_vertex() -> Varyings {
+    let pose = pose_vertex();
+    var out = project(pose, pose.rest);
     // Puffs stay round from above and below. Only eroded smoke has no outline in its textures to keep.
-    let uv = vertex.uv * vec2(1.0, select(1.0, pose.foreshortening, ERODE));
-    out.uv = vec4(
-        layer_uv(smoke.base, uv, instance.phase, vec2(2.0, 1.0)),
-        layer_uv(smoke.detail, uv, instance.phase, vec2(-3.0, 2.0)),
-    );
-    let paint = select(vertex.color, vec4(1.0), IGNORE_VERTEX_COLORS);
+    let is_tilted_card = ERODE && VOLUME && TURNS && vertex.role == ROLE_CARD;
+    let uv = vertex.uv * vec2(1.0, select(1.0, stance.foreshortening, is_tilted_card));
+    out.base_uv = layer_uv(look_base(), uv, vec2(2.0, 1.0));
+    out.detail_uv = layer_uv(look_detail(), uv, vec2(-3.0, 2.0));
+
+    let paint = select(vec4(vertex.color, vertex.alpha), vec4(1.0), IGNORE_VERTEX_COLORS);
+    let tint = look_color() * vec4(instance.light / select(instance.intensity, 1.0, instance.intensity == 0.0), instance.intensity);
+    out.color = tint.rgb * paint.rgb;
+    out.outline = paint.a;
     // Eroded smoke reads vertex alpha as its outline, not as its opacity.
-    out.color = smoke.color * instance.tint * vec4(paint.rgb, select(paint.a, 1.0, ERODE || IGNORE_ALPHA));
-    out.smoke = vec4(
-        paint.a,
-        pose.shown * distance_fade(part.card, pose.eye_distance),
-        1.0 - smoke.additive * saturate(1.0 - pose.along * smoke.additive_loss),
-        1.0 / (smoke.softness + smoke.dissolve * pose.along * pose.along * pose.along),
-    );
+    out.opacity = tint.a * select(paint.a, 1.0, ERODE || IGNORE_ALPHA);
+    out.faded = pose.shown * distance_fade(pose.eye_distance);
+    if !FADE_APART {
+        out.opacity *= out.faded;
+    }
+    // Behind a wall the full opacity counts, so that no faint vertex lets smoke reach past it.
+    let open = min(openness(pose.rest), 1.0);
+    out.opacity = open * select(out.opacity, max(tint.a, out.opacity), open < 0.0);
+
+    let along = vertex.along;
+    out.covering = 1.0 - look_additive() * saturate(1.0 - along * look_additive_loss());
+    out.hardness = 1.0 / (look_softness() + look_dissolve() * along * along * along);
+    if FOG {
+        let fog = fog_at(length(pose.rest));
+        out.fog_kept = fog.kept;
+        out.fog_added = fog.added;
+        out.fog_left = fog.kept.g;
+    }
     return out;
 }
 
@@ -34,55 +37,37 @@ fn density(texel: vec4<f32>) -> f32 {
     return select(texel.a, texel.g, DENSITY_IN_COLOR);
 }
 
-fn shade_fragment(
-    view: ViewUniform,
-    part: PartUniform,
-    in: Varyings,
-    scene_z: f32,
-    base: texture_2d<f32>,
-    base_sampler: sampler,
-    detail: texture_2d<f32>,
-    detail_sampler: sampler,
-    ramp: texture_2d<f32>,
-    ramp_sampler: sampler,
-) -> vec4<f32> {
-    var layers = vec4(1.0);
-    if BASE {
-        layers = read_base(base, base_sampler, in.uv.xy);
+fn smoke_in_fog(light: vec3<f32>, alpha: f32) -> vec3<f32> {
+    if ATMOSPHERE {
+        return max(light * fog_kept + alpha * fog_added, vec3(0.0));
     }
-    if DETAIL {
-        var uv = in.uv.zw;
-        if WARP {
-            uv += (density(layers) - 0.5) * part.look.warp;
-        }
-        layers *= read_detail(detail, detail_sampler, uv);
+    if FOG {
+        return mix(alpha * view.fog_color.rgb, light, saturate(fog_left));
     }
+    return light;
+}
+
+fn shade_fragment() -> vec4<f32> {
+    var layers = read_base(base_uv);
+    layers *= read_detail(detail_uv + select(0.0, (density(layers) - 0.5) * look_warp(), WARP));
 
     let thick = density(layers);
-    var body = in.smoke.x * thick;
+    var body = outline * thick;
     if ERODE {
-        body = in.smoke.x - part.look.erosion * (1.0 - thick);
-        let edge = saturate(body * in.smoke.w);
-        layers.a = edge * edge * (3.0 - 2.0 * edge);
+        body = outline - look_erosion() * (1.0 - thick);
+        layers.a = smoothstep(0.0, 1.0, body * select(look_hardness(), hardness, DISSOLVE));
     }
     if RAMP {
         // Brightness that served as density must not darken the ramp as well.
         layers = vec4(select(layers.rgb, vec3(1.0), DENSITY_IN_COLOR), layers.a);
-        layers *= textureSampleLevel(ramp, ramp_sampler, vec2(body, 0.5), 0.0);
+        layers *= textureSampleLevel(ramp_texture, ramp_sampler, vec2(body, 0.5), 0.0);
     }
 
-    let color = select(layers, vec4(layers.rgb, 1.0), IGNORE_ALPHA) * in.color;
-    var alpha = saturate(color.a) * clearance(view, part.card, in, scene_z);
-    if DISTANCE_FADE || EDGE_FADE || VOLUME {
-        // Multisampling reads varyings from outside the triangle.
-        alpha *= saturate(in.smoke.y);
+    // Multisampling reads varyings from outside the triangle, so each share is clamped.
+    var alpha = saturate(select(layers.a, 1.0, IGNORE_ALPHA) * opacity) * saturate(faded) * clearance();
+    let light = premultiply(layers.rgb * color, alpha);
+    if GLOWS_AND_COVERS {
+        alpha *= select(1.0 - look_additive(), saturate(covering), ADDITIVE_UNTIL);
     }
-    var light = premultiply(color.rgb, alpha);
-    if PARTLY_ADDITIVE {
-        alpha *= saturate(in.smoke.z);
-    }
-    if FOG {
-        light = max(light * in.fog_kept + alpha * in.fog_added, vec3(0.0));
-    }
-    return vec4(dithered(light, in.position.xy), alpha);
+    return vec4(dithered(smoke_in_fog(light, alpha)), alpha);
 }

@@ -1,0 +1,136 @@
+//! The phone model: a Mali-G57's cycles for a vertex and a pixel, times their counts in a view.
+//!
+//! The cycles are what Mesa's compiler for that chip reports. This program runs itself under a
+//! launcher that puts that driver in place, once for each shader, and reads the reports.
+
+use std::path::Path;
+use std::process::Command;
+
+use hazer::{Effect, Placement, Preset, Scene};
+use hazer_bench::{Result, SIZE};
+use hazer_studio::{Gpu, Viewer, ViewerOptions, wgpu};
+
+use crate::smoke;
+
+/// The flag with which it compiles one subject.
+pub const COMPILE: &str = "--compile";
+const BILLBOARD: &str = "billboard";
+const BAKED_HALL: &str = "baked-hall";
+/// Conformance scenes that are ShadowGun's three effects as they were.
+const ORIGINALS: [&str; 3] = ["smoke-moving", "shaft-near", "glow-rising"];
+
+struct Cycles {
+    vertex: f64,
+    pixel: f64,
+    spills: bool,
+}
+
+/// A scene with one part: `PRESET/PART`, an original, or the baked hall.
+fn scene(subject: &str) -> Result<Scene> {
+    let alone = |effect| Scene { effects: vec![effect], objects: vec![(0, Placement::default())], ..Scene::default() };
+    if let Some((preset, name)) = subject.split_once('/') {
+        let preset = Preset::named(preset).ok_or("no such preset")?;
+        let parts = preset.effect().parts.into_iter().filter(|part| part.name == name).collect();
+        return Ok(Scene { camera: preset.camera().into(), ..alone(Effect { parts }) });
+    }
+    if subject == BAKED_HALL {
+        let light = hazer_bake::bake(&hazer_bench::hall()?, &Default::default(), &|_| ())?.lights.remove(0);
+        return Ok(Scene { camera: crate::shafts::HALL_VIEW.into(), ..alone(Effect::new(light.material, light.mesh)) });
+    }
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../tests/conformance/{subject}.toml"));
+    Ok(hazer_io::load_scene(&path, &mut hazer_io::Disk)?.scene)
+}
+
+pub fn compile(subject: &str) -> Result {
+    let gpu = Gpu::open(wgpu::Backends::GL)?;
+    if subject == BILLBOARD {
+        compile_billboard(&gpu.device);
+        return Ok(());
+    }
+    let mut viewer = Viewer::new(&gpu, &scene(subject)?, None, ViewerOptions::sized(64, 64))?;
+    // Drawing has the driver compile a vertex shader a second time, which may come out dearer.
+    viewer.picture(&viewer.camera(0.0, None), 0.3)?;
+    Ok(())
+}
+
+fn compile_billboard(device: &wgpu::Device) {
+    let module = &device.create_shader_module(wgpu::include_wgsl!("billboard.wgsl"));
+    let attributes = &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4];
+    let buffers = &[wgpu::VertexBufferLayout { array_stride: 48, step_mode: Default::default(), attributes }];
+    let targets = &[Some(wgpu::TextureFormat::Rgba8UnormSrgb.into())];
+    _ = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: None,
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets,
+        }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    });
+}
+
+fn cycles(launcher: &str, subject: &str) -> Result<Cycles> {
+    let output = Command::new(launcher).arg(std::env::current_exe()?).args([COMPILE, subject]).output()?;
+    let text = String::from_utf8_lossy(&output.stderr);
+    // As in `SHADER-DB: MESA_SHADER_POSITION shader: 69 inst, 13.000000 cycles, ... 0:0 spills:fills`.
+    let reports: Vec<&str> =
+        text.lines().filter(|line| line.contains("SHADER-DB") && !line.contains("COMPUTE")).collect();
+    let of = |report: &str| {
+        report.split(", ").find_map(|item| item.strip_suffix(" cycles")?.parse::<f64>().ok()).unwrap_or(f64::NAN)
+    };
+    let [position, varying, fragment, ..] = reports[..] else {
+        return Err(format!("the driver reported no shaders:\n{text}").into());
+    };
+    let compiled_again = reports.windows(2).filter(|pair| pair[0] == position).map(|pair| of(pair[1]));
+    Ok(Cycles {
+        vertex: of(position) + compiled_again.fold(0.0, f64::max),
+        pixel: of(fragment),
+        spills: [position, varying, fragment].iter().any(|report| !report.contains(" 0:0 spills")),
+    })
+}
+
+/// Prints a row, and returns its total of cycles.
+fn row(name: &str, Cycles { vertex, pixel, spills }: &Cycles, vertices: f64, fragments: f64) -> f64 {
+    let total = vertex * vertices + pixel * fragments;
+    println!(
+        "| {name} | {vertex} | {pixel} | {} | {vertices:.0} | {fragments:.0} | {:.0} |",
+        if *spills { "Yes" } else { "No" },
+        total / 1000.0
+    );
+    total
+}
+
+pub fn model(launcher: &str) -> Result {
+    println!(
+        "| Mali-G57 | Cycles a vertex | Cycles a pixel | Spills | Vertices | Fragments | Thousand cycles |\n|---|---|---|---|---|---|---|"
+    );
+    let gpu = Gpu::open(wgpu::Backends::all())?;
+    let parts = Preset::ALL
+        .iter()
+        .flat_map(|preset| preset.recipe().into_iter().map(|part| format!("{}/{}", preset.name(), part.name)));
+    let mut plume = f64::NAN;
+    for subject in ORIGINALS.map(String::from).into_iter().chain(parts).chain([BAKED_HALL.into()]) {
+        let mut viewer = Viewer::new(&gpu, &scene(&subject)?, None, ViewerOptions::sized(SIZE[0], SIZE[1]))?;
+        viewer.stage.set_time(0.3);
+        let cost = viewer.profile(&viewer.view(&viewer.camera(0.0, None)))?.total;
+        let total =
+            row(&format!("`{subject}`"), &cycles(launcher, &subject)?, cost.vertices as f64, cost.fragments as f64);
+        if subject.starts_with("plume/") {
+            plume = total;
+        }
+    }
+    let (billboard, mut ratios) = (cycles(launcher, BILLBOARD)?, Vec::new());
+    for (count, fragments) in smoke::billboard_fragments()? {
+        let total = row(&format!("{count} billboards"), &billboard, 4.0 * f64::from(count), fragments);
+        ratios.push(format!("{:.1}× cheaper than {count} billboards", total / plume));
+    }
+    println!("\nThe plume is {}.", ratios.join(", and "));
+    Ok(())
+}

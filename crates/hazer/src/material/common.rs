@@ -1,0 +1,118 @@
+//! What all three effects share: facing, fades and output.
+
+use crate::basics::choice;
+use crate::params::{Field, NOT_NEGATIVE, Slot, params};
+use crate::shader::{CardUniform, FAR_FADE_METRES, Features, flags_where};
+use crate::{ColorSpace, Mesh};
+
+choice! {
+    /// How cards turn to the viewer. A card is modelled in the XY plane.
+    pub enum Facing {
+        /// They stay as modelled.
+        Fixed = "fixed",
+        /// They face the camera's position, and ignore its roll.
+        Camera = "camera",
+        /// They turn about the world's vertical.
+        Upright = "upright",
+        /// They turn about the object's Y axis, or a generated shape's own axis.
+        Axis = "axis",
+    }
+}
+
+params! {
+    /// The parameters that every material has. In files they stand beside the effect's own.
+    pub struct Common {
+        /// Fades out when nearer than this. 0 is no near fade.
+        fade_near: f32 = 0.0, "m", NOT_NEGATIVE;
+        /// Fades out over the 5 m beyond this.
+        fade_far: Option<f32> = None, "m", NOT_NEGATIVE;
+        /// How cards turn to the viewer. `camera` faces it, `upright` turns about the vertical,
+        /// and `axis` about the object's Y axis or a generated shape's own.
+        facing: Facing = Facing::Fixed;
+        /// Fades out within this angle of edge-on.
+        edge_fade: f32 = 0.0, "°", 0.0..=90.0;
+        /// The shape of that fade: a power of the angle's sine. Higher fades sooner.
+        edge_power: f32 = 2.0, "", 0.1..=32.0;
+        /// Draws this much nearer, at the same size on screen. It keeps a glow out of its wall.
+        toward_camera: f32 = 0.0, "m", NOT_NEGATIVE;
+        /// Moves a turning card this share of the way to the camera, where it looks larger.
+        viewer_offset: f32 = 0.0, "", -10.0..=0.95;
+        /// Fades out this near to a floor or wall. It uses the object's `contacts`, and no depth
+        /// texture.
+        contact_fade: f32 = 0.0, "m", NOT_NEGATIVE;
+        /// Shows nothing behind a floor or wall, where `contact_fade` alone shows both its sides.
+        stop_at_walls: bool = false;
+        /// Fades out this near to whatever is behind. It costs a texture read, and does nothing
+        /// where the host gives no depth texture.
+        depth_fade: f32 = 0.0, "m", NOT_NEGATIVE;
+        /// Multiplies every distance here by the object's scale, so that a copy of any size looks alike.
+        scale_distances: bool = false;
+        /// Hides 8-bit banding in faint noise.
+        dither: bool = false;
+        /// Gives every copy its own phase. An object's `phase` overrides it.
+        desync: bool = false;
+        /// Shines through the view's distance fog.
+        ignore_fog: bool = false;
+        /// The space that the numbers were tuned in. Without it, the scene's.
+        color_space: Option<ColorSpace> = None;
+    }
+}
+
+impl Field for Common {
+    fn slot(&mut self) -> Slot<'_> {
+        Slot::Flat(self)
+    }
+}
+
+impl Common {
+    pub(crate) fn fades_with_distance(&self) -> bool {
+        self.fade_near > 0.0 || self.fade_far.is_some()
+    }
+
+    /// The most that the distance fade leaves between two distances.
+    /// Twin of `distance_fade` in WGSL.
+    #[inline]
+    pub(crate) fn distance_fade(&self, [nearest, farthest]: [f32; 2]) -> f32 {
+        let near = if farthest < self.fade_near { farthest / self.fade_near } else { 1.0 };
+        let beyond = self.fade_far.map_or(0.0, |far| (nearest - far) / FAR_FADE_METRES);
+        near.powi(4) * (1.0 - beyond.clamp(0.0, 1.0)).powi(2)
+    }
+
+    pub(crate) fn features(&self, stage: ColorSpace) -> Features {
+        let is_gamma = self.color_space == Some(ColorSpace::Gamma);
+        flags_where([
+            (Features::FACE_CAMERA, self.facing == Facing::Camera),
+            (Features::FACE_UPRIGHT, self.facing == Facing::Upright),
+            (Features::FACE_AXIS, self.facing == Facing::Axis),
+            (Features::EDGE_FADE, self.edge_fade > 0.0),
+            (Features::NEAR_FADE, self.fade_near > 0.0),
+            (Features::FAR_FADE, self.fade_far.is_some()),
+            (Features::TOWARD_CAMERA, self.toward_camera > 0.0),
+            (Features::VIEWER_OFFSET, self.viewer_offset != 0.0),
+            (Features::SIZED, self.scale_distances),
+            (Features::CONTACT, self.contact_fade > 0.0 && !self.stop_at_walls),
+            (Features::WALLS, self.contact_fade > 0.0 && self.stop_at_walls),
+            (Features::DEPTH_FADE, self.depth_fade > 0.0),
+            (Features::DITHER, self.dither),
+            (Features::FOG, !self.ignore_fog),
+            (Features::DECODE_OUTPUT, is_gamma && stage == ColorSpace::Linear),
+            (Features::GAMMA_TARGET, stage == ColorSpace::Gamma),
+        ])
+    }
+
+    /// The uniform, but for its `gust`.
+    pub(crate) fn uniform(&self, mesh: &Mesh) -> CardUniform {
+        let spine = mesh.spine();
+        CardUniform {
+            spine: spine.end - spine.start,
+            viewer_offset: self.viewer_offset,
+            per_fade_near: self.fade_near.max(1e-20).recip(),
+            fade_far: self.fade_far.unwrap_or_default(),
+            edge_sine: self.edge_fade.to_radians().sin().max(1e-4),
+            edge_power: self.edge_power,
+            toward_camera: self.toward_camera,
+            depth_fade: self.depth_fade,
+            ..Default::default()
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! The triangles that an effect is drawn on.
+
+mod edit;
+pub(crate) mod pieces;
+
+use std::any::Any;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+#[cfg(feature = "reflect")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::limits::ANY;
+use crate::{Bounds, Invalid, limits};
+
+/// A mesh as plain arrays. An empty array means that the attribute is absent.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+pub struct MeshData {
+    /// Positions in metres.
+    pub positions: Vec<Vec3>,
+    /// The directions that vertices contract or grow along, used at their own length.
+    pub normals: Vec<Vec3>,
+    /// Texture coordinates, origin at the top left.
+    pub uvs: Vec<Vec2>,
+    /// Vertex colours; white when absent. They carry data, and are never colour-converted.
+    pub colors: Vec<Vec4>,
+    /// Whether the source of `colors` had no alpha, so that it was filled with 1.
+    pub alpha_missing: bool,
+    /// The point that each vertex turns about when its material faces the camera; the origin
+    /// when absent.
+    pub pivots: Vec<Vec3>,
+    /// Each vertex's part in a mesh that stands for a volume; all [`Role::Card`] when absent.
+    pub roles: Vec<Role>,
+    /// Three vertex indices a triangle.
+    pub indices: Vec<u32>,
+    /// The volume that the mesh stands for, if it does.
+    pub volume: Option<Volume>,
+}
+
+/// How a vertex responds to the camera.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Role {
+    /// Turns as its material's `facing` says. In a volume, it shows from the side.
+    #[default]
+    Card,
+    /// Never turns, and fades when nearly edge-on. In a volume, it takes over from the card
+    /// end-on and from inside.
+    Cap,
+    /// As a cap, but on a tube around the volume, so it also fades toward its silhouette.
+    Shell,
+    /// Never turns, and fades by the distance to its pivot, so that all the vertices that share a
+    /// pivot contract together.
+    Sheet,
+}
+
+impl Role {
+    /// Every role, in the order of its number in the shader and in files.
+    pub const ALL: [Self; 4] = [Self::Card, Self::Cap, Self::Shell, Self::Sheet];
+}
+
+/// A tapering tube in object space. Its card turns about the line from `start` to `end`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Volume {
+    /// The source: a plume's foot or a beam's lamp.
+    pub start: Vec3,
+    /// The far end.
+    pub end: Vec3,
+    /// The radius at the start and at the end.
+    pub radii: [f32; 2],
+    /// For a tube that is not round: the half-axes of its section, for a card of half-width 1.
+    pub section: Option<[Vec3; 2]>,
+}
+
+/// A checked mesh that effects share. Clones are cheap, and take no more GPU memory.
+#[derive(Clone, Debug)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "MeshData", into = "MeshData")
+)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)
+)]
+pub struct Mesh(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    data: MeshData,
+    bounds: Bounds,
+    /// What others have made of it and still hold.
+    derived: Mutex<Vec<Weak<dyn Any + Send + Sync>>>,
+}
+
+/// One vertex, with what its mesh lacks filled in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Corner {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub uv: Vec2,
+    pub color: Vec4,
+    pub pivot: Vec3,
+    pub role: Role,
+    /// The normal of the triangles around it.
+    pub surface: Vec3,
+}
+
+impl TryFrom<MeshData> for Mesh {
+    type Error = Invalid;
+
+    fn try_from(data: MeshData) -> Result<Self, Invalid> {
+        Self::new(data)
+    }
+}
+
+impl From<Mesh> for MeshData {
+    fn from(mesh: Mesh) -> Self {
+        mesh.data().clone()
+    }
+}
+
+impl Mesh {
+    /// Checks that the arrays fit each other and the [`limits`], and that every number is finite.
+    pub fn new(data: MeshData) -> Result<Self, Invalid> {
+        let count = data.positions.len();
+        Invalid::unless_within("vertex count", [count as f64], &(3.0..=limits::MESH_VERTICES as f64))?;
+        let triangles = (data.indices.len() / 3) as f64;
+        Invalid::unless_within("triangle count", [triangles], &(1.0..=limits::MESH_TRIANGLES as f64))?;
+        if !data.indices.len().is_multiple_of(3) {
+            return Err(Invalid::new("indices", "must come in threes"));
+        }
+        Invalid::unless_within("indices", data.indices.iter().copied(), &(0.0..=(count - 1) as f64))?;
+
+        let volume = data.volume.iter().flat_map(|volume| {
+            let [a, b] = volume.section.unwrap_or_default();
+            [volume.start, volume.end, a, b, Vec2::from(volume.radii).extend(0.0)]
+        });
+        Invalid::unless_within("volume", volume.flat_map(|v| v.to_array()), &ANY)?;
+        for (key, length, numbers) in [
+            ("positions", count, bytemuck::cast_slice(&data.positions)),
+            ("normals", data.normals.len(), bytemuck::cast_slice(&data.normals)),
+            ("uvs", data.uvs.len(), bytemuck::cast_slice(&data.uvs)),
+            ("colors", data.colors.len(), bytemuck::cast_slice(&data.colors)),
+            ("pivots", data.pivots.len(), bytemuck::cast_slice(&data.pivots)),
+            ("roles", data.roles.len(), &[] as &[f32]),
+        ] {
+            if length != 0 && length != count {
+                let problem = format!("must be empty or have {count} entries, but has {length}");
+                return Err(Invalid::new(key, problem));
+            }
+            Invalid::unless_within(key, numbers.iter().copied(), &ANY)?;
+        }
+        let bounds = Bounds::around(data.positions.iter().copied()).expect("the count was checked");
+        Ok(Self(Arc::new(Shared { data, bounds, derived: Mutex::default() })))
+    }
+
+    /// The arrays.
+    pub fn data(&self) -> &MeshData {
+        &self.0.data
+    }
+
+    /// Whether any vertex has a direction to move along.
+    pub fn has_normals(&self) -> bool {
+        self.data().normals.iter().any(|&normal| normal != Vec3::ZERO)
+    }
+
+    /// The box around the vertices before they move.
+    pub fn bounds(&self) -> Bounds {
+        self.0.bounds
+    }
+
+    /// Something made of this mesh that `fits`, if anyone still holds one; otherwise what `make` gives.
+    pub(crate) fn derived<T: Any + Send + Sync>(&self, fits: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> Arc<T> {
+        let known = || self.0.derived.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = known().iter().filter_map(|made| made.upgrade()?.downcast().ok()).find(|made| fits(made));
+        found.unwrap_or_else(|| {
+            let made = Arc::new(make());
+            let mut known = known();
+            known.retain(|made| made.strong_count() > 0);
+            known.push(Arc::downgrade(&made) as Weak<_>);
+            made
+        })
+    }
+
+    /// Whether all triangles have one vertex blue each, so that a blinking lamp is on or off whole.
+    pub(crate) fn has_even_blue(&self) -> bool {
+        let blue = |index: u32| self.data().colors.get(index as usize).map(|color| color.z);
+        self.data().indices.as_chunks::<3>().0.iter().all(|&[a, b, c]| blue(a) == blue(b) && blue(a) == blue(c))
+    }
+
+    /// Every vertex, with its surface normal.
+    pub(crate) fn vertices(&self) -> Vec<Corner> {
+        let data = self.data();
+        let mut surfaces = vec![Vec3::ZERO; data.positions.len()];
+        for triangle in data.indices.as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|index| data.positions[index as usize]);
+            let area = (b - a).cross(c - a);
+            for &index in triangle {
+                // Cards are two-sided, so opposite windings must not cancel.
+                let sum = &mut surfaces[index as usize];
+                *sum += if sum.dot(area) < 0.0 { -area } else { area };
+            }
+        }
+        let with_surface =
+            |(index, surface): (usize, Vec3)| Corner { surface: surface.normalize_or(Vec3::Z), ..self.vertex(index) };
+        surfaces.into_iter().enumerate().map(with_surface).collect()
+    }
+
+    /// One vertex, without its surface normal.
+    pub(crate) fn vertex(&self, index: usize) -> Corner {
+        let data = self.data();
+        Corner {
+            position: data.positions[index],
+            normal: data.normals.get(index).copied().unwrap_or_default(),
+            uv: data.uvs.get(index).copied().unwrap_or_default(),
+            color: data.colors.get(index).copied().unwrap_or(Vec4::ONE),
+            pivot: data.pivots.get(index).copied().unwrap_or_default(),
+            role: data.roles.get(index).copied().unwrap_or_default(),
+            surface: Vec3::Z,
+        }
+    }
+
+    /// The line that gradients, wind and `facing = "axis"` follow: the volume's, or up the mesh.
+    pub(crate) fn spine(&self) -> Volume {
+        let Bounds { min, max } = self.bounds();
+        let upright = Volume {
+            start: Vec3::Y * min.y,
+            end: Vec3::Y * if max.y - min.y > 1e-3 { max.y } else { min.y + 1.0 },
+            radii: [0.0; 2],
+            section: None,
+        };
+        self.data().volume.filter(|volume| volume.start.distance(volume.end) > 1e-4).unwrap_or(upright)
+    }
+}
+
+impl PartialEq for Mesh {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}

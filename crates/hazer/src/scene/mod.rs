@@ -1,0 +1,214 @@
+//! A scene, as a file describes it.
+
+mod contact;
+pub mod level;
+mod path;
+
+pub use contact::Surfaces;
+use glam::{Affine3A, EulerRot, Quat, Vec3};
+pub use level::Level;
+pub use path::CameraPath;
+
+use crate::params::{NOT_NEGATIVE, params};
+use crate::stage::PreparedEffect;
+use crate::{Color, ColorSpace, Effect, Fog, Invalid, ObjectId, Placement, Plane, Stage, StageError, limits};
+
+/// Effects, their places, and how to look at them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    /// What holds for the whole scene.
+    pub settings: SceneSettings,
+    /// How `hazer render` draws the level.
+    pub preview: Preview,
+    /// What `hazer profile` holds it to.
+    pub budget: Budget,
+    /// Distance fog.
+    pub fog: Option<Fog>,
+    /// The camera. Without keys, the scene is framed.
+    pub camera: CameraPath,
+    /// The vertical field of view, in degrees, with which a scene without a camera is framed.
+    pub framing_fov: Option<f32>,
+    /// The distinct effects.
+    pub effects: Vec<Effect>,
+    /// The objects in file order, each with its index in `effects`.
+    pub objects: Vec<(usize, Placement)>,
+}
+
+params! {
+    /// The plain keys at the top of a scene file.
+    pub struct SceneSettings {
+        /// `linear` decodes textures from sRGB, blends in linear light and encodes the picture.
+        /// `gamma` converts nothing.
+        color_space: ColorSpace = ColorSpace::Linear;
+        /// The colour behind everything.
+        background: Color = Color::BLACK;
+        /// Leans and hurries smoke whose material has `wind`.
+        wind: Vec3 = Vec3::ZERO, "m/s";
+        /// The direction in which sunlight travels, for the preview and for baking. Zero leaves the
+        /// level's own sun.
+        sun: Vec3 = Vec3::ZERO;
+        /// Slows every glow that needs it to three flashes a second.
+        reduced_flashing: bool = false;
+    }
+}
+
+params! {
+    /// How the level preview is drawn. A game's own renderer ignores it.
+    pub struct Preview {
+        /// The light that reaches every surface.
+        ambient: Color = Color::rgb(0.25, 0.26, 0.3), "", NOT_NEGATIVE;
+        /// Samples a pixel: 1, or 4 for smooth edges.
+        samples: u32 = 1, "", 1.0..=4.0;
+    }
+    check Preview::check_samples;
+}
+
+params! {
+    /// The plain keys of an object in a scene file.
+    pub struct ObjectSettings {
+        /// Where its origin stands.
+        position: Vec3 = Vec3::ZERO, "m";
+        /// Turns it about X, Y and Z. The matrix is Ry·Rx·Rz.
+        rotation: Vec3 = Vec3::ZERO, "°";
+        /// Stretches it. A negative factor mirrors it.
+        scale: Vec3 = Vec3::ONE, "×";
+        /// Multiplies its colour.
+        tint: Color = Color::WHITE;
+        /// Multiplies a shaft's or glow's light, and smoke's opacity.
+        intensity: f32 = 1.0;
+        /// Its offset in every cycle, as a fraction. Lamps at 0 and 0.5 alternate.
+        phase: Option<f32> = None;
+        /// Sorts it as if it were this much nearer. A higher one is drawn on top.
+        order: f32 = 0.0, "m";
+    }
+}
+
+params! {
+    /// A plane in an object's `contacts`.
+    pub struct ContactSettings {
+        /// A point on the plane, in the world.
+        point: Vec3 = Vec3::ZERO, "m";
+        /// The direction that the plane faces.
+        normal: Vec3 = Vec3::Y;
+    }
+    check ContactSettings::check_normal;
+}
+
+params! {
+    /// The most that one view may cost. `hazer profile` exits with 1 past any of these.
+    pub struct Budget {
+        /// Fragments shaded.
+        fragments: Option<f32> = None, "", 0.0..=1e15;
+        /// Fragments shaded for each pixel of the picture.
+        layers: Option<f32> = None, "", NOT_NEGATIVE;
+        /// Fragments shaded for the worst pixel.
+        peak_layers: Option<f32> = None, "", NOT_NEGATIVE;
+        /// Draw calls.
+        draws: Option<f32> = None, "", NOT_NEGATIVE;
+    }
+}
+
+impl ObjectSettings {
+    /// `rotation` as a quaternion.
+    pub fn orientation(&self) -> Quat {
+        let turn = self.rotation.map(f32::to_radians);
+        Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z)
+    }
+
+    /// The placement that these keys describe, without contacts.
+    pub fn placement(&self) -> Placement {
+        Placement {
+            transform: Affine3A::from_scale_rotation_translation(self.scale, self.orientation(), self.position),
+            tint: self.tint,
+            intensity: self.intensity,
+            phase: self.phase,
+            order: self.order,
+            ..Placement::default()
+        }
+    }
+}
+
+impl ContactSettings {
+    /// The plane, unless the normal is zero.
+    pub fn plane(&self) -> Option<Plane> {
+        Plane::new(self.point, self.normal)
+    }
+
+    fn check_normal(&self) -> Result<(), Invalid> {
+        self.plane().map(drop).ok_or_else(|| Invalid::new("normal", "must not be zero"))
+    }
+}
+
+impl Preview {
+    fn check_samples(&self) -> Result<(), Invalid> {
+        match self.samples {
+            1 | 4 => Ok(()),
+            other => Err(Invalid::new("samples", format!("must be 1 or 4, but is {other}"))),
+        }
+    }
+}
+
+impl Scene {
+    /// A stage with the scene's objects, at time 0.
+    pub fn stage(&self) -> Result<Stage, StageError> {
+        let mut stage = Stage::new(self.settings.color_space);
+        self.update(&mut stage)?;
+        Ok(stage)
+    }
+
+    /// Adds the scene's objects to a stage that may hold others, with the scene's origin at `root`.
+    /// The stage keeps its own wind and time. After an error it is as it was.
+    pub fn add_to(&self, stage: &mut Stage, root: Affine3A) -> Result<Vec<ObjectId>, StageError> {
+        let convert = |effect: &Effect| effect.clone().taken_from(self.settings.color_space, stage.color_space());
+        let prepared = self.effects.iter().map(|effect| PreparedEffect::new(convert(effect), stage.color_space()));
+        let prepared = prepared.collect::<Result<Vec<_>, _>>()?;
+        let effects = prepared.into_iter().map(|effect| stage.add_prepared(effect)).collect::<Result<Vec<_>, _>>()?;
+        let spawn = |&(effect, placement): &(usize, Placement)| {
+            stage.spawn(*effects.get(effect).ok_or(StageError::NotFound)?, placement.moved_by(root))
+        };
+        let objects: Result<Vec<_>, _> = self.objects.iter().map(spawn).collect();
+        if objects.is_err() {
+            for effect in effects {
+                stage.remove_effect(effect);
+            }
+        }
+        objects
+    }
+
+    /// Makes `stage` show this scene, at the time that it has. If the stage came from an earlier
+    /// version with the same objects, their motion carries on. After an error it is as it was.
+    pub fn update(&self, stage: &mut Stage) -> Result<(), StageError> {
+        let (effects, objects): (Vec<_>, Vec<_>) = (stage.effects().collect(), stage.objects().collect());
+        let is_same_object =
+            |(&(effect, _), &object): (&(usize, Placement), _)| effects.get(effect).copied() == stage.effect_of(object);
+        let is_in_place = !objects.is_empty()
+            && (stage.color_space(), effects.len(), objects.len())
+                == (self.settings.color_space, self.effects.len(), self.objects.len())
+            && self.objects.iter().zip(&objects).all(is_same_object);
+        if !is_in_place {
+            let mut fresh = Stage::new(self.settings.color_space);
+            self.set_conditions(&mut fresh)?;
+            self.add_to(&mut fresh, Affine3A::IDENTITY)?;
+            fresh.seek(stage.time());
+            *stage = fresh;
+            return Ok(());
+        }
+
+        // All that can fail comes before the first change.
+        let prepared = self.effects.iter().map(|effect| PreparedEffect::new(effect.clone(), stage.color_space()));
+        let prepared = prepared.collect::<Result<Vec<_>, _>>()?;
+        self.objects.iter().try_for_each(|(_, placement)| placement.validate())?;
+        if self.objects.iter().map(|&(effect, _)| self.effects[effect].parts.len()).sum::<usize>() > limits::OBJECTS {
+            return Err(StageError::Full);
+        }
+        self.set_conditions(stage)?;
+        effects.into_iter().zip(prepared).try_for_each(|(id, effect)| stage.replace_prepared(id, effect))?;
+        objects.into_iter().zip(&self.objects).try_for_each(|(id, &(_, placement))| stage.set_placement(id, placement))
+    }
+
+    fn set_conditions(&self, stage: &mut Stage) -> Result<(), Invalid> {
+        stage.set_wind(self.settings.wind)?;
+        stage.set_reduced_flashing(self.settings.reduced_flashing);
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! The switches that every effect's shader has.
+
+use crate::texture::{TexelFormat, TextureUse};
+
+bitflags::bitflags! {
+    /// What a shader does, beside its effect's own switches. Each flag is a WGSL constant of the same name.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Features: u64 {
+        /// Reads the first texture.
+        const BASE = 1;
+        /// That is grey, and stored in red.
+        const BASE_GREY = 1 << 1;
+        /// Its alpha is stored in green.
+        const BASE_ALPHA_IN_GREEN = 1 << 2;
+                /// Reads the second texture.
+        const DETAIL = 1 << 3;
+        /// As for the first.
+        const DETAIL_GREY = 1 << 4;
+        /// As for the first.
+        const DETAIL_ALPHA_IN_GREEN = 1 << 5;
+                /// Reads a colour ramp.
+        const RAMP = 1 << 6;
+        /// Cards turn to the camera.
+        const FACE_CAMERA = 1 << 7;
+        /// Cards turn about the vertical.
+        const FACE_UPRIGHT = 1 << 8;
+        /// Cards turn about the mesh's spine.
+        const FACE_AXIS = 1 << 9;
+        /// The mesh stands for a volume, as a card and what takes over from it.
+        const VOLUME = 1 << 10;
+        /// Some vertices are a cap's.
+        const CAPS = 1 << 11;
+        /// Some are a shell's.
+        const SHELLS = 1 << 12;
+        /// Some are a sheet's.
+        const SHEETS = 1 << 13;
+        /// Leans in the wind.
+        const WIND = 1 << 14;
+        /// Fades when seen edge-on.
+        const EDGE_FADE = 1 << 15;
+        /// Fades when near.
+        const NEAR_FADE = 1 << 16;
+        /// Fades when far.
+        const FAR_FADE = 1 << 17;
+        /// Is drawn nearer than it stands, at the same size on screen.
+        const TOWARD_CAMERA = 1 << 18;
+        /// Its cards move a share of the way to the camera.
+        const VIEWER_OFFSET = 1 << 19;
+        /// Its distances grow with its object.
+        const SIZED = 1 << 20;
+        /// Fades against the object's planes, on both their sides.
+        const CONTACT = 1 << 21;
+        /// Ends at the object's planes.
+        const WALLS = 1 << 22;
+        /// Fades against the host's depth texture.
+        const DEPTH_FADE = 1 << 23;
+        /// Hides 8-bit steps in noise.
+        const DITHER = 1 << 24;
+        /// Takes the view's distance fog.
+        const FOG = 1 << 25;
+        /// That fog treats red, green and blue differently.
+        const ATMOSPHERE = 1 << 26;
+        /// The material's numbers are gamma, and the target's are linear.
+        const DECODE_OUTPUT = 1 << 27;
+        /// The target's numbers are gamma.
+        const GAMMA_TARGET = 1 << 28;
+        /// The target holds values above 1.
+        const HDR = 1 << 29;
+        /// Drops what the view or the moment leaves unseen.
+        const COLLAPSE = 1 << 30;
+        /// Draws both eyes in one pass.
+        const MULTIVIEW = 1 << 31;
+        /// Its colour can pass its alpha, since it adds light as well as covering. A host's tonemapper may ask.
+        const GLOWS_AND_COVERS = 1 << 32;
+    }
+}
+
+impl Features {
+    /// Any of these says that some vertices are not a card's.
+    pub(crate) const ROLES: Self = Self::CAPS.union(Self::SHELLS).union(Self::SHEETS);
+
+    /// The flags that say how the first texture is stored.
+    pub(crate) fn of_base(texture: &TextureUse) -> Self {
+        use TexelFormat::*;
+        Self::BASE
+            | flags_where([
+                (Self::BASE_GREY, !matches!(texture.format, Rgba8Unorm | Rgba8UnormSrgb)),
+                (Self::BASE_ALPHA_IN_GREEN, matches!(texture.format, Rg8Unorm | Rg16Float)),
+            ])
+    }
+
+    /// The same for the second.
+    pub(crate) fn of_detail(texture: &TextureUse) -> Self {
+        Self::from_bits_retain(Self::of_base(texture).bits() * Self::DETAIL.bits())
+    }
+}
+
+/// The union of the flags whose condition holds.
+pub(crate) fn flags_where<F: FromIterator<F>, const N: usize>(flags: [(F, bool); N]) -> F {
+    flags.into_iter().filter_map(|(flag, on)| on.then_some(flag)).collect()
+}
+
+/// A WGSL constant for each flag of `F`, which is true if it is among `bits`.
+pub(crate) fn flag_constants<F: bitflags::Flags + Copy>(bits: F::Bits) -> String {
+    let on = F::from_bits_truncate(bits);
+    F::FLAGS.iter().map(|flag| format!("const {}: bool = {};\n", flag.name(), on.contains(*flag.value()))).collect()
+}

@@ -1,0 +1,97 @@
+//! What shaders know of a view, and of any part.
+//!
+//! A phone loads a part's uniform by fours, and pays for each load. So fields that are used
+//! together stand together, here and in each effect's own struct.
+
+use glam::{Mat4, Vec2, Vec3};
+
+use super::gpu_struct;
+
+/// Bytes in the uniform block of one part.
+pub const PART_UNIFORM_SIZE: usize = 256;
+
+/// The distance over which the far fade runs.
+pub(crate) const FAR_FADE_METRES: f32 = 5.0;
+/// The share of the wind's bend that does not sway.
+pub(crate) const STEADY_BEND: f32 = 0.85;
+
+gpu_struct! {
+    /// What the shader knows of a view. Places are relative to `eye`, so that they keep their
+    /// precision far from the world's origin.
+    pub struct ViewUniform {
+        /// The rows of the projection after the view transform.
+        clip_rows: [f32; 16],
+        /// The point in the world that distances are measured from, and that cards turn to.
+        eye: Vec3,
+        /// 1 for an orthographic view, else 0.
+        orthographic: f32,
+        /// Where the camera stands. It is zero, but for an eye of a headset.
+        camera: Vec3,
+        /// How many pixels a metre covers, one metre away.
+        pixels_per_metre: f32,
+        /// The unit vector opposite to the way that the camera looks.
+        backward: Vec3,
+        /// Turns a step in the depth buffer into one of view depth, or in perspective, of its inverse.
+        per_depth: f32,
+        /// The fog's colour, and its greatest strength in the last place.
+        fog_color: [f32; 4],
+        /// Light that the fog takes, per metre.
+        fog_extinction: Vec3,
+        /// Where linear fog starts, in metres.
+        fog_start: f32,
+        /// Light that the fog adds, per metre.
+        fog_inscattering: Vec3,
+        /// Linear fog's growth per metre.
+        fog_slope: f32,
+        /// The second eye's `clip_rows`, in a multiview pass.
+        second_clip_rows: [f32; 16],
+        /// Where the second eye stands.
+        second_camera: Vec3,
+        /// The density of squared exponential fog.
+        fog_squared: f32,
+        /// Width and height in pixels.
+        size: Vec2,
+        /// From the camera to a corner of its near plane, in metres.
+        near_reach: f32,
+        /// Unused.
+        padding: f32,
+    }
+}
+
+impl ViewUniform {
+    /// The projections of places: for the first eye, and the second.
+    pub(crate) fn projections(&self) -> [Mat4; 2] {
+        [self.clip_rows, self.second_clip_rows].map(|rows| Mat4::from_cols_array(&rows).transpose())
+    }
+}
+
+gpu_struct! {
+    pub(crate) struct CardUniform {
+        /// From the start of the mesh's spine to its end.
+        spine: Vec3,
+        /// The wind's swaying, in cycles.
+        gust: f32,
+
+        edge_sine: f32,
+        edge_power: f32,
+        toward_camera: f32,
+        viewer_offset: f32,
+
+        depth_fade: f32,
+        padding: Vec3,
+
+        // The effect's own struct follows, and its first two numbers complete this row.
+        per_fade_near: f32,
+        fade_far: f32,
+    }
+}
+
+gpu_struct! {
+    pub(crate) struct LayerUniform {
+        tiling: Vec2,
+        /// Includes the scroll's phase.
+        offset: Vec2,
+        sway_amplitude: Vec2,
+        sway_phase: Vec2,
+    }
+}

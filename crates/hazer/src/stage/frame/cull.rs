@@ -1,0 +1,235 @@
+//! Finds what a view can see of a stage.
+
+use glam::Vec3A;
+
+use super::blocks::{Summaries, Summary};
+use super::hold;
+use super::item::{Item, Sighted};
+use crate::geometry::Form;
+use crate::shader::{Features, PassTraits, Savings, ViewUniform};
+use crate::stage::copies::{BLOCK, Copies};
+use crate::stage::object::Object;
+use crate::stage::stance::stance;
+use crate::stage::{Placement, Scenery, StagedPart};
+use crate::view::Frustum;
+use crate::{Bounds, Facing, View};
+
+/// What a view sees of a block.
+#[derive(Clone, Copy, PartialEq)]
+enum BlockSight {
+    Nothing,
+    /// Every object, as its whole mesh.
+    All,
+    /// Each object must be asked.
+    Mixed,
+}
+
+/// A view, as the tests against it need it. Places are relative to its eye.
+pub(super) struct Culler<'a> {
+    view: &'a View,
+    uniform: &'a ViewUniform,
+    pass: PassTraits,
+    frustum: Frustum,
+    second_frustum: Option<Frustum>,
+    eye: Vec3A,
+}
+
+impl<'a> Culler<'a> {
+    pub fn new(view: &'a View, uniform: &'a ViewUniform, pass: PassTraits) -> Self {
+        let [first, second] = uniform.projections().map(Frustum::new);
+        Self {
+            view,
+            uniform,
+            pass,
+            frustum: first,
+            second_frustum: view.second_eye.map(|_| second),
+            eye: uniform.eye.into(),
+        }
+    }
+
+    /// Lists the items, part by part.
+    pub fn find_all(&self, scenery: &Scenery, summaries: &Summaries, sighted: &mut Sighted) {
+        sighted.items.clear();
+        sighted.stances.clear();
+        hold(&mut sighted.items, scenery.part_copies);
+        let mut most_stances = 0;
+        for (effect_id, effect) in scenery.effects.iter().filter(|(_, effect)| effect.copies.len() > 0) {
+            for (rank, &part_id) in (0..).zip(&effect.parts) {
+                let part = &scenery.parts[part_id];
+                let variant = part.variant_in(self.view, self.pass);
+                most_stances += if variant.has_stance() { effect.copies.len() } else { 0 };
+                hold(&mut sighted.stances, most_stances);
+                let pattern = Item {
+                    effect: effect_id,
+                    part: part_id,
+                    rank,
+                    blend: variant.blend,
+                    form: Form::Whole,
+                    first: 0,
+                    count: 1,
+                    shown: 1.0,
+                    stance: 0,
+                    batch: 0,
+                    after: 0,
+                };
+                self.find_copies(part, &effect.copies, summaries.of(effect_id), pattern, sighted);
+            }
+        }
+    }
+
+    /// Whole blocks come first, so that their instances stay in place while single objects come and go.
+    fn find_copies(
+        &self,
+        part: &StagedPart,
+        copies: &Copies,
+        summaries: &[Summary],
+        pattern: Item,
+        sighted: &mut Sighted,
+    ) {
+        let sight =
+            |block: usize| summaries.get(block).map_or(BlockSight::Mixed, |summary| self.block_sight(part, summary));
+        let blocks = |wanted: BlockSight| (0..copies.block_stamps().len()).filter(move |&block| sight(block) == wanted);
+        let whole = |block: usize| Item { first: (block * BLOCK) as u32, count: BLOCK as u16, ..pattern };
+        sighted.items.extend(blocks(BlockSight::All).map(whole));
+
+        let has_stance = part.resources().variant.has_stance();
+        for block in blocks(BlockSight::Mixed) {
+            for index in block * BLOCK..copies.len().min((block + 1) * BLOCK) {
+                let (object, placement) = (&copies.objects()[index], &copies.placements()[index]);
+                let Some((mut form, shown)) = self.object_sight(part, object, placement) else { continue };
+                let stance_index = sighted.stances.len() as u32;
+                if has_stance {
+                    let stance = stance(part, &placement.transform, self.uniform);
+                    form = self.form_of_volume(part, stance.side_on);
+                    sighted.stances.push(stance);
+                }
+                sighted.items.push(Item { form, first: index as u32, shown, stance: stance_index, ..pattern });
+            }
+        }
+    }
+
+    fn form_of_volume(&self, part: &StagedPart, side_on: f32) -> Form {
+        match side_on {
+            _ if self.view.savings != Savings::All || !part.resources().variant.has(Features::VOLUME) => Form::Whole,
+            1.0 => Form::Card,
+            0.0 => Form::Ends,
+            _ => Form::Whole,
+        }
+    }
+
+    /// How many pixels a metre covers at that distance, at least.
+    #[inline]
+    fn pixels_per_metre(&self, distance: f32) -> f32 {
+        self.uniform.pixels_per_metre / if self.uniform.orthographic > 0.5 { 1.0 } else { distance }
+    }
+
+    /// How far a card that is kept at its `min_pixels` can reach at that distance.
+    #[inline]
+    fn enlargement(&self, part: &StagedPart, distance: f32) -> f32 {
+        part.least_pixels / self.pixels_per_metre(distance)
+    }
+
+    #[inline]
+    fn may_hold(&self, bounds: &Bounds) -> bool {
+        self.frustum.may_hold(bounds) || self.second_frustum.as_ref().is_some_and(|second| second.may_hold(bounds))
+    }
+
+    fn block_sight(&self, part: &StagedPart, block: &Summary) -> BlockSight {
+        if self.view.savings != Savings::All {
+            return BlockSight::Mixed;
+        }
+        let origins = block.origins.moved(-self.eye);
+        let (radius, [nearest, farthest]) = (part.radius(block.most_stretch), origins.distances_from(Vec3A::ZERO));
+        if !self.may_hold(&origins.grown(radius + self.enlargement(part, farthest + radius))) {
+            return BlockSight::Nothing;
+        }
+        let resources = part.resources();
+        let sharpest = block.most_stretch * self.pixels_per_metre(nearest);
+        // The shader collapses lamps that are off, unless all are.
+        let some_are_on = !part.goes_dark() || part.desync || block.has_many_phases;
+        let are_alike = self.frustum.holds(&origins)
+            && block.layers & self.view.layers != 0
+            && !block.has_visible_ranges
+            && !resources.variant.has_stance()
+            && part.is_unfaded([nearest - radius, farthest + radius], [block.least_size, block.most_stretch])
+            && !part.is_too_faint(block.least_strength)
+            && some_are_on
+            && resources.geometry.trims_from().is_none_or(|least| sharpest < least);
+        if are_alike { BlockSight::All } else { BlockSight::Mixed }
+    }
+
+    /// The form of a copy and the share of it that shows; `None` if it is not drawn.
+    #[inline]
+    fn object_sight(&self, part: &StagedPart, object: &Object, placement: &Placement) -> Option<(Form, f32)> {
+        if object.layers & self.view.layers == 0 {
+            return None;
+        }
+        let (origin, radius, size) = (object.origin() - self.eye, part.radius(object.stretch), object.instance.size);
+        let distance = origin.length();
+        let bounds = || part.reach().in_world(&placement.transform, part.lean.length()).moved(-self.eye);
+        // A sphere settles most objects, and the box only those on an edge.
+        let (clearance, margin) =
+            (self.frustum.clearance(origin.extend(1.0)), self.enlargement(part, distance + radius));
+        let is_far_outside = clearance < -radius - margin && self.second_frustum.is_none();
+        let is_outside =
+            clearance < radius && (is_far_outside || !self.may_hold(&bounds().grown(margin + part.pull(size))));
+        if is_outside && self.view.savings != Savings::None {
+            return None;
+        }
+        let range = object.has_visible_range.then(|| placement.visible_range).flatten();
+        let shown = range.map_or(1.0, |range| range.share(distance));
+        if self.view.savings != Savings::All {
+            return Some((Form::Whole, shown));
+        }
+
+        let distances = [distance - radius, distance + radius];
+        let fade = if part.is_unfaded(distances, [size; 2]) {
+            1.0
+        } else {
+            part.common()
+                .distance_fade(bounds().distances_from(Vec3A::ZERO).map(|metres| metres / part.distance_scale(size)))
+        };
+        if part.is_too_faint(object.strength * fade * shown) || part.is_switched_off(object) {
+            return None;
+        }
+        let is_large = |least: &f32| object.stretch * self.pixels_per_metre(distance) >= *least;
+        let least = part.resources().geometry.trims_from().filter(is_large);
+        let trims = least.is_some_and(|least| self.trims_exactly(part, object, placement, &bounds(), least));
+        Some((if trims { Form::Trimmed } else { Form::Whole }, shown))
+    }
+
+    /// Whether the trimmed mesh gives the same picture. `geometry/trim.rs` says what could spoil that.
+    fn trims_exactly(
+        &self,
+        part: &StagedPart,
+        object: &Object,
+        placement: &Placement,
+        bounds: &Bounds,
+        least_pixels_per_metre: f32,
+    ) -> bool {
+        let (common, shading, axes) = (part.common(), part.shading(), placement.transform.matrix3);
+        let distances @ [_, farthest] = bounds.distances_from(Vec3A::ZERO);
+        let [least_travel, most_travel] =
+            distances.map(|metres| shading.travel_share(metres / part.distance_scale(object.instance.size)));
+        let fades_as_one = matches!(common.facing, Facing::Camera | Facing::Upright);
+        let is_even =
+            fades_as_one || (part.is_unfaded(distances, [object.instance.size; 2]) && least_travel == most_travel);
+        let is_foggy = self.view.fog.is_some() && !common.ignore_fog;
+
+        let is_orthographic = self.uniform.orthographic > 0.5;
+        let to_eye = if is_orthographic { self.uniform.backward.into() } else { -bounds.center() / farthest };
+        let squareness = match (common.facing, part.prepared.flat_normal) {
+            (_, None) => 0.0,
+            (Facing::Fixed, Some(normal)) => {
+                (axes.inverse().transpose() * Vec3A::from(normal)).normalize_or_zero().dot(to_eye).abs()
+            }
+            (Facing::Camera, Some(normal)) => normal.z.abs(),
+            (Facing::Upright, Some(normal)) => normal.z.abs() * to_eye.cross(Vec3A::Y).length(),
+            (Facing::Axis, Some(normal)) => normal.z.abs() * to_eye.cross(axes.y_axis.normalize_or_zero()).length(),
+        };
+        let least_scale = axes.x_axis.length().min(axes.y_axis.length()).min(axes.z_axis.length());
+        let nearness = 1.0 - common.viewer_offset.min(0.0);
+        let is_sharp = least_scale * squareness * self.pixels_per_metre(farthest * nearness) >= least_pixels_per_metre;
+        is_even && !is_foggy && is_sharp && part.outline_holds(object)
+    }
+}

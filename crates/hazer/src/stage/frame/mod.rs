@@ -1,0 +1,120 @@
+//! Turns a stage and a view into instanced draws: culled, far to near, and batched.
+//!
+//! This is the per-frame path. It reserves room for the whole stage, so it allocates only after
+//! the stage has grown, never because the camera moved.
+
+mod batches;
+mod blocks;
+mod cull;
+mod footprint;
+mod instances;
+mod item;
+mod rows;
+mod upload;
+
+use std::ops::Range;
+
+use self::batches::Batches;
+use self::blocks::Summaries;
+use self::cull::Culler;
+use self::instances::Instances;
+use self::item::{Item, Sighted};
+pub use self::upload::Upload;
+use super::{ObjectId, PartId, Scenery, StagedPart};
+use crate::View;
+use crate::geometry::Form;
+use crate::shader::{PassTraits, ShaderVariant, ViewUniform};
+
+/// Copies of one part that are drawn in one call.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Draw {
+    /// The part.
+    pub part: PartId,
+    /// The triangles of its geometry that are drawn.
+    pub form: Form,
+    /// Its copies' bytes in [`DrawList::instances`].
+    pub bytes: Range<usize>,
+    /// How many copies there are.
+    pub count: u32,
+    /// How many of the host's own transparent objects are to be drawn before it.
+    pub after: u32,
+}
+
+/// The draws of one view. Keep it from frame to frame.
+#[derive(Debug, Default)]
+pub struct DrawList {
+    view: ViewUniform,
+    summaries: Summaries,
+    sighted: Sighted,
+    batches: Batches,
+    instances: Instances,
+    draws: Vec<Draw>,
+}
+
+impl StagedPart {
+    /// The shader that draws it in that view and pass.
+    pub fn variant_in(&self, view: &View, pass: PassTraits) -> ShaderVariant {
+        self.resources().variant.under(pass, view.features())
+    }
+}
+
+impl DrawList {
+    /// Plans a frame.
+    ///
+    /// `others` holds the view depths of the host's own transparent objects, far to near, if the
+    /// host wants to draw them among the effects. No draw then spans one of them.
+    pub fn build(&mut self, scenery: &Scenery, view: &View, pass: PassTraits, others: &[f32]) {
+        self.view = view.uniform();
+        self.summaries.follow(scenery);
+        Culler::new(view, &self.view, pass).find_all(scenery, &self.summaries, &mut self.sighted);
+        self.batches.arrange(scenery, view, &self.view, others, &mut self.sighted);
+
+        self.draws.clear();
+        hold(&mut self.draws, scenery.part_copies);
+        self.instances.begin(scenery);
+        for items in self.sighted.items.chunk_by(|a, b| a.batch == b.batch) {
+            let Item { part, after, form, .. } = items[0];
+            let bytes = self.instances.write(scenery, items, &self.sighted.stances);
+            let form = items.iter().fold(form, |form, item| form.with(item.form));
+            self.draws.push(Draw {
+                part,
+                form,
+                bytes,
+                count: items.iter().map(|item| u32::from(item.count)).sum(),
+                after,
+            });
+        }
+        self.instances.finish();
+    }
+
+    /// The view, as shaders read it.
+    pub fn view(&self) -> &ViewUniform {
+        &self.view
+    }
+
+    /// The draws, in order.
+    pub fn draws(&self) -> &[Draw] {
+        &self.draws
+    }
+
+    /// The instance buffer.
+    pub fn instances(&self) -> &Upload {
+        &self.instances.buffer
+    }
+
+    /// The table of objects: an RGBA float texture, [`OBJECT_TABLE_WIDTH`](crate::shader::OBJECT_TABLE_WIDTH)
+    /// wide, that vertex shaders look up. It may be empty.
+    pub fn table(&self) -> &Upload {
+        &self.instances.table
+    }
+
+    /// The object of each instance, in the order drawn. Some may have been despawned since.
+    pub fn objects(&self) -> impl Iterator<Item = ObjectId> {
+        self.draws.iter().flat_map(|draw| self.instances.owners(draw.part, draw.bytes.clone()))
+    }
+}
+
+/// Makes room for `capacity` entries in all.
+fn hold<T>(list: &mut Vec<T>, capacity: usize) {
+    list.reserve(capacity.saturating_sub(list.len()));
+}
