@@ -87,8 +87,8 @@ impl HazeStyle {
     }
 }
 
-/// The floors and walls that this copy fades against, so that it shows no hard line where it cuts
-/// them. Each is a point and a normal, in the world; the first three count.
+/// Planes that this copy fades against, beside those that it finds in the world.
+/// Each is a point and a normal, in the world; the first three count.
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Clone, Default, PartialEq)]
 pub struct HazeContacts(pub Vec<(Vec3, Vec3)>);
@@ -99,6 +99,11 @@ impl HazeContacts {
         Self(vec![(Vec3::Y * height, Vec3::Y)])
     }
 }
+
+/// Has this copy end at its [`HazeContacts`] alone, and not at the world's walls.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Clone, Default, PartialEq)]
+pub struct HazeIgnoresWalls;
 
 /// The wind in metres per second. Smoke takes about a second to follow a change.
 #[derive(Resource, Reflect, Clone, Copy, Debug, Default, Deref, DerefMut, PartialEq)]

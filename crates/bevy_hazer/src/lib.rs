@@ -40,6 +40,8 @@ mod objects;
 
 mod lights;
 
+mod world;
+
 mod render;
 
 #[cfg(feature = "files")]
@@ -50,19 +52,23 @@ pub use beams::SpotLightBeam;
 use bevy::asset::AssetEventSystems;
 use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
-pub use components::{Haze, HazeContacts, HazeEffect3d, HazeMaterial3d, HazeStyle, ReducedFlashing, Wind};
+pub use components::{
+    Haze, HazeContacts, HazeEffect3d, HazeIgnoresWalls, HazeMaterial3d, HazeStyle, ReducedFlashing, Wind,
+};
 pub use hazer;
 pub use lights::DrivesLight;
 pub use looks::{HazeStage, HazeWarmUp};
 pub use meshes::HazeNodeMaterials;
 pub use render::HazeStats;
 pub use scenes::{FromHazeScene, HazeSceneRoot};
+pub use world::NotHazeObstacle;
 
 /// The types that most games need.
 pub mod prelude {
     pub use crate::{
-        DrivesLight, Haze, HazeContacts, HazeEffect, HazeEffect3d, HazeMaterial, HazeMaterial3d, HazeNodeMaterials,
-        HazeScene, HazeSceneRoot, HazeStyle, HazeWarmUp, HazerPlugin, ReducedFlashing, SpotLightBeam, Wind,
+        DrivesLight, Haze, HazeContacts, HazeEffect, HazeEffect3d, HazeIgnoresWalls, HazeMaterial, HazeMaterial3d,
+        HazeNodeMaterials, HazeScene, HazeSceneRoot, HazeStyle, HazeWarmUp, HazerPlugin, NotHazeObstacle,
+        ReducedFlashing, SpotLightBeam, Wind,
     };
 }
 
@@ -89,6 +95,7 @@ impl Plugin for HazerPlugin {
             looks::take_prepared,
             looks::free_unused,
             lights::drive,
+            world::mirror.run_if(resource_exists::<Assets<StandardMaterial>>),
         );
         app.init_asset::<HazeEffect>().init_asset::<HazeMaterial>().init_asset::<HazeScene>();
         #[cfg(feature = "files")]
@@ -102,8 +109,9 @@ impl Plugin for HazerPlugin {
             .init_resource::<ReducedFlashing>()
             .init_resource::<looks::Looks>()
             .init_resource::<objects::Objects>()
+            .init_resource::<world::Obstacles>()
             .register_type::<(Haze, HazeEffect3d, HazeMaterial3d, HazeStyle, HazeContacts, HazeSceneRoot, FromHazeScene)>()
-            .register_type::<(HazeNodeMaterials, SpotLightBeam, DrivesLight, Wind, ReducedFlashing)>()
+            .register_type::<(HazeNodeMaterials, SpotLightBeam, DrivesLight, HazeIgnoresWalls, NotHazeObstacle, Wind, ReducedFlashing)>()
             .configure_sets(
                 PostUpdate,
                 (

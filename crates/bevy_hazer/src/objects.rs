@@ -12,7 +12,9 @@ use bevy::prelude::*;
 use hazer::{ObjectId, Placement, Plane, Stage, StageError, VisibleRange};
 
 use crate::beams::{BeamShape, SpotLightBeam};
-use crate::components::{Haze, HazeContacts, HazeEffect3d, HazeMaterial3d, HazeStyle, ReducedFlashing, Wind, to_hazer};
+use crate::components::{
+    Haze, HazeContacts, HazeEffect3d, HazeIgnoresWalls, HazeMaterial3d, HazeStyle, ReducedFlashing, Wind, to_hazer,
+};
 use crate::layers::LayerBits;
 use crate::looks::{HazeStage, Look, Looks};
 use crate::scenes::{FromHazeScene, HazeSceneRoot};
@@ -72,9 +74,16 @@ pub(crate) struct Values {
     layers: Option<&'static RenderLayers>,
     contacts: Option<&'static HazeContacts>,
     range: Option<&'static VisibilityRange>,
+    ignores_walls: Has<HazeIgnoresWalls>,
 }
 
-type ChangedValues = Or<(Changed<HazeStyle>, Changed<RenderLayers>, Changed<HazeContacts>, Changed<VisibilityRange>)>;
+type ChangedValues = Or<(
+    Changed<HazeStyle>,
+    Changed<RenderLayers>,
+    Changed<HazeContacts>,
+    Changed<VisibilityRange>,
+    Added<HazeIgnoresWalls>,
+)>;
 
 #[derive(QueryData)]
 pub(crate) struct Hazy {
@@ -107,6 +116,7 @@ pub(crate) struct Losses<'w, 's> {
     layers: RemovedComponents<'w, 's, RenderLayers>,
     contacts: RemovedComponents<'w, 's, HazeContacts>,
     ranges: RemovedComponents<'w, 's, VisibilityRange>,
+    ignoring: RemovedComponents<'w, 's, HazeIgnoresWalls>,
     disabled: Query<'w, 's, Entity, (With<HazeStyle>, Added<Disabled>)>,
     enabled: RemovedComponents<'w, 's, Disabled>,
 }
@@ -119,7 +129,14 @@ pub(crate) fn note_changes(
     roots: Query<&Children, With<HazeSceneRoot>>,
 ) {
     let revisit = &mut objects.revisit;
-    revisit.extend(lost.styles.read().chain(lost.layers.read()).chain(lost.contacts.read()).chain(lost.ranges.read()));
+    revisit.extend(
+        lost.styles
+            .read()
+            .chain(lost.layers.read())
+            .chain(lost.contacts.read())
+            .chain(lost.ranges.read())
+            .chain(lost.ignoring.read()),
+    );
     let children = roots.iter_many(changed_roots.iter().chain(revisit.iter().copied())).flatten().copied();
     let children: Vec<Entity> = children.collect();
     revisit.extend(children);
@@ -202,6 +219,7 @@ impl HazyItem<'_, '_> {
             phase,
             order,
             contacts: self.contacts(root),
+            finds_walls: !self.own.ignores_walls && !root.is_some_and(|root| root.ignores_walls),
             layers: if self.visibility.get() {
                 layers.claim(self.own.layers.or(root.and_then(|root| root.layers)))
             } else {

@@ -4,7 +4,7 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use crate::assets::{HazeScene, HazeSceneObject};
-use crate::components::{HazeContacts, HazeEffect3d, HazeStyle};
+use crate::components::{HazeContacts, HazeEffect3d, HazeIgnoresWalls, HazeStyle};
 
 /// Spawns the objects of a [`HazeScene`] as named children of this entity. They take its
 /// [`HazeStyle`], [`HazeContacts`], `RenderLayers` and `VisibilityRange`.
@@ -54,7 +54,8 @@ pub(crate) fn spawn(
         commands.entity(entity).insert(Showing(id));
         if own_children.peek().is_none() {
             for (index, object) in scene.objects.iter().enumerate() {
-                commands.spawn((components(object), FromHazeScene { index }, ChildOf(entity)));
+                let mut child = commands.spawn((components(object), FromHazeScene { index }, ChildOf(entity)));
+                child.insert_if(HazeIgnoresWalls, || !object.placement.finds_walls);
             }
         }
         // A saved handle may have lost its way.

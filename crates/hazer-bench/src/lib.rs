@@ -20,6 +20,11 @@ impl Times {
         self.0[((self.0.len() - 1) as f64 * share).round() as usize]
     }
 
+    /// The average, which counts rare slow frames too.
+    pub fn mean(&self) -> f64 {
+        self.0.iter().sum::<f64>() / self.0.len() as f64
+    }
+
     /// The middle time.
     pub fn median(&self) -> f64 {
         self.quantile(0.5)

@@ -41,6 +41,8 @@ pub mod geometry;
 
 mod view;
 
+pub mod world;
+
 mod material;
 
 pub mod presets;
@@ -62,3 +64,4 @@ pub use shapes::Shape;
 pub use stage::{EffectId, ObjectId, Placement, Stage, StageError, VisibleRange};
 pub use texture::{Texture, Wrap};
 pub use view::{Camera, Eye, Fog, View};
+pub use world::{Obstacle, ObstacleId, World, WorldMesh};

@@ -7,5 +7,6 @@ mod files;
 mod game;
 mod lifetimes;
 mod saving;
+mod world;
 
 use game::*;

@@ -20,7 +20,7 @@ fn a_saved_scene_root_and_beam_load_as_they_were() {
         light,
         SpotLightBeam::default(),
         style,
-        Transform::from_xyz(-2.0, 1.0, 0.0).looking_to(Vec3::X, Vec3::Y),
+        Transform::from_xyz(-2.0, 1.0, 1.3).looking_to(Vec3::X, Vec3::Y),
     ));
     game.picture();
     // What the game has done to the scene's objects is saved too.

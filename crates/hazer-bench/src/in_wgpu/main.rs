@@ -1,7 +1,10 @@
-//! The benchmarks without a peer engine: the showcase, many lamps, contraction and baking.
+//! The benchmarks without a peer engine: the showcase, many lamps, the world, contraction and baking.
+//!
+//! `--cpu` runs only those that need no device.
 
 mod growth;
 mod walks;
+mod world;
 
 use std::time::Instant;
 
@@ -10,12 +13,17 @@ use hazer_studio::{Gpu, wgpu};
 
 fn main() -> Result {
     let start = Instant::now();
+    if std::env::args().any(|argument| argument == "--cpu") {
+        println!("{}", world::run()?);
+        return Ok(());
+    }
     let gpu = Gpu::open(wgpu::Backends::from_env().unwrap_or(wgpu::Backends::all()))?;
     let notes = [
         growth::first_frame(&gpu, start)?,
         walks::showcase(&gpu)?,
         growth::lamps(&gpu)?,
         growth::spawns(&gpu)?,
+        world::run()?,
         walks::contraction(&gpu)?,
         growth::bake()?,
     ];

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use hazer::params::Variants;
 use hazer::scene::Surfaces;
-use hazer::{ColorSpace, Effect, Level, Material, Mesh, Pattern, Preset, Shape, Texture};
+use hazer::{ColorSpace, Effect, Level, Material, Mesh, Pattern, Preset, Shape, Texture, WorldMesh};
 
 use super::check_version;
 use crate::gltf::Gltf;
@@ -27,9 +27,14 @@ pub(super) struct LoadedLevel {
     pub level: Arc<Level>,
     pub warnings: Vec<Diagnostic>,
     surfaces: OnceLock<Surfaces>,
+    world: OnceLock<WorldMesh>,
 }
 
 impl LoadedLevel {
+    pub fn world(&self) -> &WorldMesh {
+        self.world.get_or_init(|| self.level.world_mesh().expect("a level has the same limit"))
+    }
+
     pub fn surfaces(&self) -> &Surfaces {
         self.surfaces.get_or_init(|| Surfaces::new(self.level.opaque_triangles()))
     }
@@ -169,7 +174,7 @@ impl<'a> Assets<'a> {
         }
         let mut warnings = Vec::new();
         let level = Arc::new(Gltf::load(path, self)?.level(self, &mut warnings)?);
-        let loaded = Arc::new(LoadedLevel { level, warnings, surfaces: OnceLock::new() });
+        let loaded = Arc::new(LoadedLevel { level, warnings, surfaces: OnceLock::new(), world: OnceLock::new() });
         // One whose textures have yet to arrive is read again.
         if !self.is_waiting() {
             self.loader.levels.insert(path.into(), loaded.clone());

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use hazer::scene::ContactSettings;
+use hazer::scene::{ContactSettings, Surfaces};
 use hazer::{Effect, ObjectSettings, Plane, Preset, limits};
 
 use super::assets::{Assets, LoadedLevel, PlacedMaterial, Scrutiny, recipe};
@@ -72,6 +72,14 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
             parts += effect.map_or(0, |effect| self.file.scene.effects[effect].parts.len());
         }
         postponed.finish()?;
+        let uses_world = self
+            .file
+            .scene
+            .effects
+            .iter()
+            .flat_map(|effect| &effect.parts)
+            .any(|part| part.material.uses_world(&part.mesh));
+        self.file.scene.world = self.level.filter(|_| uses_world).map(|level| level.world().clone());
         if parts > limits::OBJECTS { Err(too_many()) } else { Ok(()) }
     }
 
@@ -86,8 +94,9 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         let effect = &self.file.scene.effects[index];
         if let Some(list) = object.get("contacts") {
             placement.contacts = contacts(list, context)?;
+            placement.finds_walls = false;
         } else if let Some(level) = self.level
-            && effect.parts.iter().any(|part| part.material.common().contact_fade > 0.0)
+            && effect.parts.iter().any(Surfaces::serve)
         {
             placement.contacts = level.surfaces().contacts(effect, &placement);
         }

@@ -8,6 +8,7 @@ mod pitfalls_geometry;
 mod pitfalls_time;
 mod renderer;
 mod scale;
+mod world;
 
 use std::path::Path;
 use std::sync::LazyLock;

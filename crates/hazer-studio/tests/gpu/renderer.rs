@@ -99,15 +99,13 @@ fn one_multiview_pass_draws_what_two_views_with_one_head_do() {
     let (device, queue) = pollster::block_on(adapter.request_device(&features)).unwrap();
     let gpu = Gpu::new(device, queue, adapter.get_info());
 
-    // The steam is in sight of the right eye alone. There is no glow, since Mesa 22's software rasteriser
-    // puts both eyes' copies of so small a mesh into the first layer.
-    let scene = preset("plume")
-        + &preset("window-shaft")
-        + "position = [-1, 3, -3]\n"
-        + &preset("steam")
-        + "position = [1.6, 1, 2.3]\nscale = 0.1";
-    let stage = load(&scene, &[]).scene.stage().unwrap();
-    let alone = [-1.0, 1.0]
+    // All is within both pictures. Mesa 22's software rasteriser puts some triangles of a clipped draw into the wrong layer.
+    let scene = preset("campfire")
+        + "scale = 0.4\nposition = [0, 0.5, 0]\n"
+        + &preset("spotlight")
+        + "position = [-0.2, 2, -1]\nscale = 0.3";
+    let mut stage = load(&scene, &[]).scene.stage().unwrap();
+    let alone = [-0.4, 0.4]
         .map(|x| View { head: Some(Vec3::new(0.0, 1.0, 4.0)), ..standard_view(&camera([x, 1.0, 4.0], [x, 1.0, 0.0])) });
     let eyes = alone
         .each_ref()
@@ -115,7 +113,8 @@ fn one_multiview_pass_draws_what_two_views_with_one_head_do() {
     let target = Target { depth: None, ..STANDARD };
     let mut renderer = Renderer::new(&gpu.device, target);
     let [left, right] = alone;
-    renderer.prepare(&gpu.device, &gpu.queue, &stage, &[left, right, View::stereo(eyes, [SIDE; 2])]).unwrap();
+    let views = [left, right, View::stereo(eyes, [SIDE; 2])];
+    renderer.prepare(&gpu.device, &gpu.queue, &stage, &views).unwrap();
 
     let layers_of = |view: usize, layers: u32| {
         let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
@@ -151,8 +150,12 @@ fn one_multiview_pass_draws_what_two_views_with_one_head_do() {
     };
     let apart = Image::new(SIDE, 2 * SIDE, [layers_of(0, 1), layers_of(1, 1)].concat()).unwrap();
     let together = Image::new(SIDE, 2 * SIDE, layers_of(2, 2)).unwrap();
+    assert!(mean(&apart) > 0.5 && largest_difference(&apart, &together) <= 2);
+
+    // What only the right eye sees is not culled.
+    stage.spawn_preset(Preset::Torch, Placement::at([1.2, 1.0, 2.5])).unwrap();
+    renderer.prepare(&gpu.device, &gpu.queue, &stage, &views).unwrap();
     assert!(renderer.stats(0).instances < renderer.stats(2).instances);
-    assert!(mean(&apart) > 3.0 && largest_difference(&apart, &together) <= 2);
 }
 
 #[test]

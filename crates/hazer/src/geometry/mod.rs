@@ -3,6 +3,7 @@
 mod outline;
 mod solid;
 mod trim;
+mod veil;
 mod vertices;
 
 use std::ops::Range;
@@ -26,6 +27,8 @@ pub enum Form {
     Card,
     /// A volume's caps or shell.
     Ends,
+    /// What a volume shows from inside.
+    Veil,
     /// The mesh cut down to where it can show.
     Trimmed,
 }
@@ -44,6 +47,7 @@ pub(crate) struct GeometryRecipe {
     pub usage: VertexUse,
     /// Where the material can show. The default cuts nothing.
     pub outline: Outline,
+    pub has_veil: bool,
 }
 
 /// Buffers to upload. Clones are cheap.
@@ -57,7 +61,7 @@ struct Shared {
     vertices: Vec<f32>,
     indices: Vec<u32>,
     /// By [`Form`].
-    runs: [Run; 4],
+    runs: [Run; 5],
     least_pixels_per_metre: f32,
     table: Vec<[f32; 4]>,
 }
@@ -135,9 +139,10 @@ impl Shared {
                 // A generated volume has no original to match, so it is cut once and for all.
                 let [ends, card] =
                     all.split_by_role().map(|half| trim::by_alpha(&half, &recipe.outline).unwrap_or(half));
-                let [ends, card] = [made.append(&ends), made.append(&card)];
-                let whole = Run { indices: 0..card.indices.end, vertex_count: ends.vertex_count + card.vertex_count };
-                made.runs = [whole, card, ends, Run::default()];
+                let veil = if recipe.has_veil { veil::veil(&card) } else { Triangles::default() };
+                let [ends, card, veil] = [ends, card, veil].map(|triangles| made.append(&triangles));
+                let whole = Run { indices: 0..veil.indices.end, vertex_count: made.vertex_total() };
+                made.runs = [whole, card, ends, veil, Run::default()];
             }
             VertexUse::Surface | VertexUse::Travel => {
                 made.runs[Form::Whole as usize] = made.append(&all);

@@ -37,7 +37,7 @@ impl Triangles {
     pub fn of(mesh: &Mesh, usage: VertexUse) -> Self {
         let (data, spine) = (mesh.data(), mesh.spine());
         let has_surface_normals = usage == VertexUse::Surface && data.roles.is_empty() && !data.normals.is_empty();
-        let vertex = |corner: Corner| {
+        let vertex = |(corner, lamp): (Corner, usize)| {
             let on_spine = if usage == VertexUse::Volume { corner.pivot } else { corner.position };
             let direction = spine.end - spine.start;
             let along = ((on_spine - spine.start).dot(direction) / direction.length_squared()).clamp(0.0, 1.0);
@@ -49,14 +49,17 @@ impl Triangles {
                 travel: corner.normal * corner.color.w,
                 bulge: if usage == VertexUse::Volume { bulge(&corner, &spine, along) } else { 0.0 },
                 blue: corner.color.z,
-                row: 0.0,
+                row: lamp as f32,
                 uv: corner.uv,
                 color: corner.color.truncate(),
                 alpha: corner.color.w,
                 surface: if has_surface_normals { corner.normal } else { corner.surface },
             }
         };
-        Self { vertices: mesh.vertices().into_iter().map(vertex).collect(), indices: data.indices.clone() }
+        Self {
+            vertices: mesh.vertices().into_iter().zip(mesh.lamps().1).map(vertex).collect(),
+            indices: data.indices.clone(),
+        }
     }
 
     /// Triangles from their corners. Equal corners become one vertex.

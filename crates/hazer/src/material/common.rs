@@ -40,13 +40,15 @@ params! {
         /// Fades out this near to a floor or wall. It uses the object's `contacts`, and no depth
         /// texture.
         contact_fade: f32 = 0.0, "m", NOT_NEGATIVE;
-        /// Shows nothing behind a floor or wall, where `contact_fade` alone shows both its sides.
+        /// With a `contact_fade`: ends at the world's floors, walls and ceilings, and shows nothing beyond them.
         stop_at_walls: bool = false;
         /// Fades out this near to whatever is behind. It costs a texture read, and does nothing
         /// where the host gives no depth texture.
         depth_fade: f32 = 0.0, "m", NOT_NEGATIVE;
         /// Multiplies every distance here by the object's scale, so that a copy of any size looks alike.
         scale_distances: bool = false;
+        /// Never jumps when the camera changes its order with another that has this. It is then drawn twice.
+        smooth_order: bool = false;
         /// Hides 8-bit banding in faint noise.
         dither: bool = false;
         /// Gives every copy its own phase. An object's `phase` overrides it.

@@ -22,6 +22,7 @@ pub use smoke::Smoke;
 
 use self::finding::Fault;
 use crate::params::variants;
+use crate::shader::Features;
 use crate::{ColorSpace, Invalid, Mesh, Texture};
 
 variants! {
@@ -65,6 +66,11 @@ impl Material {
         let (Self::Smoke(Smoke { common, .. }) | Self::Shaft(Shaft { common, .. }) | Self::Glow(Glow { common, .. })) =
             self;
         common
+    }
+
+    /// Whether it asks a stage's [`World`](crate::World) anything.
+    pub fn uses_world(&self, mesh: &Mesh) -> bool {
+        (self.shading().features(mesh) | self.common().features(ColorSpace::Linear)).intersects(Features::OF_THE_WORLD)
     }
 
     /// The textures that it reads, without its ramp.

@@ -7,7 +7,7 @@ use super::{Common, Layer};
 use crate::basics::choice;
 use crate::basics::clock::{CLOCKS, Phase};
 use crate::geometry::Outline;
-use crate::shader::{BlendState, Program};
+use crate::shader::{BlendState, Features, Program};
 use crate::{Mesh, Ramp, Texture, Wrap};
 
 choice! {
@@ -103,10 +103,8 @@ pub(crate) trait Shading {
     /// The bits of its program's own switches.
     fn switches(&self, mesh: &Mesh) -> u32;
     fn blend(&self) -> BlendState;
-    /// Whether it adds light as well as covering what is behind it.
-    fn glows_and_covers(&self) -> bool {
-        false
-    }
+    /// The shared features that its own keys ask for.
+    fn features(&self, mesh: &Mesh) -> Features;
     /// The first and second texture.
     fn textures(&self) -> [Option<(&Texture, Wrap)>; 2];
     fn reads_texture_alpha(&self) -> bool {

@@ -192,6 +192,22 @@ impl Mesh {
         self.data().indices.as_chunks::<3>().0.iter().all(|&[a, b, c]| blue(a) == blue(b) && blue(a) == blue(c))
     }
 
+    /// The mesh as lamps, one at each pivot: their places, and each vertex's lamp.
+    pub(crate) fn lamps(&self) -> (Vec<Vec3>, Vec<usize>) {
+        if self.data().pivots.is_empty() {
+            return (vec![self.bounds().center().into()], vec![0; self.data().positions.len()]);
+        }
+        let (mut places, mut known) = (Vec::new(), std::collections::HashMap::new());
+        let lamp = |&pivot: &Vec3| {
+            *known.entry(pieces::place_key(pivot)).or_insert_with(|| {
+                places.push(pivot);
+                places.len() - 1
+            })
+        };
+        let of_vertices = self.data().pivots.iter().map(lamp).collect();
+        (places, of_vertices)
+    }
+
     /// Every vertex, with its surface normal.
     pub(crate) fn vertices(&self) -> Vec<Corner> {
         let data = self.data();

@@ -53,6 +53,7 @@ pub(super) fn campfire() -> Vec<Ingredient> {
         softness: 0.9,
         warp: 0.1,
         wind: 0.2,
+        smoky_inside: true,
         common: Common { contact_fade: 0.3, ..rising(1.0) },
         ..Smoke::default()
     };
@@ -83,7 +84,11 @@ pub(super) fn campfire() -> Vec<Ingredient> {
 pub(super) fn torch() -> Vec<Ingredient> {
     let flame = shapes::Flame { height: 0.55, width: 0.24, taper: 0.5, tongue_size: 1.5 };
     vec![
-        ingredient("flame", Smoke { erosion: 0.52, ..flames([1.05, 2.17], rising(0.25)) }, flame),
+        ingredient(
+            "flame",
+            Smoke { erosion: 0.52, ..flames([1.05, 2.17], Common { contact_fade: 0.03, ..rising(0.25) }) },
+            flame,
+        ),
         ingredient(
             "glow",
             firelight(0.55, 0.18, Common { fade_near: 0.5, toward_camera: 0.25, ..Common::default() }),

@@ -8,6 +8,7 @@ pub(super) fn lamp(common: Common) -> Glow {
     Glow {
         blend: Blend::Soft,
         min_pixels: 8.0,
+        line_of_sight: true,
         common: Common { facing: Facing::Camera, dither: true, desync: true, ..common },
         ..Glow::default()
     }

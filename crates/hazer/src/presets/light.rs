@@ -21,16 +21,17 @@ fn about_axis() -> Common {
 }
 
 pub(super) fn fog_sheet() -> Vec<Ingredient> {
-    let haze = patterns::Dust { seed: 11, haze: 0.9, motes: 0.0, size: 128 };
+    let haze = patterns::Dust { seed: 11, haze: 1.0, motes: 0.0, size: 128 };
     let fog = Shaft {
         texture: texture(wisps(9)),
         wrap: Wrap::Repeat,
-        intensity: 0.34,
+        intensity: 0.62,
+        cover: 0.9,
         color: Color::rgb(0.75, 0.86, 1.0),
-        dust: swaying(layer(haze, [1.0, 1.0], [0.015, 0.006]), 0.02, 0.07),
+        dust: swaying(layer(haze, [1.0, 0.6], [0.015, 0.006]), 0.02, 0.07),
         ..lit_air(5.0, 3.5, Common { edge_fade: 90.0, ..Common::default() })
     };
-    vec![ingredient("fog", fog, shapes::FogSheet::default())]
+    vec![ingredient("fog", fog, shapes::FogSheet { drifts: 1.0, ..Default::default() })]
 }
 
 pub(super) fn window_shaft() -> Vec<Ingredient> {

@@ -109,11 +109,12 @@ impl Preset {
     }
 }
 
-/// A part of a preset. Every one looks alike at any scale, and ends at the walls that it fades against.
+/// A part of a preset. Every one looks alike at any scale, never jumps in the order, and ends at the walls that it fades against.
 fn ingredient(name: &'static str, material: impl Into<Material>, shape: impl Into<Shape>) -> Ingredient {
     let mut material = material.into();
     let common = material.common_mut();
     common.scale_distances = true;
+    common.smooth_order = true;
     common.stop_at_walls = common.contact_fade > 0.0;
     Ingredient { name, material, shape: shape.into() }
 }

@@ -23,6 +23,7 @@ pub(super) fn plume() -> Vec<Ingredient> {
         softness: 0.3,
         dissolve: 1.0,
         wind: 0.12,
+        smoky_inside: true,
         common: Common { contact_fade: 0.35, ..rising(1.2) },
         ..Smoke::default()
     };
@@ -45,6 +46,7 @@ pub(super) fn steam() -> Vec<Ingredient> {
         softness: 1.0,
         warp: 0.1,
         wind: 0.15,
+        smoky_inside: true,
         common: Common { contact_fade: 0.15, ..rising(0.8) },
         ..Smoke::default()
     };
@@ -60,6 +62,7 @@ pub(super) fn ground_fog() -> Vec<Ingredient> {
         erosion: 0.3,
         softness: 1.0,
         warp: 0.05,
+        on_ground: true,
         common: Common {
             fade_near: 1.5,
             facing: Facing::Upright,
@@ -72,5 +75,5 @@ pub(super) fn ground_fog() -> Vec<Ingredient> {
         },
         ..Smoke::default()
     };
-    vec![ingredient("fog", fog, shapes::GroundFog::default())]
+    vec![ingredient("fog", fog, shapes::GroundFog { detail: 2, ..Default::default() })]
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{Vec3, Vec3A};
 
 use crate::stage::Reach;
-use crate::{Bounds, Effect, Placement, Plane};
+use crate::{Bounds, Effect, Part, Placement, Plane};
 
 /// Only this many of a level's largest surfaces are kept, which bounds the cost of a search.
 const MOST_SURFACES: usize = 2048;
@@ -49,10 +49,15 @@ impl Surfaces {
         Self(surfaces)
     }
 
+    /// Whether a part fades against planes that are found once. One that has `stop_at_walls` asks the world instead.
+    pub fn serve(part: &Part) -> bool {
+        part.material.common().contact_fade > 0.0 && !part.material.common().stop_at_walls
+    }
+
     /// The planes for [`Placement::contacts`]: the surfaces that cut most through the parts of
-    /// `effect` that have a `contact_fade`.
+    /// `effect` that they [`serve`](Self::serve).
     pub fn contacts(&self, effect: &Effect, placement: &Placement) -> [Option<Plane>; 3] {
-        let parts = effect.parts.iter().filter(|part| part.material.common().contact_fade > 0.0);
+        let parts = effect.parts.iter().filter(|part| Self::serve(part));
         let reaches = parts.map(|part| Reach::new(&part.material, &part.mesh).in_world(&placement.transform, 0.0));
         let Some(bounds) = reaches.reduce(Bounds::union).map(|bounds| bounds.grown(0.02)) else { return [None; 3] };
         let center = Vec3::from(bounds.center());

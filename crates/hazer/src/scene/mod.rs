@@ -11,7 +11,9 @@ pub use path::CameraPath;
 
 use crate::params::{NOT_NEGATIVE, params};
 use crate::stage::PreparedEffect;
-use crate::{Color, ColorSpace, Effect, Fog, Invalid, ObjectId, Placement, Plane, Stage, StageError, limits};
+use crate::{
+    Color, ColorSpace, Effect, Fog, Invalid, ObjectId, Placement, Plane, Stage, StageError, WorldMesh, limits,
+};
 
 /// Effects, their places, and how to look at them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,6 +30,8 @@ pub struct Scene {
     pub camera: CameraPath,
     /// The vertical field of view, in degrees, with which a scene without a camera is framed.
     pub framing_fov: Option<f32>,
+    /// Its level, as the world of its stage.
+    pub world: Option<WorldMesh>,
     /// The distinct effects.
     pub effects: Vec<Effect>,
     /// The objects in file order, each with its index in `effects`.
@@ -157,7 +161,7 @@ impl Scene {
     }
 
     /// Adds the scene's objects to a stage that may hold others, with the scene's origin at `root`.
-    /// The stage keeps its own wind and time. After an error it is as it was.
+    /// The stage keeps its own wind, time and world. After an error it is as it was.
     pub fn add_to(&self, stage: &mut Stage, root: Affine3A) -> Result<Vec<ObjectId>, StageError> {
         let convert = |effect: &Effect| effect.clone().taken_from(self.settings.color_space, stage.color_space());
         let prepared = self.effects.iter().map(|effect| PreparedEffect::new(convert(effect), stage.color_space()));
@@ -209,6 +213,7 @@ impl Scene {
     fn set_conditions(&self, stage: &mut Stage) -> Result<(), Invalid> {
         stage.set_wind(self.settings.wind)?;
         stage.set_reduced_flashing(self.settings.reduced_flashing);
+        stage.world().set_scene_level(self.world.as_ref());
         Ok(())
     }
 }

@@ -17,9 +17,12 @@ var<private> is_second_eye: bool;
 // In the fragment stage: its built-in position.
 var<private> pixel: vec4<f32>;
 
-fn object_row(index: u32) -> vec4<f32> {
-    let row = u32(instance.row) + index;
+fn view_row(row: u32) -> vec4<f32> {
     return textureLoad(object_table, vec2(row % OBJECT_TABLE_WIDTH, row / OBJECT_TABLE_WIDTH), 0);
+}
+
+fn object_row(index: u32) -> vec4<f32> {
+    return view_row(u32(instance.row) + index);
 }
 
 fn table_row(row: u32) -> vec4<f32> {

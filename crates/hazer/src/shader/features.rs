@@ -52,30 +52,42 @@ bitflags::bitflags! {
         const CONTACT = 1 << 21;
         /// Ends at the object's planes.
         const WALLS = 1 << 22;
+        /// Spreads under a ceiling.
+        const GATHERS = 1 << 23;
+        /// Lies on the ground.
+        const ON_GROUND = 1 << 24;
+        /// Its lamps show while they are in sight.
+        const HALO = 1 << 25;
+        /// It has several of those.
+        const MANY_LAMPS = 1 << 26;
+        /// Veils the view from inside.
+        const VEIL = 1 << 27;
         /// Fades against the host's depth texture.
-        const DEPTH_FADE = 1 << 23;
+        const DEPTH_FADE = 1 << 28;
         /// Hides 8-bit steps in noise.
-        const DITHER = 1 << 24;
+        const DITHER = 1 << 29;
         /// Takes the view's distance fog.
-        const FOG = 1 << 25;
+        const FOG = 1 << 30;
         /// That fog treats red, green and blue differently.
-        const ATMOSPHERE = 1 << 26;
+        const ATMOSPHERE = 1 << 31;
         /// The material's numbers are gamma, and the target's are linear.
-        const DECODE_OUTPUT = 1 << 27;
+        const DECODE_OUTPUT = 1 << 32;
         /// The target's numbers are gamma.
-        const GAMMA_TARGET = 1 << 28;
+        const GAMMA_TARGET = 1 << 33;
         /// The target holds values above 1.
-        const HDR = 1 << 29;
+        const HDR = 1 << 34;
         /// Drops what the view or the moment leaves unseen.
-        const COLLAPSE = 1 << 30;
+        const COLLAPSE = 1 << 35;
         /// Draws both eyes in one pass.
-        const MULTIVIEW = 1 << 31;
+        const MULTIVIEW = 1 << 36;
         /// Its colour can pass its alpha, since it adds light as well as covering. A host's tonemapper may ask.
-        const GLOWS_AND_COVERS = 1 << 32;
+        const GLOWS_AND_COVERS = 1 << 37;
     }
 }
 
 impl Features {
+    /// Any of these has each object ask the world.
+    pub(crate) const OF_THE_WORLD: Self = Self::WALLS.union(Self::ON_GROUND).union(Self::HALO);
     /// Any of these says that some vertices are not a card's.
     pub(crate) const ROLES: Self = Self::CAPS.union(Self::SHELLS).union(Self::SHEETS);
 

@@ -23,7 +23,7 @@ gpu_struct! {
         blue: f32,
         /// How far it leaves a volume's card when that tilts, in metres.
         bulge: f32,
-        /// In a solid, the row of its face's plane in the table.
+        /// In a solid, the row of its face's plane in the table. Among lamps, its lamp's number.
         row: f32,
         uv: Vec2,
         color: Vec3,
@@ -102,9 +102,20 @@ gpu_struct! {
         bend: Vec3,
         /// The share of its length that the card has on screen.
         foreshortening: f32,
+        /// 1 where the eye is inside, and only the veil shows.
+        inside: f32,
     }
 }
 
+/// The role of the vertices that veil the view from inside a volume. It follows those of [`Role`](crate::Role).
+pub(crate) const VEIL_ROLE: f32 = 4.0;
+
+/// One texel of a table.
+pub(crate) type Row = [f32; 4];
+/// How many bodies a patch of fog parts round.
+pub(crate) const BODY_ROWS: usize = 6;
+/// Nodes along each side of a map of the ground.
+pub(crate) const GROUND_SIDE: usize = 23;
 /// How many planes an object can fade against. Each is a row of the view's table of objects, and
 /// gives a distance, in widths of the fade, for a place relative to the object's origin.
 pub(crate) const PLANE_ROWS: usize = 4;

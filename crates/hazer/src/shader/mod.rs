@@ -22,7 +22,7 @@ mod uniforms;
 pub use features::Features;
 pub(crate) use features::{flag_constants, flags_where};
 pub use inputs::Instance;
-pub(crate) use inputs::{Attributes, PLANE_ROWS, Stance, Vertex};
+pub(crate) use inputs::{Attributes, BODY_ROWS, GROUND_SIDE, PLANE_ROWS, Row, Stance, VEIL_ROLE, Vertex};
 pub use layout::{GpuField, GpuStruct};
 pub(crate) use layout::{WgslType, gpu_struct};
 pub use source::{FRAGMENT_ENTRY, HostShader, VERTEX_ENTRY, view_wgsl};
@@ -192,7 +192,7 @@ impl ShaderVariant {
         let turns = self.has(Features::FACE_CAMERA | Features::FACE_UPRIGHT | Features::FACE_AXIS);
         let to_place = flags_where([
             (Attributes::POSITION, true),
-            (Attributes::ROLE, self.has(Features::ROLES)),
+            (Attributes::ROLE, self.has(Features::ROLES | Features::VEIL)),
             (Attributes::PIVOT, turns || self.has(Features::ROLES | Features::VOLUME)),
             (Attributes::ALONG, self.has(Features::WIND)),
             (Attributes::BULGE, turns && self.has(Features::VOLUME)),
@@ -211,9 +211,15 @@ impl ShaderVariant {
         [("instance", Instance::LAYOUT, true), ("stance", Stance::LAYOUT, self.has_stance())]
     }
 
-    /// How many rows each instance has in the view's table of objects.
-    pub(crate) fn table_rows(&self) -> usize {
-        if self.has(Features::CONTACT | Features::WALLS) { PLANE_ROWS } else { 0 }
+    /// How many rows each instance has in the view's table of objects, for a mesh of that many lamps.
+    pub(crate) fn table_rows(&self, lamps: usize) -> usize {
+        let rows = [
+            (Features::CONTACT | Features::WALLS, PLANE_ROWS),
+            (Features::GATHERS, 1),
+            (Features::ON_GROUND, 1 + BODY_ROWS),
+            (Features::MANY_LAMPS, lamps.div_ceil(4)),
+        ];
+        rows.into_iter().filter(|(features, _)| self.has(*features)).map(|(_, rows)| rows).sum()
     }
 
     /// The vertex buffer's elements.

@@ -12,20 +12,6 @@ fn clip_position(place: vec3<f32>) -> vec4<f32> {
     return vec4(place, 1.0) * view.clip_rows;
 }
 
-// The signed distance to one of the object's planes, in widths of the fade.
-fn plane_distance(place: vec3<f32>, plane: u32) -> f32 {
-    return dot(vec4(place - object_origin(), 1.0), object_row(plane));
-}
-
-// 1 or more in the open, 0 on a wall, and negative behind it.
-fn openness(place: vec3<f32>) -> f32 {
-    // Most objects have no planes. The branch also keeps a phone's compiler from running out of registers.
-    if !WALLS || instance.planes == 0.0 {
-        return 1.0;
-    }
-    return min(min(plane_distance(place, 0u), plane_distance(place, 1u)), min(plane_distance(place, 2u), plane_distance(place, 3u)));
-}
-
 // Fills in all that does not depend on the effect, for a vertex that ends up at `place`.
 fn project(pose: Pose, place: vec3<f32>) -> Varyings {
     var drawn_at = place;
@@ -97,7 +83,8 @@ fn dithered(light: vec3<f32>) -> vec3<f32> {
     return light + noise * min(vec3(half_step), light);
 }
 
-// The output of an effect that only adds light. `open` is its interpolated `openness`.
-fn emit(light: vec3<f32>, open: f32) -> vec4<f32> {
-    return vec4(dithered(premultiply(light, clearance() * smoothstep(0.0, 1.0, open))), 0.0);
+// The output of an effect that adds light. `open` is its interpolated `openness`.
+fn emit(light: vec3<f32>, alpha: f32, open: f32) -> vec4<f32> {
+    let weight = clearance() * smoothstep(0.0, 1.0, open);
+    return vec4(dithered(premultiply(light, weight)), saturate(alpha) * weight);
 }

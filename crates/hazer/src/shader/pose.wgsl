@@ -22,6 +22,8 @@ struct Pose {
     to_eye: vec3<f32>,
     // What the angle of view leaves visible, in 0..1.
     shown: f32,
+    // The `openness` of the ground that it lies on.
+    open: f32,
     // The vertex belongs to the half of a volume that this view does not use.
     is_unused: bool,
 }
@@ -101,7 +103,23 @@ fn shown_at_angle(normal: vec3<f32>, axis: vec3<f32>, to_eye: vec3<f32>) -> f32 
     return 1.0;
 }
 
+// A ball around the eye, just outside the near plane, that stands for the smoke that the eye is in.
+fn pose_veil() -> Pose {
+    var pose: Pose;
+    pose.rest = vertex.position * (1.5 * view.near_reach + 2.0 * length(view.camera));
+    pose.to_eye = -vertex.position;
+    // As if it were just too far away to fade.
+    pose.eye_distance = object_size() / card_per_fade_near();
+    pose.shown = stance.inside;
+    pose.open = 1.0;
+    pose.is_unused = stance.inside <= 0.0;
+    return pose;
+}
+
 fn pose_vertex() -> Pose {
+    if VEIL && vertex.role == ROLE_VEIL {
+        return pose_veil();
+    }
     let basis = object_basis();
     let is_card = !(CAPS || SHELLS || SHEETS) || vertex.role == ROLE_CARD;
     let turns = TURNS && is_card;
@@ -121,7 +139,13 @@ fn pose_vertex() -> Pose {
             pose.pivot += normal * stance.tilt * vertex.bulge;
         }
     }
-    pose.rest = pose.pivot + from_pivot;
+    let gathered = gathering(pose.pivot);
+    pose.pivot += gathered.xyz;
+    pose.rest = pose.pivot + from_pivot * gathered.w;
+    let ground = ground_under(pose.rest);
+    pose.rest.y += ground.lift;
+    pose.pivot.y += ground.lift;
+    pose.open = ground.open;
 
     let is_sheet = SHEETS && vertex.role == ROLE_SHEET;
     let is_cap = CAPS && vertex.role == ROLE_CAP;
@@ -132,8 +156,8 @@ fn pose_vertex() -> Pose {
     }
     pose.to_eye = direction_to_eye(pose.rest);
 
-    let share = select(1.0, select(1.0 - stance.side_on, stance.side_on, is_card), VOLUME);
-    pose.shown = shown_at_angle(normal, pose.axis, pose.to_eye) * share;
+    let share = select(1.0, select(1.0 - stance.side_on, stance.side_on, is_card), VOLUME) * select(1.0, 1.0 - stance.inside, VEIL);
+    pose.shown = shown_at_angle(normal, pose.axis, pose.to_eye) * share * ground.left;
     pose.is_unused = COLLAPSE && share <= 0.0;
     return pose;
 }

@@ -5,8 +5,9 @@
 //! and Adreno's holds a struct's members at 16 bits in the fragment stage.
 
 use super::{
-    BufferLayout, CardUniform, FAR_FADE_METRES, Features, GpuField, GpuStruct, LayerUniform, OBJECT_TABLE_WIDTH,
-    PART_UNIFORM_SIZE, STEADY_BEND, ShaderVariant, TABLE_WIDTH, Varying, Vertex, ViewUniform, flag_constants,
+    BODY_ROWS, BufferLayout, CardUniform, FAR_FADE_METRES, Features, GROUND_SIDE, GpuField, GpuStruct, LayerUniform,
+    OBJECT_TABLE_WIDTH, PART_UNIFORM_SIZE, PLANE_ROWS, Row, STEADY_BEND, ShaderVariant, TABLE_WIDTH, VEIL_ROLE,
+    Varying, Vertex, ViewUniform, flag_constants,
 };
 use crate::Role;
 
@@ -66,6 +67,7 @@ impl ShaderVariant {
             &view_wgsl(),
             include_str!("bindings.wgsl"),
             if host.multisampled_depth { MULTISAMPLED_DEPTH } else { ONE_SAMPLE_DEPTH },
+            include_str!("surroundings.wgsl"),
             include_str!("pose.wgsl"),
             include_str!("output.wgsl"),
             include_str!("layer.wgsl"),
@@ -77,15 +79,22 @@ impl ShaderVariant {
     }
 
     fn constants(&self, host: &HostShader<'_>) -> String {
-        let role = |role: Role| format!("const ROLE_{} = {}.0;\n", format!("{role:?}").to_uppercase(), role as u32);
-        format!(
-            "{}{}{}const FIRST_GROUP = {};\nconst FAR_FADE_METRES = {FAR_FADE_METRES:?};\nconst STEADY_BEND = {STEADY_BEND:?};\nconst TABLE_WIDTH = {TABLE_WIDTH}u;\nconst OBJECT_TABLE_WIDTH = {OBJECT_TABLE_WIDTH}u;\nconst PART_ROWS = {};\n",
-            flag_constants::<Features>(self.features.bits()),
-            (self.program.constants)(self.own),
-            Role::ALL.map(role).concat(),
-            host.groups,
-            PART_UNIFORM_SIZE / 16,
-        )
+        let roles = Role::ALL.map(|role| (format!("ROLE_{role:?}").to_uppercase(), role as u32 as f32));
+        let floats = [("ROLE_VEIL", VEIL_ROLE), ("FAR_FADE_METRES", FAR_FADE_METRES), ("STEADY_BEND", STEADY_BEND)];
+        let counts = [
+            ("FIRST_GROUP", host.groups as usize),
+            ("PART_ROWS", PART_UNIFORM_SIZE / size_of::<Row>()),
+            ("TABLE_WIDTH", TABLE_WIDTH),
+            ("OBJECT_TABLE_WIDTH", OBJECT_TABLE_WIDTH),
+            ("PLANE_ROWS", PLANE_ROWS),
+            ("BODY_ROWS", BODY_ROWS),
+            ("GROUND_SIDE", GROUND_SIDE),
+        ];
+        let floats = roles.iter().map(|(name, value)| (name.as_str(), *value)).chain(floats);
+        let mut text = flag_constants::<Features>(self.features.bits()) + &(self.program.constants)(self.own);
+        text.extend(floats.map(|(name, value)| format!("const {name} = {value:?};\n")));
+        text.extend(counts.map(|(name, value)| format!("const {name} = {value}u;\n")));
+        text
     }
 
     /// A function for each field of the part's uniform.

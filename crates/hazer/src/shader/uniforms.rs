@@ -53,8 +53,8 @@ gpu_struct! {
         size: Vec2,
         /// From the camera to a corner of its near plane, in metres.
         near_reach: f32,
-        /// Unused.
-        padding: f32,
+        /// The depth that halos are drawn at, in front of everything. It is negative where they keep their own.
+        halo_depth: f32,
     }
 }
 

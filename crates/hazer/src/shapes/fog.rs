@@ -6,7 +6,7 @@ use super::LENGTHS;
 use super::builder::{Builder, Corner, around, steps};
 use crate::Random;
 use crate::basics::curve::smoothstep;
-use crate::params::params;
+use crate::params::{FRACTION, params};
 use crate::{MeshData, Role};
 
 /// The near fade is per vertex, so cells must be small beside it, in metres.
@@ -36,6 +36,8 @@ params! {
         height: f32 = 3.5, "m", LENGTHS;
         /// How deep it looks from its end and from above. 0 leaves one flat sheet.
         thickness: f32 = 4.5, "m", 0.0..=10_000.0;
+        /// How far its crest rises and falls, as drifts do. 0 is an even band.
+        drifts: f32 = 0.0, "", FRACTION;
         /// The length that one tile of a texture covers. Tiles are half as high.
         tile: f32 = 9.0, "m", LENGTHS;
     }
@@ -61,7 +63,12 @@ impl FogSheet {
                     let flat = Vec2::new((x - 0.5) * length, y * self.height);
                     let [lift, dip] = [0.6, 4.0].map(|shift| swell(flat.x / self.height + shift));
                     let foot = smoothstep(0.11 * lift, 0.42 + 0.14 * lift, y);
-                    let light = bell(x, softness) * foot * smoothstep(1.0 - 0.22 * dip, 0.2, y);
+                    let band = bell(x, softness) * foot * smoothstep(1.0 - 0.22 * dip, 0.2, y);
+                    // Drifts stand on the ground, and are highest in the middle.
+                    let crest = (0.4 + 0.6 * swell(0.55 * flat.x / self.height + 2.1)) * (0.55 + 0.45 * bell(x, 1.0));
+                    let drift =
+                        bell(x, softness) * smoothstep(0.0, 0.14 + 0.1 * lift, y) * smoothstep(1.25 * crest, 0.05, y);
+                    let light = band + (drift * smoothstep(1.0, 0.75, y) - band) * self.drifts;
                     let at = |height: f32| direction * flat.x + Vec3::Y * height;
                     corner(at(flat.y), [at(0.0), at(0.4 * self.height)], flat, strength * light.powf(1.5))
                 },
@@ -93,6 +100,8 @@ params! {
         banks: u32 = 6, "", 0.0..=256.0;
         /// The length that one tile of a texture covers.
         tile: f32 = 8.0, "m", LENGTHS;
+        /// Multiplies the cells along each side. Fog that lies on uneven ground needs more.
+        detail: u32 = 1, "×", 1.0..=4.0;
         /// Picks the banks' places.
         seed: u32 = 0, "", 0.0..=u32::MAX as f64;
     }
@@ -101,7 +110,7 @@ params! {
 impl GroundFog {
     pub(super) fn build(&self) -> MeshData {
         let mut builder = Builder::default();
-        builder.grid(Role::Cap, steps(20), cells(self.radius), |turn, ring| {
+        builder.grid(Role::Cap, steps(20 * self.detail), cells(self.radius * self.detail as f32), |turn, ring| {
             let flat = around(turn) * ring * self.radius;
             Corner {
                 position: Vec3::new(flat.x, self.height * (0.28 - 0.1 * ring * ring), flat.y),
@@ -119,7 +128,7 @@ impl GroundFog {
             let pivot = Vec3::new(place.x, 0.0, place.y);
             let size = Vec2::new(self.radius * (0.95 - 0.3 * out), self.height * (0.75 + 0.25 * rng.fraction()));
             let shift = Vec2::new(rng.fraction(), rng.fraction());
-            builder.grid(Role::Card, steps(6), [0.0, 0.12, 0.3, 0.6, 1.0], |x, y| {
+            builder.grid(Role::Card, steps(6 * self.detail), [0.0, 0.12, 0.3, 0.6, 1.0], |x, y| {
                 // A mound has no corners to shade in vain.
                 let across = 2.0 * x - 1.0;
                 let flat = Vec2::new(across / 2.0, y * (1.0 - 0.75 * across * across)) * size;

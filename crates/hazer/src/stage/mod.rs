@@ -27,7 +27,7 @@ use slotmap::SlotMap;
 
 use crate::limits::{self, ANY};
 use crate::material::{Conditions, LampLight, PartKey};
-use crate::{Bounds, ColorSpace, Effect, Invalid, Material, Part, Preset};
+use crate::{Bounds, ColorSpace, Effect, Invalid, Material, Part, Preset, World};
 
 /// A change of wind is 63% complete after this many seconds, so that plumes bend and do not snap.
 const WIND_LAG_SECONDS: f64 = 0.8;
@@ -77,7 +77,6 @@ struct Address {
 #[derive(Debug, Default)]
 pub struct Stage {
     scenery: Scenery,
-    seconds: f64,
     conditions: Conditions,
     wind_goal: Vec3,
     effect_ids: SlotMap<EffectId, ()>,
@@ -228,8 +227,10 @@ impl Stage {
     /// The world box that holds an object from every view, grown, contracted or bent.
     pub fn bounds(&self, id: ObjectId) -> Option<Bounds> {
         let ((object, parts), transform) = (self.object(id)?, &self.placement(id)?.transform);
+        let has_world = !self.world().probe().is_empty();
         let bounds = |part: &StagedPart| {
-            part.reach().in_world(transform, part.lean.length()).grown(part.pull(object.instance.size))
+            let margin = part.pull(object.instance.size) + if has_world { part.slack(object) } else { 0.0 };
+            part.reach().in_world(transform, part.lean.length()).grown(margin)
         };
         parts.map(bounds).reduce(Bounds::union)
     }
@@ -265,9 +266,9 @@ impl Stage {
     /// A time that is not finite, or is past [`limits::SECONDS`], is ignored.
     pub fn set_time(&mut self, seconds: f64) {
         if seconds.abs() <= limits::SECONDS {
-            let remaining = (-(seconds - self.seconds).abs() / WIND_LAG_SECONDS).exp() as f32;
+            let remaining = (-(seconds - self.scenery.seconds).abs() / WIND_LAG_SECONDS).exp() as f32;
             self.conditions.wind = self.wind_goal + (self.conditions.wind - self.wind_goal) * remaining;
-            self.seconds = seconds;
+            self.scenery.seconds = seconds;
             self.tick();
         }
     }
@@ -283,7 +284,7 @@ impl Stage {
 
     /// The time in seconds.
     pub fn time(&self) -> f64 {
-        self.seconds
+        self.scenery.seconds
     }
 
     /// Sets the wind, in metres per second. Smoke takes about a second to follow.
@@ -329,6 +330,11 @@ impl Stage {
         self.scenery.effects.get(id).map_or(&[], |effect| &effect.parts)
     }
 
+    /// The level and the bodies that its effects respect. It starts empty.
+    pub fn world(&self) -> &World {
+        &self.scenery.world
+    }
+
     /// For hosts: what there is to draw.
     pub fn scenery(&self) -> &Scenery {
         &self.scenery
@@ -347,7 +353,7 @@ impl Stage {
 
     fn tick(&mut self) {
         for part in self.scenery.parts.values_mut() {
-            part.tick(self.seconds, self.conditions);
+            part.tick(self.scenery.seconds, self.conditions);
         }
     }
 
@@ -361,7 +367,7 @@ impl Stage {
     fn stage_part(&mut self, part: Arc<PreparedPart>, replaces: Option<PartId>) -> PartId {
         let parts = &mut self.scenery.parts;
         let mut staged = StagedPart::new(part, self.conditions, replaces.map(|id| &parts[id]));
-        staged.tick(self.seconds, self.conditions);
+        staged.tick(self.scenery.seconds, self.conditions);
         let Some(id) = replaces else { return parts.insert(staged) };
         parts[id] = staged;
         id

@@ -1,6 +1,6 @@
 //! An object on a stage, with what a frame needs of it worked out ahead.
 
-use glam::{Mat3A, Mat4, Vec3, Vec3A};
+use glam::{Mat3A, Mat4, Vec3, Vec3A, Vec4};
 
 use super::{ObjectId, Placement};
 use crate::basics::unique_id;
@@ -42,7 +42,7 @@ impl Object {
             phase: phase.unwrap_or_else(|| Placement::scattered_phase(sequence)),
             size: middle_scale(&products),
             row: 0.0,
-            planes: placement.contacts.iter().flatten().count() as f32,
+            planes: 0.0,
         };
         Self {
             id,
@@ -62,6 +62,13 @@ impl Object {
     #[inline]
     pub fn origin(&self) -> Vec3A {
         Vec3A::new(self.instance.row_x[3], self.instance.row_y[3], self.instance.row_z[3])
+    }
+
+    /// Where a point of its meshes lies.
+    #[inline]
+    pub fn to_world(&self, point: Vec3) -> Vec3 {
+        let Instance { row_x, row_y, row_z, .. } = self.instance;
+        [row_x, row_y, row_z].map(|row| Vec4::from(row).dot(point.extend(1.0))).into()
     }
 }
 

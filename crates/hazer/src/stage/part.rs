@@ -6,11 +6,11 @@ use glam::Vec3;
 
 use super::object::Object;
 use super::prepared::{PartResources, PreparedPart};
-use super::reach::Reach;
+use super::reach::{MOST_RISE, Reach};
 use crate::basics::clock::{CLOCKS, Clock, Phase};
 use crate::basics::unique_id;
 use crate::material::{Conditions, DarkWindow, LampLight, Moment, Shading, write_prefix};
-use crate::shader::{CardUniform, PART_UNIFORM_SIZE};
+use crate::shader::{CardUniform, Features, PART_UNIFORM_SIZE};
 use crate::{Common, Mesh, Volume};
 
 /// Light below this is lost even when ten layers of it pile up over black, in 8-bit sRGB.
@@ -33,7 +33,10 @@ pub struct StagedPart {
     /// The distances between which nothing fades.
     unfaded: [f32; 2],
     pub(super) desync: bool,
-    pub(super) scales_distances: bool,
+    pub(super) smooth_order: bool,
+    scales_distances: bool,
+    /// How far the world can move its vertices, for each unit of a copy's stretch.
+    slack: f32,
     toward_camera: f32,
     pub(super) least_pixels: f32,
     dark: Option<DarkWindow>,
@@ -72,7 +75,13 @@ impl StagedPart {
             radius: 0.0,
             unfaded: [common.fade_near, common.fade_far.unwrap_or(f32::INFINITY)],
             desync: common.desync,
+            smooth_order: common.smooth_order,
             scales_distances: common.scale_distances,
+            slack: match prepared.resources.variant {
+                variant if variant.has(Features::ON_GROUND) => 2.0 * MOST_RISE,
+                variant if variant.has(Features::GATHERS) => 0.7 * prepared.reach.radius(0.0),
+                _ => 0.0,
+            },
             toward_camera: common.toward_camera,
             least_pixels: shading.least_pixels(),
             dark: None,
@@ -141,6 +150,17 @@ impl StagedPart {
     #[inline]
     pub(super) fn radius(&self, stretch: f32) -> f32 {
         self.radius * stretch + self.pull(stretch)
+    }
+
+    /// How far the ground or a ceiling can move a copy's vertices out of its reach.
+    #[inline]
+    pub(super) fn slack(&self, object: &Object) -> f32 {
+        self.slack_at(object.stretch)
+    }
+
+    #[inline]
+    pub(super) fn slack_at(&self, stretch: f32) -> f32 {
+        self.slack * stretch
     }
 
     /// Whether nothing fades between these distances from the eye, for copies between these sizes.

@@ -41,6 +41,8 @@ pub struct Placement {
     pub order: f32,
     /// The planes that a material's `contact_fade` fades against.
     pub contacts: [Option<Plane>; 3],
+    /// Whether `stop_at_walls` also finds planes in the stage's world.
+    pub finds_walls: bool,
     /// The views that share a bit of this in their own `layers` show the object. 0 hides it.
     pub layers: u64,
     /// Without it, the object shows at any distance.
@@ -56,6 +58,7 @@ impl Default for Placement {
             phase: None,
             order: 0.0,
             contacts: [None; 3],
+            finds_walls: true,
             layers: 1,
             visible_range: None,
         }

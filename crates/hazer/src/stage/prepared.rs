@@ -60,6 +60,8 @@ pub(super) struct PreparedPart {
     pub blues: [f32; 2],
     /// For a mesh that lies in one plane: that plane's normal.
     pub flat_normal: Option<Vec3>,
+    /// For a part whose lamps need a line of sight: where each is.
+    pub lamps: Vec<Vec3>,
 }
 
 impl PreparedPart {
@@ -82,6 +84,7 @@ impl PreparedPart {
             peak: part.material.shading().peak() * brightest * brightest,
             blues: [least.z, most.z],
             flat_normal: geometry.trims_from().and_then(|_| flat_normal(&part)),
+            lamps: if variant.has(Features::HALO) { part.mesh.lamps().0 } else { Vec::new() },
             resources: PartResources { variant, geometry, textures },
             part,
         })
@@ -120,9 +123,8 @@ fn variant(
         (Features::SHELLS, mesh.data().roles.contains(&Role::Shell)),
         (Features::SHEETS, mesh.data().roles.contains(&Role::Sheet)),
         (Features::WIND, shading.wind() > 0.0),
-        (Features::GLOWS_AND_COVERS, shading.glows_and_covers()),
     ]);
-    let features = layers | others | material.common().features(stage);
+    let features = layers | others | shading.features(mesh) | material.common().features(stage);
     ShaderVariant { program: shading.program(), own: shading.switches(mesh), features, blend: shading.blend() }
 }
 
@@ -132,6 +134,7 @@ fn geometry_recipe(Part { material, mesh, .. }: &Part, variant: &ShaderVariant) 
         .union(Features::WIND)
         .union(Features::EDGE_FADE)
         .union(Features::TOWARD_CAMERA)
+        .union(Features::ON_GROUND)
         .union(Features::WALLS);
     let shading = material.shading();
     let usage = if shading.fills_solids() {
@@ -148,7 +151,7 @@ fn geometry_recipe(Part { material, mesh, .. }: &Part, variant: &ShaderVariant) 
         _ if shading.is_linear(mesh) && !variant.has(UNEVEN) => shading.outline(),
         _ => Outline::default(),
     };
-    GeometryRecipe { attributes: variant.attributes(), usage, outline }
+    GeometryRecipe { attributes: variant.attributes(), usage, outline, has_veil: variant.has(Features::VEIL) }
 }
 
 fn flat_normal(Part { mesh, .. }: &Part) -> Option<Vec3> {

@@ -90,3 +90,5 @@ impl Reach {
 
 /// How far a volume's card tilts across its tube when it is seen along it, in units of its `bulge`.
 pub(super) const MOST_TILT: f32 = 0.6;
+/// Fog follows the ground this many metres up or down, at its own size.
+pub(super) const MOST_RISE: f32 = 3.0;

@@ -4,7 +4,7 @@ use slotmap::{SecondaryMap, SlotMap};
 
 use super::copies::Copies;
 use super::{EffectId, PartId, StagedPart};
-use crate::ColorSpace;
+use crate::{ColorSpace, World};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct StagedEffect {
@@ -22,6 +22,8 @@ pub struct Scenery {
     pub(super) parts: SlotMap<PartId, StagedPart>,
     /// The objects, each counted once for each of its parts.
     pub(super) part_copies: usize,
+    pub(super) seconds: f64,
+    pub(super) world: World,
 }
 
 impl Scenery {
@@ -46,5 +48,7 @@ impl Scenery {
         self.parts.clone_from(&source.parts);
         self.color_space = source.color_space;
         self.part_copies = source.part_copies;
+        self.seconds = source.seconds;
+        self.world = source.world.clone();
     }
 }

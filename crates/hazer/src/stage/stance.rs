@@ -21,15 +21,19 @@ struct Tube {
     radii: Vec2,
 }
 
+/// How far the wind carries the end of a spine.
+pub(super) fn bend(straight: Vec3A, lean: Vec3) -> Vec3A {
+    if lean == Vec3::ZERO {
+        return Vec3A::ZERO;
+    }
+    let length = straight.length();
+    (straight + Vec3A::from(lean) * length).normalize_or_zero() * length - straight
+}
+
 pub(super) fn stance(part: &StagedPart, transform: &Affine3A, view: &ViewUniform) -> Stance {
     let basis = transform.matrix3;
     let straight = basis * Vec3A::from(part.spine.end - part.spine.start);
-    let length = straight.length();
-    let bend = if part.lean == Vec3::ZERO {
-        Vec3A::ZERO
-    } else {
-        (straight + Vec3A::from(part.lean) * length).normalize_or_zero() * length - straight
-    };
+    let bend = bend(straight, part.lean);
     let in_wind = Stance { bend: bend.into(), side_on: 1.0, foreshortening: 1.0, ..Stance::default() };
     if !part.resources().variant.has(Features::VOLUME) {
         return in_wind;
@@ -55,6 +59,11 @@ pub(super) fn stance(part: &StagedPart, transform: &Affine3A, view: &ViewUniform
     Stance {
         across: (across * handedness).into(),
         side_on: side_on(&tube, part.shading().handover(), view),
+        inside: if part.resources().variant.has(Features::VEIL) && view.orthographic < 0.5 {
+            inside(&tube)
+        } else {
+            0.0
+        },
         up: (up * basis.y_axis.length()).into(),
         tilt: tilt * width_scale * handedness,
         foreshortening: if part.spine.section.is_some() { 1.0 } else { tilted_up.cross(to_eye).length() },
@@ -79,6 +88,14 @@ fn card_axes(facing: Facing, axis: Vec3A, to_eye: Vec3A) -> [Vec3A; 2] {
 fn silhouette([a, b]: [Vec3A; 2], right: Vec3A) -> Vec3A {
     let reach = Vec2::new(a.dot(right), b.dot(right));
     (a * reach.x + b * reach.y) / reach.length().max(1e-10)
+}
+
+/// 1 when the eye is in the thick of a volume, and 0 when it is outside.
+fn inside(tube: &Tube) -> f32 {
+    let along = -tube.start.dot(tube.spine) / tube.spine.length_squared().max(1e-20);
+    let radius = tube.radii.x + (tube.radii.y - tube.radii.x) * along;
+    let radii_away = (tube.start + tube.spine * along).length() / radius.max(1e-4);
+    smoothstep(1.3, 0.55, radii_away) * smoothstep(0.0, 0.1, along) * smoothstep(1.0, 0.65, along)
 }
 
 /// 1 when a volume is seen from its side; 0 end-on or from inside, where its card would flip.

@@ -108,8 +108,15 @@ impl View {
             fog_squared: fog.density_squared,
             size,
             near_reach: if is_orthographic { 0.0 } else { self.near_reach() },
-            padding: 0.0,
+            halo_depth: -1.0,
         }
+    }
+
+    /// A depth just behind the near plane.
+    pub(crate) fn nearest_depth(&self) -> f32 {
+        let depth_at = |metres: f32| self.clip_from_view.project_point3(Vec3::NEG_Z * metres).z;
+        let is_reversed = depth_at(1.0) > depth_at(2.0);
+        if is_reversed { 0.9999 } else { 0.0001 }
     }
 
     /// The features that this view gives every shader.

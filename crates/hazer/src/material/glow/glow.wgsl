@@ -29,18 +29,22 @@ fn shade_vertex() -> Varyings {
     out.uv = vertex.uv;
     out.open = openness(place);
 
-    let lit = wave(instance.phase, vertex.blue);
+    let lit = wave(instance.phase, vertex.blue) * lamp_in_sight();
     let hue = look_color() * instance.light * lit;
     let aim = select(1.0, smoothstep(look_beam_gone(), look_beam_whole(), -dot(pose.axis, pose.to_eye)), BEAM);
     // An enlarged lamp spreads the same light over more pixels.
     let strength = distance_fade(pose.eye_distance) * pose.shown * aim / (enlarged * enlarged);
     out.color = light_through_fog(hue * strength, place);
-    if COLLAPSE && EVEN_BLINK {
+    // The world has said whether the lamp can be seen, so no wall need slice its halo.
+    if HALO && view.halo_depth >= 0.0 {
+        out.position.z = view.halo_depth * out.position.w;
+    }
+    if COLLAPSE && (EVEN_BLINK || MANY_LAMPS) {
         out.position = select(out.position, NOWHERE, lit == 0.0);
     }
     return out;
 }
 
 fn shade_fragment() -> vec4<f32> {
-    return emit(color * read_base(uv).rgb, open);
+    return emit(color * read_base(uv).rgb, 0.0, open);
 }

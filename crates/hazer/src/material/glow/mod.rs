@@ -62,6 +62,8 @@ params! {
         min_pixels: f32 = 0.0, "px", 0.0..=64.0;
         /// Shows only within this angle of the object's −Y axis, as a spotlight's lens does.
         beam_angle: Option<f32> = None, "°", 1.0..=180.0;
+        /// Shows each lamp whole while the world leaves its middle in sight, and not at all otherwise.
+        line_of_sight: bool = false;
         /// `soft` keeps overlapping light from burning out.
         blend: Blend = Blend::Add;
         /// Facing, fades and output.
@@ -131,6 +133,7 @@ fn attributes(variant: &ShaderVariant) -> Attributes {
     let own = Switches::from_bits_truncate(variant.own);
     flags_where([
         (Attributes::UV, variant.has(Features::BASE)),
+        (Attributes::ROW, variant.has(Features::MANY_LAMPS)),
         (Attributes::BLUE, own.contains(Switches::STAGGER)),
         (Attributes::TRAVEL, own.contains(Switches::GROW)),
         (Attributes::PIVOT, own.contains(Switches::KEEP_PIXELS)),
@@ -249,6 +252,13 @@ impl Shading for Glow {
             (Switches::BEAM, self.beam_angle.is_some()),
         ])
         .bits()
+    }
+
+    fn features(&self, mesh: &Mesh) -> Features {
+        flags_where([
+            (Features::HALO, self.line_of_sight),
+            (Features::MANY_LAMPS, self.line_of_sight && mesh.lamps().0.len() > 1),
+        ])
     }
 
     fn outline(&self) -> Outline {

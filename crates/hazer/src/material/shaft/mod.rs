@@ -47,6 +47,8 @@ params! {
         solid: bool = false;
         /// For a solid: the distance from the object's origin at which the light is a quarter.
         falloff: Option<f32> = None, "m", NOT_NEGATIVE;
+        /// How much it also hides what is behind it, as mist does. That lets it show against a bright sky.
+        cover: f32 = 0.0, "", FRACTION;
         /// `soft` keeps overlapping light from burning out.
         blend: Blend = Blend::Add;
         /// Facing, fades and output.
@@ -72,6 +74,8 @@ gpu_struct! {
         dust_gain: f32,
         glare: f32,
         per_falloff: f32,
+
+        cover: f32,
     }
 }
 
@@ -137,6 +141,7 @@ fn varyings(variant: &ShaderVariant) -> Vec<Varying> {
         Varying::new("dust_to_camera", 2, is_solid && has_dust),
         Varying::factor("color", 3, true),
         Varying::factor("open", 1, variant.has(Features::WALLS)),
+        Varying::new("opacity", 1, variant.has(Features::GLOWS_AND_COVERS)),
         Varying::new("diameter", 1, is_solid),
         Varying::new("from_source", 3, own.contains(Switches::FALLOFF)),
         // How far the way to the camera runs along the light.
@@ -196,7 +201,11 @@ impl Shading for Shaft {
     }
 
     fn blend(&self) -> BlendState {
-        self.blend.into()
+        if self.cover > 0.0 { BlendState::Over } else { self.blend.into() }
+    }
+
+    fn features(&self, _: &Mesh) -> Features {
+        flags_where([(Features::GLOWS_AND_COVERS, self.cover > 0.0)])
     }
 
     fn textures(&self) -> [Option<(&Texture, Wrap)>; 2] {
@@ -218,6 +227,7 @@ impl Shading for Shaft {
             // A late contraction is complete before the fade is, and leaves no slivers to shade.
             per_fade: per(self.contraction_onset * (0.75 + 0.25 * self.contraction_onset)),
             cutoff: self.cutoff,
+            cover: self.cover * self.intensity,
             dust_floor: 1.0 - self.dust_amount,
             dust_gain: DUST_GAIN * self.dust_amount,
             glare: self.glare,

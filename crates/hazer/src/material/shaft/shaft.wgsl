@@ -25,7 +25,9 @@ fn shade_vertex() -> Varyings {
     let boost = select(1.0, glare(dot(pose.axis, pose.to_eye)), GLARE && !SOLID);
     let tint = look_color() * select(vec3(1.0), mix(vec3(1.0), look_end_tint(), run), END_TINT) * instance.light;
     let left = max(fade - look_cutoff(), 0.0) / (1.0 - look_cutoff());
-    out.color = light_through_fog(vertex.color * tint * (left * pose.shown * boost), place);
+    let density = light_through_fog(vertex.color * (left * pose.shown * boost), place);
+    out.color = density * tint;
+    out.opacity = density.g * look_cover() * instance.intensity;
     if SOLID {
         return measure_solid(pose, out);
     }
@@ -33,16 +35,16 @@ fn shade_vertex() -> Varyings {
 }
 
 fn shade_fragment() -> vec4<f32> {
-    var light = color * read_base(uv).rgb;
+    var density = read_base(uv).rgb;
     var dust_at = dust_uv;
     if SOLID {
         let share = share_in_solid();
-        light *= light_in_solid(share);
+        density *= light_in_solid(share);
         // The middle of the ray.
         dust_at += dust_to_camera * (0.5 * side * share);
     }
     if DETAIL {
-        light *= look_dust_floor() + look_dust_gain() * read_detail(dust_at).rgb;
+        density *= look_dust_floor() + look_dust_gain() * read_detail(dust_at).rgb;
     }
-    return emit(light, open);
+    return emit(color * density, opacity * density.g, open);
 }

@@ -48,6 +48,10 @@ params! {
         /// How much wind leans and hurries it. Each m/s adds this to its slope and to its
         /// relative speed.
         wind: f32 = 0.0, "s/m", NOT_NEGATIVE;
+        /// Lies on the world's slopes, stairs and crates, stays out of other rooms, and parts round bodies.
+        on_ground: bool = false;
+        /// On a shape such as `plume`: veils the whole view while the camera is inside it.
+        smoky_inside: bool = false;
         /// Facing, fades and output.
         common: Common = Common::default();
     }
@@ -165,8 +169,17 @@ impl Shading for Smoke {
         .bits()
     }
 
-    fn glows_and_covers(&self) -> bool {
-        self.additive > 0.0
+    fn features(&self, mesh: &Mesh) -> Features {
+        let is_volume = mesh.data().volume.is_some();
+        flags_where([
+            (Features::GLOWS_AND_COVERS, self.additive > 0.0),
+            (
+                Features::GATHERS,
+                is_volume && self.common.stop_at_walls && self.common.contact_fade > 0.0 && !self.on_ground,
+            ),
+            (Features::ON_GROUND, self.on_ground),
+            (Features::VEIL, is_volume && self.smoky_inside),
+        ])
     }
 
     fn reads_texture_alpha(&self) -> bool {

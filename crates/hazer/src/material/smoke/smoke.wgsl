@@ -18,7 +18,7 @@ fn shade_vertex() -> Varyings {
         out.opacity *= out.faded;
     }
     // Behind a wall the full opacity counts, so that no faint vertex lets smoke reach past it.
-    let open = min(openness(pose.rest), 1.0);
+    let open = min(min(openness(pose.rest), pose.open), 1.0);
     out.opacity = open * select(out.opacity, max(tint.a, out.opacity), open < 0.0);
 
     let along = vertex.along;

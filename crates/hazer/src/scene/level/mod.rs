@@ -5,7 +5,7 @@ mod sky;
 use glam::{Vec2, Vec3, Vec4};
 pub use sky::Sky;
 
-use crate::{Bounds, Color, Texture, Wrap};
+use crate::{Bounds, Color, Invalid, Texture, WorldMesh, Wrap};
 
 /// Triangles and lights, in world space.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -128,6 +128,17 @@ impl Level {
     /// The corners of every triangle that is not glass.
     pub fn opaque_triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         self.opaque_meshes().flat_map(LevelMesh::triangles).map(|corners| corners.map(|vertex| vertex.position))
+    }
+
+    /// What effects stop at: all that is solid, but for the sky. Leaves and fences let them through.
+    pub fn world_mesh(&self) -> Result<WorldMesh, Invalid> {
+        let sky = &Sky::of(self);
+        let solid = self.meshes.iter().enumerate().filter(|(_, mesh)| mesh.material.opacity == Opacity::Solid);
+        WorldMesh::new(solid.flat_map(|(index, mesh)| {
+            let below_the_sky =
+                mesh.triangles().enumerate().filter(move |(triangle, _)| !sky.contains(index, *triangle));
+            below_the_sky.map(|(_, corners)| corners.map(|vertex| vertex.position))
+        }))
     }
 
     /// The box around all that is not glass.

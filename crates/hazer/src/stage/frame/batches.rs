@@ -8,21 +8,13 @@ use slotmap::SecondaryMap;
 
 use super::footprint::{Extent, Footprint, TILES};
 use super::hold;
-use super::item::{Item, Sighted};
+use super::item::{Item, Ranked, Sighted, sort};
+use super::ties::{MOST_EXTRA_ITEMS, Ties};
 use crate::View;
 use crate::shader::{BlendState, Savings, ViewUniform};
 use crate::stage::{PartId, Scenery};
 
 const BLENDS: [BlendState; 3] = [BlendState::Over, BlendState::Add, BlendState::Screen];
-
-/// One object's part, with what it sorts by.
-#[derive(Clone, Copy, Debug)]
-struct Ranked {
-    /// Metres before the camera, less the object's `order`.
-    depth: f32,
-    sequence: u32,
-    item: Item,
-}
 
 #[derive(Clone, Copy, Debug)]
 struct Batch {
@@ -36,6 +28,7 @@ struct Batch {
 #[derive(Debug, Default)]
 pub(super) struct Batches {
     ranked: Vec<Ranked>,
+    ties: Ties,
     batches: Vec<Batch>,
     last_of_part: SecondaryMap<PartId, u32>,
     /// For each blend, row and column: the earliest batch that an item with that blend may be in.
@@ -55,8 +48,9 @@ impl Batches {
         self.ranked.clear();
         self.batches.clear();
         self.last_of_part.clear();
-        hold(&mut self.ranked, scenery.part_copies);
-        hold(&mut self.batches, scenery.part_copies);
+        hold(&mut self.ranked, scenery.part_copies + MOST_EXTRA_ITEMS);
+        hold(&mut self.batches, scenery.part_copies + MOST_EXTRA_ITEMS);
+        self.ties.make_room(scenery);
         self.last_of_part.set_capacity(scenery.parts.capacity());
         self.earliest.resize(BLENDS.len(), [[0; TILES]; TILES]);
 
@@ -111,13 +105,13 @@ impl Batches {
                 Ranked {
                     depth,
                     sequence: object.sequence,
+                    beside: (0, 0),
                     item: Item { first: index as u32, count: 1, after, ..*item },
                 }
             }));
         }
-        self.ranked.sort_unstable_by(|a, b| {
-            b.depth.total_cmp(&a.depth).then_with(|| (a.sequence, a.item.rank).cmp(&(b.sequence, b.item.rank)))
-        });
+        sort(&mut self.ranked);
+        self.ties.soften(scenery, &mut self.ranked);
     }
 
     /// Adds an item to its part's first batch from `earliest` on, or to a new one.
@@ -164,5 +158,5 @@ impl Batches {
 fn extent(scenery: &Scenery, view: &ViewUniform, item: &Item, sighted: &Sighted) -> Extent {
     let (part, copies, index) = (&scenery.parts[item.part], &scenery.effects[item.effect].copies, item.first as usize);
     let card = sighted.stances.get(item.stance as usize).map(|stance| (item.form, stance));
-    Extent::of(part, &copies.objects()[index], &copies.placements()[index], card, view)
+    Extent::of(part, &copies.objects()[index], &copies.placements()[index], card, view).grown(item.slack)
 }

@@ -6,7 +6,7 @@ use super::blocks::{Summaries, Summary};
 use super::hold;
 use super::item::{Item, Sighted};
 use crate::geometry::Form;
-use crate::shader::{Features, PassTraits, Savings, ViewUniform};
+use crate::shader::{Features, PassTraits, Savings, Stance, ViewUniform};
 use crate::stage::copies::{BLOCK, Copies};
 use crate::stage::object::Object;
 use crate::stage::stance::stance;
@@ -32,10 +32,12 @@ pub(super) struct Culler<'a> {
     frustum: Frustum,
     second_frustum: Option<Frustum>,
     eye: Vec3A,
+    /// The stage's world holds something.
+    has_world: bool,
 }
 
 impl<'a> Culler<'a> {
-    pub fn new(view: &'a View, uniform: &'a ViewUniform, pass: PassTraits) -> Self {
+    pub fn new(view: &'a View, uniform: &'a ViewUniform, pass: PassTraits, has_world: bool) -> Self {
         let [first, second] = uniform.projections().map(Frustum::new);
         Self {
             view,
@@ -44,6 +46,7 @@ impl<'a> Culler<'a> {
             frustum: first,
             second_frustum: view.second_eye.map(|_| second),
             eye: uniform.eye.into(),
+            has_world,
         }
     }
 
@@ -51,7 +54,6 @@ impl<'a> Culler<'a> {
     pub fn find_all(&self, scenery: &Scenery, summaries: &Summaries, sighted: &mut Sighted) {
         sighted.items.clear();
         sighted.stances.clear();
-        hold(&mut sighted.items, scenery.part_copies);
         let mut most_stances = 0;
         for (effect_id, effect) in scenery.effects.iter().filter(|(_, effect)| effect.copies.len() > 0) {
             for (rank, &part_id) in (0..).zip(&effect.parts) {
@@ -68,6 +70,7 @@ impl<'a> Culler<'a> {
                     first: 0,
                     count: 1,
                     shown: 1.0,
+                    slack: 0.0,
                     stance: 0,
                     batch: 0,
                     after: 0,
@@ -100,7 +103,7 @@ impl<'a> Culler<'a> {
                 let stance_index = sighted.stances.len() as u32;
                 if has_stance {
                     let stance = stance(part, &placement.transform, self.uniform);
-                    form = self.form_of_volume(part, stance.side_on);
+                    form = self.form_of_volume(part, &stance);
                     sighted.stances.push(stance);
                 }
                 sighted.items.push(Item { form, first: index as u32, shown, stance: stance_index, ..pattern });
@@ -108,11 +111,12 @@ impl<'a> Culler<'a> {
         }
     }
 
-    fn form_of_volume(&self, part: &StagedPart, side_on: f32) -> Form {
-        match side_on {
+    fn form_of_volume(&self, part: &StagedPart, stance: &Stance) -> Form {
+        match (stance.inside, stance.side_on) {
             _ if self.view.savings != Savings::All || !part.resources().variant.has(Features::VOLUME) => Form::Whole,
-            1.0 => Form::Card,
-            0.0 => Form::Ends,
+            (1.0, _) => Form::Veil,
+            (0.0, 1.0) => Form::Card,
+            (0.0, 0.0) => Form::Ends,
             _ => Form::Whole,
         }
     }
@@ -138,8 +142,10 @@ impl<'a> Culler<'a> {
         if self.view.savings != Savings::All {
             return BlockSight::Mixed;
         }
+        let slack = if self.has_world { part.slack_at(block.most_stretch) } else { 0.0 };
         let origins = block.origins.moved(-self.eye);
-        let (radius, [nearest, farthest]) = (part.radius(block.most_stretch), origins.distances_from(Vec3A::ZERO));
+        let (radius, [nearest, farthest]) =
+            (part.radius(block.most_stretch) + slack, origins.distances_from(Vec3A::ZERO));
         if !self.may_hold(&origins.grown(radius + self.enlargement(part, farthest + radius))) {
             return BlockSight::Nothing;
         }
@@ -150,6 +156,7 @@ impl<'a> Culler<'a> {
         let are_alike = self.frustum.holds(&origins)
             && block.layers & self.view.layers != 0
             && !block.has_visible_ranges
+            && !(self.has_world && resources.variant.has(Features::OF_THE_WORLD))
             && !resources.variant.has_stance()
             && part.is_unfaded([nearest - radius, farthest + radius], [block.least_size, block.most_stretch])
             && !part.is_too_faint(block.least_strength)
@@ -164,9 +171,11 @@ impl<'a> Culler<'a> {
         if object.layers & self.view.layers == 0 {
             return None;
         }
-        let (origin, radius, size) = (object.origin() - self.eye, part.radius(object.stretch), object.instance.size);
+        let slack = if self.has_world { part.slack(object) } else { 0.0 };
+        let (origin, radius, size) =
+            (object.origin() - self.eye, part.radius(object.stretch) + slack, object.instance.size);
         let distance = origin.length();
-        let bounds = || part.reach().in_world(&placement.transform, part.lean.length()).moved(-self.eye);
+        let bounds = || part.reach().in_world(&placement.transform, part.lean.length()).moved(-self.eye).grown(slack);
         // A sphere settles most objects, and the box only those on an edge.
         let (clearance, margin) =
             (self.frustum.clearance(origin.extend(1.0)), self.enlargement(part, distance + radius));

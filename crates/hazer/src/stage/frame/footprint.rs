@@ -63,6 +63,10 @@ impl Extent {
         extent
     }
 
+    pub fn grown(self, margin: f32) -> Self {
+        Self { radius: self.radius + margin, ..self }
+    }
+
     /// On the screens of these eyes.
     pub fn footprint(&self, eyes: &[Mat4], size: Vec2) -> Footprint {
         let [low, high] = eyes

@@ -7,10 +7,12 @@ use std::ops::Range;
 use slotmap::SecondaryMap;
 
 use super::item::Item;
-use super::rows::{self, Row};
+use super::rows::Subject;
+use super::surroundings::Surroundings;
+use super::ties::MOST_EXTRA_ITEMS;
 use super::upload::Upload;
 use crate::Volume;
-use crate::shader::{Features, Instance, OBJECT_TABLE_WIDTH, Stance};
+use crate::shader::{Features, GROUND_SIDE, Instance, OBJECT_TABLE_WIDTH, Row, Stance};
 use crate::stage::copies::BLOCK;
 use crate::stage::{ObjectId, PartId, Scenery, StagedPart};
 
@@ -33,7 +35,7 @@ impl Recipe {
         let variant = part.resources().variant;
         Self {
             stride: variant.instance_layout().stride(),
-            table_rows: variant.table_rows(),
+            table_rows: variant.table_rows(part.prepared.lamps.len()),
             features: variant.features,
             desync: part.desync,
             contact_fade: part.common().contact_fade,
@@ -62,8 +64,14 @@ pub(super) struct Instances {
     pub buffer: Upload,
     /// It has whole lines.
     pub table: Upload,
+    /// Those of the regions. This frame's maps of the ground follow them.
     table_rows: usize,
+    /// The stamp of each of those maps, and how many this frame has used.
+    maps: Vec<u64>,
+    maps_used: usize,
     regions: SecondaryMap<PartId, Region>,
+    /// One object's rows, before they are known to differ.
+    rows: Vec<Row>,
 }
 
 impl Instances {
@@ -85,15 +93,22 @@ impl Instances {
         for effect in scenery.effects.values().filter(|effect| effect.copies.len() > 0) {
             for &id in &effect.parts {
                 let (recipe, copies) = (Recipe::of(&scenery.parts[id]), effect.copies.len());
+                let slices = if scenery.parts[id].smooth_order { (2 * copies).min(MOST_EXTRA_ITEMS) } else { 0 };
                 match self.regions.get_mut(id) {
-                    Some(region) if region.recipe == recipe && region.held.len() >= copies => region.used = 0,
-                    _ => self.add_region(id, recipe, copies + copies / 2),
+                    Some(region) if region.recipe == recipe && region.held.len() >= copies + slices => region.used = 0,
+                    _ => self.add_region(id, recipe, copies + copies / 2 + slices),
                 }
             }
         }
-        self.table.resize(self.table_rows.next_multiple_of(OBJECT_TABLE_WIDTH) * size_of::<Row>());
-        self.buffer.begin(scenery.part_copies);
-        self.table.begin(scenery.part_copies);
+        self.maps_used = 0;
+        self.fit_table();
+        self.buffer.begin(scenery.part_copies + MOST_EXTRA_ITEMS);
+        self.table.begin(scenery.part_copies + MOST_EXTRA_ITEMS);
+    }
+
+    fn fit_table(&mut self) {
+        let rows = self.table_rows + self.maps.len() * GROUND_SIDE * GROUND_SIDE;
+        self.table.resize(rows.next_multiple_of(OBJECT_TABLE_WIDTH) * size_of::<Row>());
     }
 
     fn add_region(&mut self, part: PartId, recipe: Recipe, places: usize) {
@@ -108,16 +123,26 @@ impl Instances {
         };
         self.buffer.resize(region.first_byte + places * recipe.stride);
         self.table_rows += places * recipe.table_rows;
+        self.maps.clear();
+        self.rows.reserve(recipe.table_rows);
         self.regions.insert(part, region);
     }
 
     /// Writes the instances of one draw, and returns their bytes.
-    pub fn write(&mut self, scenery: &Scenery, items: &[Item], stances: &[Stance]) -> Range<usize> {
-        let (part, copies) = (&scenery.parts[items[0].part], &scenery.effects[items[0].effect].copies);
-        let region = &mut self.regions[items[0].part];
-        let (Recipe { stride, table_rows, .. }, first_place) = (region.recipe, region.used);
+    pub fn write(
+        &mut self,
+        scenery: &Scenery,
+        around: &Surroundings,
+        items: &[Item],
+        stances: &[Stance],
+    ) -> Range<usize> {
+        let Item { part: part_id, effect, .. } = items[0];
+        let (part, copies) = (&scenery.parts[part_id], &scenery.effects[effect].copies);
+        let Region { recipe: Recipe { stride, table_rows, .. }, first_byte, first_row, used: first_place, .. } =
+            self.regions[part_id];
         let has_stance = part.resources().variant.has_stance();
         for item in items {
+            let region = &mut self.regions[part_id];
             let place = region.used;
             region.used += usize::from(item.count);
             let is_block = usize::from(item.count) == BLOCK;
@@ -125,34 +150,79 @@ impl Instances {
             if std::mem::replace(&mut region.held_blocks[place / BLOCK], block_stamp) == block_stamp && is_block {
                 continue;
             }
-            let is_of_this_view = has_stance || item.shown != 1.0;
+            let is_of_this_view = has_stance || item.shown != 1.0 || (table_rows > 0 && !is_block);
             for (place, index) in (place..).zip(item.objects()) {
-                let object = &copies.objects()[index];
-                let is_new = std::mem::replace(&mut region.held[place], (object.stamp, object.id)).0 != object.stamp;
+                let (object, region) = (&copies.objects()[index], &mut self.regions[part_id]);
+                let (old_stamp, _) = std::mem::replace(&mut region.held[place], (object.stamp, object.id));
                 let was_of_a_view = std::mem::replace(&mut region.is_of_a_view[place], is_of_this_view);
-                let row = region.first_row + place * table_rows;
-                if is_new && table_rows > 0 {
-                    let bytes = self.table.change(row * size_of::<Row>()..(row + table_rows) * size_of::<Row>());
-                    rows::write(bytes, part, object, &copies.placements()[index]);
+                if old_stamp == object.stamp && !is_of_this_view && !was_of_a_view {
+                    continue;
                 }
-                if is_new || is_of_this_view || was_of_a_view {
-                    let instance = Instance {
-                        phase: part.phase_of(object),
-                        light: object.instance.light * item.shown,
-                        intensity: object.instance.intensity * item.shown,
-                        row: row as f32,
-                        ..object.instance
+                let Instance { light, intensity, .. } = object.instance;
+                let mut instance = Instance {
+                    phase: part.phase_of(object),
+                    light: light * item.shown,
+                    intensity: intensity * item.shown,
+                    ..object.instance
+                };
+                if table_rows > 0 {
+                    let subject = Subject {
+                        part,
+                        object,
+                        placement: &copies.placements()[index],
+                        site: around.site(effect, index),
                     };
-                    let start = region.first_byte + place * stride;
-                    let (own, stance) = self.buffer.change(start..start + stride).split_at_mut(size_of::<Instance>());
-                    own.copy_from_slice(bytemuck::bytes_of(&instance));
-                    if has_stance {
-                        stance.copy_from_slice(bytemuck::bytes_of(&stances[item.stance as usize]));
-                    }
+                    let row = first_row + place * table_rows;
+                    self.write_rows(
+                        row,
+                        &subject,
+                        around.lamps_shown(part_id, index, part.prepared.lamps.len()),
+                        old_stamp == UNKNOWN,
+                    );
+                    (instance.row, instance.planes) = (row as f32, subject.planes().count() as f32);
+                }
+                let start = first_byte + place * stride;
+                let is_new = old_stamp != object.stamp;
+                self.buffer.set(start, bytemuck::bytes_of(&instance), is_new);
+                if has_stance {
+                    self.buffer.set(
+                        start + size_of::<Instance>(),
+                        bytemuck::bytes_of(&stances[item.stance as usize]),
+                        is_new,
+                    );
                 }
             }
         }
-        region.first_byte + first_place * stride..region.first_byte + region.used * stride
+        first_byte + first_place * stride..first_byte + self.regions[part_id].used * stride
+    }
+
+    fn write_rows(
+        &mut self,
+        first_row: usize,
+        subject: &Subject<'_>,
+        lamps_shown: impl Iterator<Item = f32>,
+        is_new_place: bool,
+    ) {
+        let lies = subject.part.resources().variant.has(Features::ON_GROUND);
+        let map = subject.site.and_then(|site| site.ground.as_deref()).filter(|_| lies);
+        let ground_row = map.map(|map| self.place_map(map.stamp, &map.rows));
+        self.rows.clear();
+        subject.write(&mut self.rows, ground_row, lamps_shown);
+        self.table.set(first_row * size_of::<Row>(), bytemuck::cast_slice(&self.rows), is_new_place);
+    }
+
+    /// Returns the map's first row.
+    fn place_map(&mut self, stamp: u64, rows: &[Row]) -> usize {
+        let (slot, first_row) = (self.maps_used, self.table_rows + self.maps_used * rows.len());
+        self.maps_used += 1;
+        if slot == self.maps.len() {
+            self.maps.push(UNKNOWN);
+            self.fit_table();
+        }
+        if std::mem::replace(&mut self.maps[slot], stamp) != stamp {
+            self.table.set(first_row * size_of::<Row>(), bytemuck::cast_slice(rows), true);
+        }
+        first_row
     }
 
     pub fn finish(&mut self) {

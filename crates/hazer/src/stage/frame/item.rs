@@ -20,6 +20,8 @@ pub(super) struct Item {
     pub count: u16,
     /// Multiplies the object's intensity in this view.
     pub shown: f32,
+    /// How far the world has moved its vertices out of its reach, in metres.
+    pub slack: f32,
     /// For a part that has a stance: its index in [`Sighted::stances`].
     pub stance: u32,
     /// Items with the same number are drawn together, and lower numbers first.
@@ -32,6 +34,24 @@ impl Item {
     pub fn objects(&self) -> Range<usize> {
         self.first as usize..self.first as usize + usize::from(self.count)
     }
+}
+
+/// One object's part, with what it sorts by.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ranked {
+    /// Metres before the camera, less the object's `order`.
+    pub depth: f32,
+    pub sequence: u32,
+    /// For a slice that takes another object's depth and sequence: −1 before that object, and 1
+    /// after it, then its own sequence.
+    pub beside: (i8, u32),
+    pub item: Item,
+}
+
+/// Sorts far to near.
+pub(super) fn sort(ranked: &mut [Ranked]) {
+    let tie = |ranked: &Ranked| (ranked.sequence, ranked.beside, ranked.item.rank);
+    ranked.sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then_with(|| tie(a).cmp(&tie(b))));
 }
 
 #[derive(Debug, Default)]

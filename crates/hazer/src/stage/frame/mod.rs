@@ -10,6 +10,8 @@ mod footprint;
 mod instances;
 mod item;
 mod rows;
+mod surroundings;
+mod ties;
 mod upload;
 
 use std::ops::Range;
@@ -19,6 +21,8 @@ use self::blocks::Summaries;
 use self::cull::Culler;
 use self::instances::Instances;
 use self::item::{Item, Sighted};
+use self::surroundings::Surroundings;
+use self::ties::MOST_EXTRA_ITEMS;
 pub use self::upload::Upload;
 use super::{ObjectId, PartId, Scenery, StagedPart};
 use crate::View;
@@ -46,6 +50,7 @@ pub struct DrawList {
     view: ViewUniform,
     summaries: Summaries,
     sighted: Sighted,
+    surroundings: Surroundings,
     batches: Batches,
     instances: Instances,
     draws: Vec<Draw>,
@@ -66,15 +71,22 @@ impl DrawList {
     pub fn build(&mut self, scenery: &Scenery, view: &View, pass: PassTraits, others: &[f32]) {
         self.view = view.uniform();
         self.summaries.follow(scenery);
-        Culler::new(view, &self.view, pass).find_all(scenery, &self.summaries, &mut self.sighted);
+        let probe = scenery.world.probe();
+        if probe.knows_all_walls() {
+            self.view.halo_depth = view.nearest_depth();
+        }
+        hold(&mut self.sighted.items, scenery.part_copies + MOST_EXTRA_ITEMS);
+        Culler::new(view, &self.view, pass, !probe.is_empty()).find_all(scenery, &self.summaries, &mut self.sighted);
+        self.surroundings.follow(scenery, &probe, &self.view, &mut self.sighted.items);
+        drop(probe);
         self.batches.arrange(scenery, view, &self.view, others, &mut self.sighted);
 
         self.draws.clear();
-        hold(&mut self.draws, scenery.part_copies);
+        hold(&mut self.draws, scenery.part_copies + MOST_EXTRA_ITEMS);
         self.instances.begin(scenery);
         for items in self.sighted.items.chunk_by(|a, b| a.batch == b.batch) {
             let Item { part, after, form, .. } = items[0];
-            let bytes = self.instances.write(scenery, items, &self.sighted.stances);
+            let bytes = self.instances.write(scenery, &self.surroundings, items, &self.sighted.stances);
             let form = items.iter().fold(form, |form, item| form.with(item.form));
             self.draws.push(Draw {
                 part,

@@ -38,14 +38,19 @@ impl Upload {
         self.changed.reserve(most_writes);
     }
 
-    /// These bytes, to write to.
+    /// Writes `bytes` at `start`. Unless that place `is_new`, and so may hold anything on the GPU,
+    /// bytes that are there already count as no change.
     #[inline]
-    pub(super) fn change(&mut self, bytes: Range<usize>) -> &mut [u8] {
-        match self.changed.last_mut() {
-            Some(last) if (last.end..last.end + LEAST_GAP).contains(&bytes.start) => last.end = bytes.end,
-            _ => self.changed.push(bytes.clone()),
+    pub(super) fn set(&mut self, start: usize, bytes: &[u8], is_new: bool) {
+        let range = start..start + bytes.len();
+        if !is_new && self.bytes[range.clone()] == *bytes {
+            return;
         }
-        &mut self.bytes[bytes]
+        self.bytes[range.clone()].copy_from_slice(bytes);
+        match self.changed.last_mut() {
+            Some(last) if (last.end..last.end + LEAST_GAP).contains(&start) => last.end = range.end,
+            _ => self.changed.push(range),
+        }
     }
 
     /// Ends a frame: joins the changes that lie close together.

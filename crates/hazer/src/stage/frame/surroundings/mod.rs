@@ -1,0 +1,194 @@
+//! What a view knows of the world around each object that it sees. It asks when an object first
+//! comes into view, and again only when that or something near it has moved.
+
+mod ground;
+mod sight;
+mod walls;
+
+use glam::{Affine3A, Vec3};
+use ground::GroundMap;
+use sight::{Lamp, Sight};
+use slotmap::SecondaryMap;
+use walls::Walls;
+
+use super::item::Item;
+use crate::Bounds;
+use crate::shader::{BODY_ROWS, Features, ViewUniform};
+use crate::stage::object::Object;
+use crate::stage::{EffectId, ObjectId, PartId, Scenery, StagedPart};
+use crate::world::{Among, Probe, World};
+
+/// Once a frame has cast this many rays, objects that have not moved wait with news of the world.
+const RAYS_PER_FRAME: u32 = 1000;
+/// A change of the wind's slope by less than this moves nothing that matters.
+const LEAST_CHANGE_OF_LEAN: f32 = 0.03;
+
+/// What is known around one object.
+#[derive(Debug, Default)]
+pub(super) struct Site {
+    id: ObjectId,
+    /// The world's revision, the object's transform, and its lean and reach, when it was asked.
+    revision: u64,
+    transform: Affine3A,
+    lean: Vec3,
+    reach: f32,
+    pub walls: Walls,
+    pub ground: Option<Box<GroundMap>>,
+    /// The nearest bodies in a patch of fog.
+    pub bodies: [Option<Bounds>; BODY_ROWS],
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Surroundings {
+    world: World,
+    /// By each object's index. An effect's parts share them.
+    sites: SecondaryMap<EffectId, Vec<Site>>,
+    /// By each object's index, and then by the lamp.
+    lamps: SecondaryMap<PartId, Vec<Lamp>>,
+    sight: Sight,
+}
+
+impl Surroundings {
+    /// Updates what is known of the items, and drops the lamps that are hidden.
+    pub fn follow(&mut self, scenery: &Scenery, probe: &Probe<'_>, view: &ViewUniform, items: &mut Vec<Item>) {
+        if probe.is_empty() || !self.world.is_same(&scenery.world) {
+            self.sites.clear();
+            self.lamps.clear();
+            self.world = scenery.world.clone();
+        }
+        if probe.is_empty() {
+            return;
+        }
+        self.sites.retain(|id, _| scenery.effects.contains_key(id));
+        self.lamps.retain(|id, _| scenery.parts.contains_key(id));
+        self.sight.begin(view.eye, scenery.seconds);
+        for items in items.chunk_by_mut(|a, b| a.part == b.part) {
+            let variant = scenery.parts[items[0].part].resources().variant;
+            if variant.has(Features::HALO) {
+                self.look_at_lamps(scenery, probe, view, items);
+            } else if variant.has(Features::WALLS | Features::ON_GROUND) {
+                self.survey(scenery, probe, items);
+            }
+        }
+        items.retain(|item| item.shown > 0.0);
+    }
+
+    pub fn site(&self, effect: EffectId, index: usize) -> Option<&Site> {
+        self.sites.get(effect)?.get(index)
+    }
+
+    /// How much shows of each lamp of an object that has several.
+    pub fn lamps_shown(&self, part: PartId, index: usize, count: usize) -> impl Iterator<Item = f32> {
+        let known = self.lamps.get(part).map(|lamps| &lamps[index * count..][..count]);
+        (0..count).map(move |lamp| known.map_or(1.0, |known| known[lamp].shown))
+    }
+
+    fn look_at_lamps(&mut self, scenery: &Scenery, probe: &Probe<'_>, view: &ViewUniform, items: &mut [Item]) {
+        let (pivots, copies) = (&scenery.parts[items[0].part].prepared.lamps, &scenery.effects[items[0].effect].copies);
+        let lamps = self.lamps.entry(items[0].part).expect("stale keys were removed").or_default();
+        lamps.resize(copies.len() * pivots.len(), Lamp::default());
+        // Parallel rays start on the camera's plane.
+        let eye_for = |place: Vec3| {
+            if view.orthographic > 0.5 {
+                place + (view.eye - place).project_onto_normalized(view.backward)
+            } else {
+                view.eye
+            }
+        };
+        for item in items {
+            let object = &copies.objects()[item.first as usize];
+            let own = lamps[item.first as usize * pivots.len()..].iter_mut().zip(pivots);
+            let shown =
+                own.map(|(lamp, &pivot)| self.sight.look_at(lamp, object, object.to_world(pivot), probe, eye_for));
+            let most = shown.fold(0.0, f32::max);
+            // Of several lamps, each has its own share in the table.
+            item.shown *= if pivots.len() == 1 { most } else { most.ceil() };
+        }
+    }
+
+    fn survey(&mut self, scenery: &Scenery, probe: &Probe<'_>, items: &mut [Item]) {
+        let (part, effect) = (&scenery.parts[items[0].part], &scenery.effects[items[0].effect]);
+        let has = |part: &StagedPart, features| part.resources().variant.has(features);
+        let largest = |wanted: &dyn Fn(&StagedPart) -> bool| {
+            effect
+                .parts
+                .iter()
+                .map(|&id| &scenery.parts[id])
+                .filter(|part| wanted(part))
+                .max_by(|a, b| a.radius(1.0).total_cmp(&b.radius(1.0)))
+        };
+        let walled = largest(&|part| has(part, Features::WALLS) && !has(part, Features::HALO | Features::ON_GROUND));
+        let lying = largest(&|part| has(part, Features::ON_GROUND));
+        let sites = self.sites.entry(items[0].effect).expect("stale keys were removed").or_default();
+        sites.resize_with(effect.copies.len(), Site::default);
+        for item in items {
+            let index = item.first as usize;
+            let site = &mut sites[index];
+            site.follow(
+                probe,
+                &effect.copies.objects()[index],
+                &effect.copies.placements()[index].transform,
+                walled,
+                lying,
+            );
+            let gathers = has(part, Features::GATHERS) && site.walls.ceiling.is_some();
+            let lift = site.ground.as_ref().filter(|_| has(part, Features::ON_GROUND)).map(|ground| ground.most_lift);
+            item.slack = lift.unwrap_or(if gathers { part.slack(&effect.copies.objects()[index]) } else { 0.0 });
+        }
+    }
+}
+
+impl Site {
+    /// `walled` is the part to find walls for, and `lying` the one to map the ground for.
+    fn follow(
+        &mut self,
+        probe: &Probe<'_>,
+        object: &Object,
+        transform: &Affine3A,
+        walled: Option<&StagedPart>,
+        lying: Option<&StagedPart>,
+    ) {
+        let (lean, size) = (walled.map_or(Vec3::ZERO, |part| part.lean), object.instance.size);
+        let reach = walled.iter().chain(&lying).map(|part| part.reach().radius(0.0)).sum();
+        let is_new = self.id != object.id || self.reach != reach;
+        let has_moved = is_new || self.transform != *transform || self.lean.distance(lean) > LEAST_CHANGE_OF_LEAN;
+        if !has_moved && (self.revision == probe.revision() || probe.rays() > RAYS_PER_FRAME) {
+            return;
+        }
+        let around = |part: &StagedPart| part.reach().in_world(transform, lean.length()).grown(part.slack(object));
+        if let Some(part) =
+            walled.filter(|part| has_moved || probe.has_changed_in(&around(part), self.revision, Among::Everything))
+        {
+            self.walls = Walls::find(probe, part, transform, size);
+            self.lean = lean;
+        }
+        if let Some(part) = lying {
+            let (origin, bounds) = (Vec3::from(transform.translation), part.mesh().bounds().transformed(transform));
+            let is_on_its_map = self
+                .ground
+                .as_ref()
+                .is_some_and(|map| (map.corner, map.cell) == ground::lattice(&bounds) && map.origin_height == origin.y);
+            if is_new
+                || (has_moved && !is_on_its_map)
+                || probe.has_changed_in(&around(part), self.revision, Among::Level)
+            {
+                self.ground = GroundMap::find(probe, origin, &bounds, size).map(Box::new);
+            }
+            self.find_bodies(probe, &around(part));
+        }
+        (self.id, self.revision, self.transform, self.reach) = (object.id, probe.revision(), *transform, reach);
+    }
+
+    fn find_bodies(&mut self, probe: &Probe<'_>, bounds: &Bounds) {
+        let distance =
+            |body: &Option<Bounds>| body.map_or(f32::INFINITY, |body| body.center().distance(bounds.center()));
+        self.bodies = [None; BODY_ROWS];
+        for body in probe.bodies_in(bounds).map(Some) {
+            let farthest =
+                self.bodies.iter_mut().max_by(|a, b| distance(a).total_cmp(&distance(b))).expect("there are places");
+            if distance(&body) < distance(farthest) {
+                *farthest = body;
+            }
+        }
+    }
+}

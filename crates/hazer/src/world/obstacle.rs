@@ -1,0 +1,114 @@
+//! One thing in the world.
+
+use std::sync::LazyLock;
+
+use glam::{Affine3A, Vec3, Vec3A};
+
+use super::WorldMesh;
+use super::ray::{Crossing, Ray, Sides, Wanted};
+use crate::limits::ANY;
+use crate::{Bounds, Invalid};
+
+/// Something opaque. All but `Level` are bodies: fog parts round them, and does not lie on them.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// Floors, walls and furniture. It may still be moved, as a lift is.
+    Level {
+        /// Its triangles.
+        mesh: WorldMesh,
+        /// From the mesh to the world.
+        transform: Affine3A,
+    },
+    /// A body of any shape.
+    Mesh {
+        /// Its triangles.
+        mesh: WorldMesh,
+        /// From the mesh to the world.
+        transform: Affine3A,
+    },
+    /// A body that is a box, such as a door.
+    Box {
+        /// From a cube of one metre around the origin to the world.
+        transform: Affine3A,
+    },
+    /// A body that is a capsule, such as a figure.
+    Capsule {
+        /// The middles of its two round ends.
+        ends: [Vec3; 2],
+        /// In metres.
+        radius: f32,
+    },
+    /// A body that is a ball.
+    Sphere {
+        /// Its middle.
+        center: Vec3,
+        /// In metres.
+        radius: f32,
+    },
+}
+
+static CUBE: LazyLock<WorldMesh> = LazyLock::new(|| {
+    let face = |(axis, side): (usize, f32)| {
+        let [out, across, up] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] / 2.0);
+        let [a, b, c, d] = [-across - up, across - up, across + up, up - across].map(|corner| (out + corner) * side);
+        if side > 0.0 { [[a, b, c], [a, c, d]] } else { [[a, c, b], [a, d, c]] }
+    };
+    WorldMesh::new((0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]).flat_map(face))
+        .expect("twelve are within the limit")
+});
+
+#[derive(Debug)]
+enum Shape {
+    Triangles { mesh: WorldMesh, from_world: Affine3A },
+    Capsule { ends: [Vec3A; 2], radius: f32 },
+}
+
+/// An obstacle, as rays need it.
+#[derive(Debug)]
+pub(super) struct Placed {
+    shape: Shape,
+    /// `None` for one that is empty or flattened to nothing, which stops no ray.
+    pub bounds: Option<Bounds>,
+    pub is_body: bool,
+}
+
+impl Placed {
+    pub fn new(obstacle: &Obstacle) -> Result<Self, Invalid> {
+        match obstacle {
+            Obstacle::Level { mesh, transform } => Ok(Self { is_body: false, ..Self::triangles(mesh, transform)? }),
+            Obstacle::Mesh { mesh, transform } => Self::triangles(mesh, transform),
+            Obstacle::Box { transform } => Self::triangles(&CUBE, transform),
+            Obstacle::Capsule { ends, radius } => Self::capsule(*ends, *radius),
+            Obstacle::Sphere { center, radius } => Self::capsule([*center; 2], *radius),
+        }
+    }
+
+    fn triangles(mesh: &WorldMesh, transform: &Affine3A) -> Result<Self, Invalid> {
+        Invalid::unless_within("transform", transform.to_cols_array(), &ANY)?;
+        let from_world = transform.inverse();
+        let bounds = mesh.bounds().filter(|_| from_world.is_finite()).map(|bounds| bounds.transformed(transform));
+        // The tree of obstacles multiplies their sides.
+        let bounds = bounds.filter(|bounds| f64::from(bounds.half_size().max_element()) <= 100.0 * ANY.end());
+        Ok(Self { shape: Shape::Triangles { mesh: mesh.clone(), from_world }, bounds, is_body: true })
+    }
+
+    fn capsule(ends: [Vec3; 2], radius: f32) -> Result<Self, Invalid> {
+        Invalid::unless_within("position", ends.iter().flat_map(Vec3::to_array), &ANY)?;
+        Invalid::unless_within("radius", [radius], &(0.0..=*ANY.end()))?;
+        let bounds = Bounds::around(ends).map(|bounds| bounds.grown(radius));
+        Ok(Self { shape: Shape::Capsule { ends: ends.map(Vec3A::from), radius }, bounds, is_body: true })
+    }
+
+    pub fn crossing(&self, ray: &Ray, limit: f32, wanted: Wanted) -> Option<Crossing> {
+        match &self.shape {
+            Shape::Triangles { mesh, from_world } => {
+                // A camera or a torch may be inside its own player.
+                let sides = if self.is_body { Sides::Front } else { Sides::Both };
+                let Crossing { share, normal } = mesh.crossing(&ray.transformed(from_world), limit, sides, wanted)?;
+                Some(Crossing { share, normal: from_world.matrix3.transpose() * normal })
+            }
+            Shape::Capsule { ends, radius } => ray.crosses_capsule(*ends, *radius, limit),
+        }
+    }
+}
