@@ -1,4 +1,4 @@
-//! A beam that follows a sweeping `SpotLight`, and a fire that drives a `PointLight`.
+//! A beam that follows a sweeping `SpotLight` through steam, and a fire that drives a `PointLight`.
 
 use bevy::prelude::*;
 use bevy_hazer::prelude::*;
@@ -20,14 +20,13 @@ fn setup(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut materials
 
     let lamp =
         SpotLight { color: Color::srgb(0.8, 0.9, 1.0), range: 9.0, outer_angle: 0.25, inner_angle: 0.15, ..default() };
-    commands.spawn((lamp, SpotLightBeam::default(), HazeContacts::floor(0.0), Transform::from_xyz(-4.0, 2.2, 1.0)));
+    commands.spawn((lamp, SpotLightBeam::default(), Transform::from_xyz(-4.0, 2.2, 1.0)));
 
-    let firelight = PointLight { color: Color::srgb(1.0, 0.55, 0.2), ..default() };
+    commands.spawn((Haze::Steam, Transform::from_xyz(0.0, 0.0, 1.0)));
     commands.spawn((
         Haze::Campfire,
-        HazeContacts::floor(0.0),
         Transform::from_xyz(3.0, 0.0, -1.0),
-        children![(firelight, DrivesLight { lumens: 40_000.0 }, Transform::from_xyz(0.0, 0.6, 0.0))],
+        children![(DrivesLight { lumens: 40_000.0 }, Transform::from_xyz(0.0, 0.6, 0.0))],
     ));
 }
 

@@ -35,6 +35,14 @@ pub struct HazeSceneObject {
     pub placement: hazer::Placement,
 }
 
+impl HazeEffect {
+    /// A fire in another colour: its flames, its glow, the light on its smoke, and the light that it drives.
+    #[must_use]
+    pub fn with_fire_color(self, color: impl Into<LinearRgba>) -> Self {
+        Self(self.0.with_fire_color(hazer::Color(color.into().to_vec4())))
+    }
+}
+
 impl From<hazer::Effect> for HazeEffect {
     fn from(effect: hazer::Effect) -> Self {
         Self(effect)

@@ -42,6 +42,8 @@ mod lights;
 
 mod world;
 
+mod lighting;
+
 mod render;
 
 #[cfg(feature = "files")]
@@ -96,6 +98,7 @@ impl Plugin for HazerPlugin {
             looks::free_unused,
             lights::drive,
             world::mirror.run_if(resource_exists::<Assets<StandardMaterial>>),
+            lighting::follow_lights,
         );
         app.init_asset::<HazeEffect>().init_asset::<HazeMaterial>().init_asset::<HazeScene>();
         #[cfg(feature = "files")]
@@ -110,6 +113,7 @@ impl Plugin for HazerPlugin {
             .init_resource::<looks::Looks>()
             .init_resource::<objects::Objects>()
             .init_resource::<world::Obstacles>()
+            .init_resource::<lighting::CameraLight>()
             .register_type::<(Haze, HazeEffect3d, HazeMaterial3d, HazeStyle, HazeContacts, HazeSceneRoot, FromHazeScene)>()
             .register_type::<(HazeNodeMaterials, SpotLightBeam, DrivesLight, HazeIgnoresWalls, NotHazeObstacle, Wind, ReducedFlashing)>()
             .configure_sets(

@@ -7,9 +7,11 @@ use crate::objects::Objects;
 
 /// Makes this entity's [`PointLight`] flicker or blink in step with its glow or fire, and go out
 /// with it. The light may also be on a child of the effect, to stand above its foot.
+///
+/// A light that is left white takes the glow's colour too.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Clone, Default, PartialEq)]
-#[require(PointLight)]
+#[require(PointLight, GivenColor)]
 pub struct DrivesLight {
     /// The light's intensity at the top of a blink. An effect without a glow gives this steadily.
     pub lumens: f32,
@@ -21,21 +23,35 @@ impl Default for DrivesLight {
     }
 }
 
-pub(crate) fn drive(
-    stage: Res<HazeStage>,
-    objects: Res<Objects>,
-    mut lights: Query<(Entity, &DrivesLight, &mut PointLight, Option<&ChildOf>)>,
-) {
+/// The colour that a light was last given. One that differs from it has been set by the game.
+#[derive(Component)]
+pub(crate) struct GivenColor(Color);
+
+impl Default for GivenColor {
+    fn default() -> Self {
+        Self(PointLight::default().color)
+    }
+}
+
+type Driven =
+    (Entity, &'static DrivesLight, &'static mut PointLight, &'static mut GivenColor, Option<&'static ChildOf>);
+
+pub(crate) fn drive(stage: Res<HazeStage>, objects: Res<Objects>, mut lights: Query<Driven>) {
     let share = |object| {
         let placement = stage.placement(object).filter(|placement| placement.layers != 0)?;
         let has_parts = !stage.parts_of(stage.effect_of(object)?).is_empty();
         stage.pulse(object).or(has_parts.then(|| (placement.intensity * placement.tint.0.w).max(0.0)))
     };
-    for (entity, driven, mut light, parent) in &mut lights {
+    for (entity, driven, mut light, mut given, parent) in &mut lights {
         let object = objects.of(entity).or_else(|| objects.of(parent?.parent()));
         let intensity = driven.lumens * object.and_then(share).unwrap_or(0.0);
         if light.intensity != intensity {
             light.intensity = intensity;
+        }
+        let color =
+            object.and_then(|object| stage.light_color(object)).map(|color| Color::from(LinearRgba::from_vec3(color)));
+        if let Some(color) = color.filter(|&color| light.color == given.0 && color != given.0) {
+            (light.color, given.0) = (color, color);
         }
     }
 }

@@ -80,6 +80,18 @@ pub fn save(name: &str, pictures: &[Image]) -> Result {
     )?)
 }
 
+/// The plume that takes no light, and has a highlight painted in, as unlit billboards do.
+pub fn unlit_plume() -> Result<hazer::Effect> {
+    let mut plume = hazer::Preset::Plume.effect();
+    let hazer::Material::Smoke(smoke) = &mut plume.parts[0].material else { return Err("a plume is smoke".into()) };
+    smoke.lit = false;
+    for (layer, seed) in [(&mut smoke.base, 1), (&mut smoke.detail, 2)] {
+        layer.texture =
+            Some(hazer::Texture::generate(hazer::patterns::Billows { seed, puffs: 4, ..Default::default() })?);
+    }
+    Ok(plume)
+}
+
 /// The hall that baking is measured on.
 pub fn hall() -> Result<hazer::Level> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/bake/hall.glb");

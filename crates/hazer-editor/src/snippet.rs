@@ -21,7 +21,7 @@ pub fn toml(session: &mut Session, object: usize) -> String {
 pub fn rust(session: &mut Session, object: usize) -> String {
     let placement = literal(
         "ObjectSettings",
-        &mut session.file.objects[object].settings.clone(),
+        &mut hazer::ObjectSettings { fire_color: hazer::FIRE_COLOR, ..session.file.objects[object].settings.clone() },
         &mut hazer::ObjectSettings::default(),
         &|_| None,
     );
@@ -38,6 +38,11 @@ pub fn rust(session: &mut Session, object: usize) -> String {
         format!("let placement = Placement {{ contacts: {contacts}, ..{placement}.placement() }};\n")
     };
     if let Some(preset) = session.preset_of(object) {
+        let fire_color = session.file.objects[object].settings.fire_color;
+        if fire_color != hazer::FIRE_COLOR {
+            let effect = format!("Preset::{preset:?}.effect().with_fire_color({})", color(fire_color));
+            return format!("{placement}let effect = stage.add_effect({effect})?;\nstage.spawn(effect, placement)?;\n");
+        }
         return format!("{placement}stage.spawn_preset(Preset::{preset:?}, placement)?;\n");
     }
     let (effect, (home, name), scene_path) =

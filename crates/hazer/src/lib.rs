@@ -39,6 +39,8 @@ pub mod shader;
 
 pub mod geometry;
 
+mod lighting;
+
 mod view;
 
 pub mod world;
@@ -55,7 +57,8 @@ pub mod check;
 
 pub use basics::{Bounds, Color, ColorSpace, Image, Invalid, Plane, Ramp, Random, limits, srgb_decode, srgb_encode};
 pub use glam;
-pub use material::{Blend, Common, Effect, Facing, Glow, Layer, Material, Part, PartKey, Shaft, Smoke};
+pub use lighting::{Light, LightShape, Lighting};
+pub use material::{Blend, Common, Effect, FIRE_COLOR, Facing, Glow, Layer, Material, Part, PartKey, Shaft, Smoke};
 pub use mesh::{Mesh, MeshData, Role, Volume};
 pub use patterns::Pattern;
 pub use presets::Preset;

@@ -13,8 +13,8 @@ use hazer_wgpu::engine::SceneDepth;
 use hazer_wgpu::{Depth, Target};
 
 use super::output::{Destination, Output};
+use super::snapshot::Snapshot;
 use crate::components::to_hazer;
-use crate::layers::LayerBits;
 
 /// Cameras that stand nearer to each other than this, in metres, are the eyes of one head.
 const WIDEST_EYES: f32 = 0.1;
@@ -39,7 +39,7 @@ impl RenderCameraItem<'_, '_> {
     }
 
     /// `cameras` are the positions of all cameras, with this one's.
-    pub fn view(&self, layers: &LayerBits, cameras: impl Iterator<Item = Vec3>) -> hazer::View {
+    pub fn view(&self, snapshot: &Snapshot, cameras: impl Iterator<Item = Vec3>) -> hazer::View {
         let offsets = cameras.map(|other| other - self.position()).filter(|offset| offset.length() < WIDEST_EYES);
         let (sum, count) = offsets.fold((Vec3::ZERO, 0.0), |(sum, count), offset| (sum + offset, count + 1.0));
         let (size, mut clip_from_view) = (self.extracted.viewport.zw(), self.extracted.clip_from_view);
@@ -51,7 +51,9 @@ impl RenderCameraItem<'_, '_> {
             position: Some(self.position()),
             head: (count > 1.0).then(|| self.position() + sum / count),
             fog: self.fog.map(fog),
-            layers: layers.mask(self.layers),
+            layers: snapshot.layers.mask(self.layers),
+            exposure: if snapshot.light.is_the_games { self.camera.exposure } else { 1.0 },
+            ambient: snapshot.light.ambient.get(&self.extracted.retained_view_entity.main_entity.id()).copied(),
             ..hazer::View::new(view_from_world, clip_from_view, size.into())
         }
     }

@@ -57,7 +57,7 @@ pub(super) fn prepare(
         drawing.others.extend(phase.items.values().map(|item| -item.distance));
         // GL cannot copy depth, so its prepass texture stays empty.
         let scene_depth = camera.scene_depth().filter(|_| Backends::from(gpu.adapter_info.backend) != Backends::GL);
-        let view = camera.view(&snapshot.layers, cameras.iter().map(|other| other.position()));
+        let view = camera.view(&snapshot, cameras.iter().map(|other| other.position()));
         let input = ViewInput {
             view: &view,
             target: camera.target(),

@@ -9,6 +9,7 @@ use hazer::stage::Scenery;
 use hazer_wgpu::Stats;
 
 use crate::layers::LayerBits;
+use crate::lighting::CameraLight;
 use crate::looks::{HazeStage, HazeWarmUp};
 use crate::objects::Objects;
 
@@ -32,6 +33,7 @@ impl HazeStats {
 pub(super) struct Snapshot {
     pub scenery: Scenery,
     pub layers: LayerBits,
+    pub light: CameraLight,
     /// Tells [`HazeWarmUp`] whether every pipeline is ready.
     pub is_compiled: Arc<AtomicBool>,
 }
@@ -41,8 +43,11 @@ pub(super) fn extract(
     stage: Extract<Res<HazeStage>>,
     objects: Extract<Res<Objects>>,
     warm_up: Extract<Res<HazeWarmUp>>,
+    light: Extract<Res<CameraLight>>,
 ) {
     snapshot.scenery.copy_from(stage.scenery());
+    snapshot.light.is_the_games = light.is_the_games;
+    snapshot.light.ambient.clone_from(&light.ambient);
     snapshot.is_compiled = warm_up.is_compiled.clone();
     if snapshot.layers != objects.layers {
         snapshot.layers = objects.layers.clone();

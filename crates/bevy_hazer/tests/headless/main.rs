@@ -6,6 +6,7 @@ mod entities;
 mod files;
 mod game;
 mod lifetimes;
+mod lighting;
 mod saving;
 mod world;
 

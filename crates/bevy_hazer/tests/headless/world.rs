@@ -112,6 +112,7 @@ fn fog_parts_round_a_skinned_figure_and_one_that_walks() {
     let camera = game.camera;
     game.insert(camera, Transform::from_xyz(1.0, 9.0, 0.0).looking_to(Vec3::NEG_Y, Vec3::NEG_Z));
     black(&mut game, Plane3d::new(Vec3::Y, Vec2::splat(9.0)), Transform::default());
+    game.insert_resource(GlobalAmbientLight { brightness: 2000.0, ..default() });
     game.spawn((Haze::GroundFog, HazeStyle { phase: Some(0.0), ..default() }));
     let beside_it = |game: &mut Game| game.picture().pixel(SIDE / 2 + 13, SIDE / 2)[2];
     let before = beside_it(&mut game);

@@ -48,7 +48,12 @@ impl Arena {
             .disable::<bevy::log::LogPlugin>()
             .disable::<PipelinedRenderingPlugin>();
         let mut app = App::new();
-        app.add_plugins((plugins, bevy_hazer::HazerPlugin, bevy_hanabi::HanabiPlugin));
+        app.add_plugins((
+            plugins,
+            bevy_hazer::HazerPlugin,
+            bevy_hanabi::HanabiPlugin,
+            bevy_firework::plugin::ParticleSystemPlugin::default(),
+        ));
         app.insert_resource(ClearColor(background))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(50)));
         app.finish();

@@ -4,6 +4,7 @@
 
 mod arena;
 mod game;
+mod lit_smoke;
 mod phone;
 mod shafts;
 mod smoke;
@@ -15,7 +16,7 @@ fn main() -> hazer_bench::Result {
         [phone::COMPILE, subject] => return phone::compile(subject),
         _ => {}
     }
-    let notes = [smoke::run()?, game::mixed_presets()?, game::first_frame()?];
+    let notes = [smoke::run()?, lit_smoke::run()?, game::mixed_presets()?, game::first_frame()?];
     shafts::four_windows()?;
     shafts::baked_hall()?;
     println!("\n{}", notes.join("\n"));

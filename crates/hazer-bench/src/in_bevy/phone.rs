@@ -15,6 +15,7 @@ use crate::smoke;
 /// The flag with which it compiles one subject.
 pub const COMPILE: &str = "--compile";
 const BILLBOARD: &str = "billboard";
+const UNLIT_PLUME: &str = "unlit-plume";
 const BAKED_HALL: &str = "baked-hall";
 /// Conformance scenes that are ShadowGun's three effects as they were.
 const ORIGINALS: [&str; 3] = ["smoke-moving", "shaft-near", "glow-rising"];
@@ -25,13 +26,16 @@ struct Cycles {
     spills: bool,
 }
 
-/// A scene with one part: `PRESET/PART`, an original, or the baked hall.
+/// A scene with one part: `PRESET/PART`, an original, the unlit plume, or the baked hall.
 fn scene(subject: &str) -> Result<Scene> {
     let alone = |effect| Scene { effects: vec![effect], objects: vec![(0, Placement::default())], ..Scene::default() };
     if let Some((preset, name)) = subject.split_once('/') {
         let preset = Preset::named(preset).ok_or("no such preset")?;
         let parts = preset.effect().parts.into_iter().filter(|part| part.name == name).collect();
         return Ok(Scene { camera: preset.camera().into(), ..alone(Effect { parts }) });
+    }
+    if subject == UNLIT_PLUME {
+        return Ok(Scene { camera: Preset::Plume.camera().into(), ..alone(hazer_bench::unlit_plume()?) });
     }
     if subject == BAKED_HALL {
         let light = hazer_bake::bake(&hazer_bench::hall()?, &Default::default(), &|_| ())?.lights.remove(0);
@@ -116,13 +120,13 @@ pub fn model(launcher: &str) -> Result {
         .iter()
         .flat_map(|preset| preset.recipe().into_iter().map(|part| format!("{}/{}", preset.name(), part.name)));
     let mut plume = f64::NAN;
-    for subject in ORIGINALS.map(String::from).into_iter().chain(parts).chain([BAKED_HALL.into()]) {
+    for subject in ORIGINALS.map(String::from).into_iter().chain(parts).chain([BAKED_HALL.into(), UNLIT_PLUME.into()]) {
         let mut viewer = Viewer::new(&gpu, &scene(&subject)?, None, ViewerOptions::sized(SIZE[0], SIZE[1]))?;
         viewer.stage.set_time(0.3);
         let cost = viewer.profile(&viewer.view(&viewer.camera(0.0, None)))?.total;
         let total =
             row(&format!("`{subject}`"), &cycles(launcher, &subject)?, cost.vertices as f64, cost.fragments as f64);
-        if subject.starts_with("plume/") {
+        if subject == UNLIT_PLUME {
             plume = total;
         }
     }
@@ -131,6 +135,6 @@ pub fn model(launcher: &str) -> Result {
         let total = row(&format!("{count} billboards"), &billboard, 4.0 * f64::from(count), fragments);
         ratios.push(format!("{:.1}× cheaper than {count} billboards", total / plume));
     }
-    println!("\nThe plume is {}.", ratios.join(", and "));
+    println!("\nThe unlit plume is {}.", ratios.join(", and "));
     Ok(())
 }

@@ -100,7 +100,7 @@ pub fn four_windows() -> Result {
     let view = Camera { position: vec3(7.0, 1.7, 8.0), look_at: vec3(0.0, 2.4, -1.0), fov: 60.0 };
     contest("windows", "Four `window-shaft`s", (&level, sun), &view, lit, |world| {
         for window in windows {
-            world.spawn((Haze::WindowShaft, HazeContacts::floor(0.0), Transform::from_translation(window)));
+            world.spawn((Haze::WindowShaft, Transform::from_translation(window)));
         }
     })
 }

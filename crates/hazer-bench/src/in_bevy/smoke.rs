@@ -5,17 +5,17 @@ use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy_hanabi::prelude::*;
 use bevy_hanabi::{AlphaMode, Gradient};
-use bevy_hazer::Haze;
+use bevy_hazer::{HazeEffect, HazeEffect3d};
 use hazer::{Preset, Texture, patterns};
 use hazer_bench::{Result, interleave, report, save};
 
 use crate::arena::Arena;
 
-const SKY: Color = Color::linear_rgb(0.12, 0.2, 0.33);
-const LIFETIME: f32 = 4.0;
+pub const SKY: Color = Color::linear_rgb(0.12, 0.2, 0.33);
+pub const LIFETIME: f32 = 4.0;
 
 /// One lit puff, from the plume's own pattern, that reaches the edge of its quad.
-fn puff() -> Result<Image> {
+pub fn puff() -> Result<Image> {
     const SIDE: u32 = 64;
     let billows = Texture::generate(patterns::Billows { size: SIDE, puffs: 2, ..default() })?;
     let texel = |index: u32| {
@@ -114,33 +114,43 @@ fn coverage(arena: &mut Arena) -> Result<(f32, hazer::Image)> {
 const BILLBOARD_COUNTS: [u32; 2] = [200, 50];
 
 /// A filled plume.
-struct Contestant {
-    arena: Arena,
-    covered_pixels: f32,
-    picture: hazer::Image,
+pub struct Contestant {
+    pub arena: Arena,
+    pub covered_pixels: f32,
+    pub picture: hazer::Image,
     /// What it was scaled by across.
     width: f32,
 }
 
-fn plume() -> Result<Contestant> {
-    let mut arena = Arena::new(Preset::Plume.camera(), SKY);
-    arena.world_mut().spawn(Haze::Plume);
-    let (covered_pixels, picture) = coverage(&mut arena)?;
-    Ok(Contestant { arena, covered_pixels, picture, width: 1.0 })
+impl Contestant {
+    pub fn hazer(mut arena: Arena, effect: hazer::Effect) -> Result<Self> {
+        let effect = arena.world_mut().add_asset(HazeEffect(effect));
+        arena.world_mut().spawn(HazeEffect3d(effect));
+        let (covered_pixels, picture) = coverage(&mut arena)?;
+        Ok(Self { arena, covered_pixels, picture, width: 1.0 })
+    }
+
+    /// Particles that are narrowed or widened until they cover as much of the screen as this.
+    pub fn matched_by(&self, of_width: impl Fn(f32) -> Result<Arena>) -> Result<Self> {
+        let mut width = 1.0;
+        for _ in 0..8 {
+            let mut arena = of_width(width)?;
+            let (covered_pixels, picture) = coverage(&mut arena)?;
+            if (covered_pixels / self.covered_pixels - 1.0).abs() < 0.05 {
+                return Ok(Self { arena, covered_pixels, picture, width });
+            }
+            width *= self.covered_pixels / covered_pixels.max(0.2 * self.covered_pixels);
+        }
+        Err("the coverage does not settle".into())
+    }
 }
 
-/// Billboards that are narrowed or widened until they cover as much of the screen as `plume`.
+fn plume() -> Result<Contestant> {
+    Contestant::hazer(Arena::new(Preset::Plume.camera(), SKY), hazer_bench::unlit_plume()?)
+}
+
 fn peer(count: u32, plume: &Contestant) -> Result<Contestant> {
-    let mut width = 1.0;
-    for _ in 0..6 {
-        let mut arena = particles(count, width, Drawn::Smoke)?;
-        let (covered_pixels, picture) = coverage(&mut arena)?;
-        if (covered_pixels / plume.covered_pixels - 1.0).abs() < 0.05 {
-            return Ok(Contestant { arena, covered_pixels, picture, width });
-        }
-        width *= plume.covered_pixels / covered_pixels;
-    }
-    Err("the coverage does not settle".into())
+    plume.matched_by(|width| particles(count, width, Drawn::Smoke))
 }
 
 /// Each count of billboards, and the fragments that they shade.
@@ -163,8 +173,8 @@ pub fn run() -> Result<String> {
     save("plume", &contestants.each_ref().map(|contestant| contestant.picture.clone()))?;
     let mut arenas = contestants.map(|contestant| contestant.arena);
     let [ours, many, few] = interleave(61, |contestant| Ok(arenas[contestant].frame()?[0]))?;
-    report("`plume`", "bevy_hanabi, 200 billboards", &ours, &many);
-    report("`plume`", "bevy_hanabi, 50 billboards", &ours, &few);
+    report("`plume`, unlit", "bevy_hanabi, 200 billboards", &ours, &many);
+    report("`plume`, unlit", "bevy_hanabi, 50 billboards", &ours, &few);
     Ok(format!(
         "On {}:\n\n- The plume covers {wanted:.0} pixels; the billboards cover {:.0}% and {:.0}% of that.",
         arenas[0].gpu.description(),

@@ -5,7 +5,7 @@ use std::time::Instant;
 use hazer::glam::{Affine3A, Quat, Vec3};
 use hazer::stage::DrawList;
 use hazer::world::WorldMeshBuilder;
-use hazer::{Camera, Color, Level, Obstacle, Placement, Preset, Random, Stage, WorldMesh};
+use hazer::{Camera, Color, Level, Light, LightShape, Obstacle, Placement, Preset, Random, Stage, WorldMesh};
 use hazer_bench::{Result, SIZE, Times, interleave};
 use hazer_studio::starters::Mason;
 
@@ -126,6 +126,37 @@ fn lamps(town: &WorldMesh) -> Result<String> {
     Ok(lines.join("\n"))
 }
 
+/// Every preset in turn, 6 m apart and all in view, in the open and in the town.
+fn lights(town: &WorldMesh) -> Result<String> {
+    let lamp = |index: usize, seconds: f32| {
+        let circling =
+            if index.is_multiple_of(10) { Quat::from_rotation_y(seconds) * Vec3::X * 3.0 } else { Vec3::ZERO };
+        let position =
+            Vec3::new((index / 10) as f32 - 4.5, 0.1, ((index * 7 + index / 10) % 10) as f32 - 4.5) * 19.0 + circling;
+        Light::new(LightShape::Point { position, range: 15.0 }, Vec3::splat(5.0))
+    };
+    let mut lines = Vec::new();
+    for (name, mut stage) in [("without a level", Stage::default()), ("in the town", stage_in(town)?)] {
+        for (index, &preset) in Preset::ALL.iter().cycle().take(1000).enumerate() {
+            stage.spawn_preset(
+                preset,
+                Placement::at(Vec3::new((index % 32) as f32 - 15.3, 0.0, (index / 32) as f32 - 15.3) * 6.0),
+            )?;
+        }
+        let camera = Camera { position: Vec3::new(0.0, 150.0, 180.0), ..Camera::default() };
+        let mut run = |lamps: usize| {
+            frames(&mut stage, |stage, seconds| {
+                stage.set_lighting(Vec3::splat(0.1), (0..lamps).map(|index| lamp(index, seconds)));
+                Ok(camera.clone())
+            })
+        };
+        let [(dark, dark_list), (lit, lit_list)] = [run(0)?, run(100)?];
+        let draws = [dark_list, lit_list].map(|list| list.draws().len());
+        lines.push(format!("- 1,000 presets {name}, among 100 lights of which 10 move: {lit} a frame in {} draws. Without lights: {dark} in {}.", draws[1], draws[0]));
+    }
+    Ok(lines.join("\n"))
+}
+
 pub fn run() -> Result<String> {
     let (town, frames) = load(&town())?;
     let loading = format!(
@@ -135,5 +166,5 @@ pub fn run() -> Result<String> {
         frames.iter().copied().fold(0.0, f64::max),
         town.memory() / town.triangle_count()
     );
-    Ok([loading, moving(&town)?, lamps(&town)?].join("\n"))
+    Ok([loading, moving(&town)?, lamps(&town)?, lights(&town)?].join("\n"))
 }

@@ -9,14 +9,15 @@ use hazer_studio::starters;
 use crate::failure::Failure;
 
 const SHOWCASE: &str = "showcase";
+const CAMP: &str = "camp";
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// One effect, or the showcase: a level with all of them
-    #[arg(value_parser = PossibleValuesParser::new(Preset::NAMES.iter().chain([&SHOWCASE])))]
+    /// One effect, a camp to try lights on, or the showcase: a level with all of them
+    #[arg(value_parser = PossibleValuesParser::new(Preset::NAMES.iter().chain([&CAMP, &SHOWCASE])))]
     #[arg(required_unless_present = "list")]
     preset: Option<String>,
-    /// The scene file to write. The showcase's level goes beside it
+    /// The scene file to write. A level goes beside it
     #[arg(long, value_name = "SCENE", required_unless_present = "list")]
     out: Option<PathBuf>,
     /// Replaces files that exist
@@ -34,6 +35,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     };
     let files = match Preset::named(name) {
         Some(preset) => vec![(out.clone(), starters::preset_scene(preset).into_bytes())],
+        None if name == CAMP => starters::camp(out),
         None => starters::showcase(out),
     };
     super::write_all(&files, &[], hazer_io::Existing::forced_if(args.force))?;

@@ -9,14 +9,16 @@ use std::time::{Duration, Instant};
 use hazer::Image;
 use serde_json::{Value, json};
 
-/// Serves files from the first of `roots` that has them, and returns the address.
-pub fn serve(roots: Vec<PathBuf>) -> String {
+/// Serves files from the first of `roots` that has them, and returns the address. `before_answer`
+/// is given each path that is asked for, and may take its time.
+pub fn serve(roots: Vec<PathBuf>, before_answer: impl Fn(&str) + Send + Sync + 'static) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
     let answer = move |mut stream: TcpStream| {
         let head: Vec<String> =
             BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
         let path = head.first()?.split([' ', '?']).nth(1)?.trim_start_matches('/');
+        before_answer(path);
         let body = roots.iter().find_map(|root| std::fs::read(root.join(path)).ok());
         let kinds = [(".html", "text/html"), (".js", "text/javascript"), (".wasm", "application/wasm")];
         let kind =
@@ -149,8 +151,57 @@ impl Page {
         }
     }
 
-    pub fn downloaded(&self, name: &str) -> Option<String> {
-        std::fs::read_to_string(self.profile.path().join(name)).ok()
+    /// Moves two fingers apart from a point.
+    pub fn spread(&mut self, [x, y]: [u32; 2]) {
+        for (step, kind) in (0..).zip(["touchStart", "touchMove", "touchMove", "touchMove", "touchMove"]) {
+            let fingers =
+                json!([{ "x": x - 20 - 10 * step, "y": y, "id": 0 }, { "x": x + 20 + 10 * step, "y": y, "id": 1 }]);
+            self.call("Input.dispatchTouchEvent", json!({ "type": kind, "touchPoints": fingers }));
+            std::thread::sleep(Duration::from_millis(150));
+        }
+        self.call("Input.dispatchTouchEvent", json!({ "type": "touchEnd", "touchPoints": [] }));
+    }
+
+    /// Presses the mouse's button at the first point, and lets it go at the last.
+    pub fn mouse(&mut self, points: &[[u32; 2]]) {
+        let moves = points.iter().map(|point| ("mouseMoved", point));
+        for (kind, [x, y]) in [("mousePressed", &points[0])]
+            .into_iter()
+            .chain(moves)
+            .chain([("mouseReleased", &points[points.len() - 1])])
+        {
+            self.call(
+                "Input.dispatchMouseEvent",
+                json!({ "type": kind, "x": x, "y": y, "button": "left", "buttons": 1, "clickCount": 1 }),
+            );
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
+
+    /// Types into the field that has the focus, and presses Enter.
+    pub fn enter(&mut self, text: &str) {
+        let keys =
+            text.chars().map(|letter| json!({ "key": letter, "text": letter })).chain([json!({ "key": "Enter" })]);
+        for mut key in keys {
+            for kind in ["keyDown", "keyUp"] {
+                key["type"] = kind.into();
+                self.call("Input.dispatchKeyEvent", key.clone());
+            }
+            std::thread::sleep(Duration::from_millis(150));
+        }
+    }
+
+    pub fn evaluate(&mut self, expression: &str) -> Value {
+        self.call("Runtime.evaluate", json!({ "expression": expression }))["result"]["value"].take()
+    }
+
+    /// Waits for a download.
+    pub fn downloaded(&mut self, name: &str) -> Vec<u8> {
+        let attempt = |_| {
+            std::thread::sleep(Duration::from_millis(200));
+            std::fs::read(self.profile.path().join(name)).ok().filter(|bytes| !bytes.is_empty())
+        };
+        (0..100).find_map(attempt).unwrap_or_else(|| panic!("{name} was not downloaded"))
     }
 }
 

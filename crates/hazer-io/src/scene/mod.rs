@@ -145,6 +145,7 @@ fn read_scene(top: Node<'_>, assets: &mut Assets<'_>, file: &mut SceneFile) -> R
     let level = level.transpose()?;
     if let Some(loaded) = &level {
         file.level = Some(loaded.level.clone());
+        file.scene.lights = loaded.level.lights.clone();
         file.warnings.extend_from_slice(&loaded.warnings);
     }
     let mut reader = ObjectReader::new(assets, file, level.as_deref(), top.get("materials"))?;

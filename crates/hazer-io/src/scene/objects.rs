@@ -17,7 +17,7 @@ pub(super) struct ObjectReader<'a, 'files> {
     file: &'a mut SceneFile,
     materials: HashMap<&'a str, PlacedMaterial>,
     /// By the text of `preset`, `material`, `mesh` and `node`.
-    effects: HashMap<[Option<&'a str>; 4], usize>,
+    effects: HashMap<[Option<&'a str>; 5], usize>,
     level: Option<&'a LoadedLevel>,
 }
 
@@ -88,7 +88,7 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         let context = &mut Context::plain(self.file.scene.settings.color_space);
         let mut settings = ObjectSettings::default();
         read_params(object, &mut settings, KEYS, context)?;
-        let index = self.effect(object)?;
+        let index = self.effect(object, settings.fire_color)?;
         let mut placement = settings.placement();
 
         let effect = &self.file.scene.effects[index];
@@ -108,8 +108,9 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         Ok(index)
     }
 
-    fn effect(&mut self, object: Node<'a>) -> Result<usize, Diagnostic> {
-        let nodes @ [preset, material, mesh, node] = ["preset", "material", "mesh", "node"].map(|key| object.get(key));
+    fn effect(&mut self, object: Node<'a>, fire_color: hazer::Color) -> Result<usize, Diagnostic> {
+        let nodes @ [preset, material, mesh, node, _] =
+            ["preset", "material", "mesh", "node", "fire_color"].map(|key| object.get(key));
         // A table under a header has no text of its own to go by.
         let is_inline = mesh.is_none_or(|mesh| !mesh.is_table() || mesh.text().starts_with('{'));
         let key = nodes.map(|node| node.map(|node| node.as_str().unwrap_or(node.text())));
@@ -138,7 +139,7 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
                 self.pair(object.require("material", "\"smoke\"")?, object.require("mesh", "\"card.glb\"")?, node)?
             }
         };
-        self.file.scene.effects.push(effect);
+        self.file.scene.effects.push(effect.with_fire_color(fire_color));
         self.file.effects.push(source);
         self.effects.insert(key, self.file.effects.len() - 1);
         Ok(self.file.effects.len() - 1)

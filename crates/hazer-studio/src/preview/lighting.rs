@@ -1,8 +1,8 @@
 //! Turns a level's lights into the preview's uniform.
 
 use hazer::glam::{Mat4, Vec3, Vec4};
-use hazer::scene::level::{Light, LightKind};
-use hazer::{Bounds, ColorSpace, Level, Scene};
+use hazer::scene::level::{self, LightKind};
+use hazer::{Bounds, ColorSpace, Level, LightShape, Scene};
 
 /// The lamps nearest to the camera are lit, up to this many.
 pub(super) const MOST_LAMPS: usize = 16;
@@ -11,10 +11,6 @@ pub(super) const SHADOW_SIDE: u32 = 2048;
 /// as the scene's own camera looks, which holds in any unit.
 const SHADOW_REACH: f32 = 40.0;
 const SHADOW_REACH_IN_LOOKS: f32 = 3.0;
-/// Exporters disagree on units, so the brightest light is always shown at this strength: a sun's,
-/// or without one, a lamp's at one metre.
-const SUN_STRENGTH: f32 = 3.0;
-const LAMP_STRENGTH: f32 = 8.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
@@ -32,59 +28,58 @@ impl Lighting {
     }
 }
 
-pub(super) struct Lights {
-    sun: Option<Light>,
-    lamps: Vec<Light>,
-    exposure: f32,
-}
+/// A level's lights.
+pub(super) struct Lights(Vec<level::Light>);
 
 impl Lights {
     pub fn new(level: &Level) -> Self {
-        let sun = level.sun().filter(|sun| sun.intensity > 0.0).cloned();
-        let lamps: Vec<Light> = level.lights.iter().filter(|light| light.kind != LightKind::Sun).cloned().collect();
-        let brightest_lamp = lamps.iter().map(|lamp| lamp.intensity).fold(1e-9, f32::max);
-        let exposure = sun.as_ref().map_or(LAMP_STRENGTH / brightest_lamp, |sun| SUN_STRENGTH / sun.intensity);
-        Self { sun, lamps, exposure }
+        Self(level.lights.clone())
     }
 
     pub fn lamp_count(&self) -> usize {
-        self.lamps.len().min(MOST_LAMPS)
+        self.0.iter().filter(|light| light.kind != LightKind::Sun).count().min(MOST_LAMPS)
     }
 
-    pub fn uniform(&mut self, bounds: Bounds, eye: Vec3, scene: &Scene) -> Lighting {
-        let is_gamma = scene.settings.color_space == ColorSpace::Gamma;
-        let mut lighting =
-            Lighting { ambient: scene.preview.ambient.0.with_w(f32::from(is_gamma)), ..Default::default() };
-        let sun_color = self.sun.as_ref().map_or(Vec3::ONE, |sun| sun.color);
-        if let Some(direction) = scene.settings.sun.try_normalize().or(self.sun.as_ref().map(|sun| sun.direction)) {
-            let (middle, radius) = (Vec3::from(bounds.center()), bounds.half_size().length().max(0.01));
-            let look = scene.camera.at(0.0).map_or(0.0, |camera| camera.position.distance(camera.look_at));
-            let farthest = SHADOW_REACH.max(SHADOW_REACH_IN_LOOKS * look);
-            // Steps keep the shadow map from being redrawn for every frame.
-            let step = farthest / 10.0;
-            let center = if radius > farthest { (eye / step).round() * step } else { middle };
-            let (reach, depth) = (radius.min(farthest), (radius + center.distance(middle)).min(50.0 * farthest));
-            lighting.shadow_from_world = Mat4::orthographic_rh(-reach, reach, -reach, reach, depth, -depth)
-                * Mat4::look_to_rh(center, direction, direction.any_orthonormal_vector());
-            lighting.to_sun = (-direction).extend(2.0 * reach / SHADOW_SIDE as f32);
-            lighting.sun_color = (sun_color * SUN_STRENGTH).extend(0.0);
-        } else if self.lamps.is_empty() {
-            lighting.to_sun = Vec3::new(0.35, 0.75, 0.56).extend(0.0);
-            lighting.sun_color = Vec3::splat(0.75).extend(0.0);
-        }
-        self.lamps.sort_by(|a, b| a.position.distance_squared(eye).total_cmp(&b.position.distance_squared(eye)));
-        for (slot, lamp) in lighting.lamps.iter_mut().zip(&self.lamps) {
-            let (slope, offset) = match lamp.kind {
-                LightKind::Spot([inner, outer]) => {
-                    let slope = (inner.cos() - outer.cos()).max(1e-3).recip();
-                    (slope, -outer.cos() * slope)
-                }
-                _ => (0.0, 1.0),
+    pub fn uniform(&self, bounds: Bounds, eye: Vec3, scene: &Scene) -> Lighting {
+        let (is_gamma, shown) = (scene.settings.color_space == ColorSpace::Gamma, scene.lighting(&self.0));
+        let mut lighting = Lighting { ambient: shown.ambient.extend(f32::from(is_gamma)), ..Default::default() };
+        let mut lamps = Vec::new();
+        for light in shown.lights {
+            let [slope, offset] = light.shape.cone();
+            let rows = |position: Vec3, range: f32, axis: Vec3| {
+                [position.extend(range.max(1e-3).powi(-2)), axis.extend(slope), light.color.extend(offset)]
             };
-            let per_range_squared = lamp.range.map_or(0.0, |range| range.max(1e-3).powi(-2));
-            let color = lamp.color * lamp.intensity * self.exposure;
-            *slot = [lamp.position.extend(per_range_squared), lamp.direction.extend(slope), color.extend(offset)];
+            match light.shape {
+                LightShape::Sun { direction } => {
+                    (lighting.to_sun, lighting.sun_color) = ((-direction).extend(0.0), light.color.extend(0.0));
+                    if light.is_shadowed {
+                        lighting.add_shadow(direction, bounds, eye, scene);
+                    }
+                }
+                LightShape::Point { position, range } => lamps.push(rows(position, range, Vec3::ZERO)),
+                LightShape::Spot { position, range, direction, .. } => lamps.push(rows(position, range, direction)),
+                _ => {}
+            }
         }
+        lamps.sort_by(|[a, ..], [b, ..]| {
+            a.truncate().distance_squared(eye).total_cmp(&b.truncate().distance_squared(eye))
+        });
+        lighting.lamps.iter_mut().zip(lamps).for_each(|(slot, lamp)| *slot = lamp);
         lighting
+    }
+}
+
+impl Lighting {
+    fn add_shadow(&mut self, direction: Vec3, bounds: Bounds, eye: Vec3, scene: &Scene) {
+        let (middle, radius) = (Vec3::from(bounds.center()), bounds.half_size().length().max(0.01));
+        let look = scene.camera.at(0.0).map_or(0.0, |camera| camera.position.distance(camera.look_at));
+        let farthest = SHADOW_REACH.max(SHADOW_REACH_IN_LOOKS * look);
+        // Steps keep the shadow map from being redrawn for every frame.
+        let step = farthest / 10.0;
+        let center = if radius > farthest { (eye / step).round() * step } else { middle };
+        let (reach, depth) = (radius.min(farthest), (radius + center.distance(middle)).min(50.0 * farthest));
+        self.shadow_from_world = Mat4::orthographic_rh(-reach, reach, -reach, reach, depth, -depth)
+            * Mat4::look_to_rh(center, direction, direction.any_orthonormal_vector());
+        self.to_sun.w = 2.0 * reach / SHADOW_SIDE as f32;
     }
 }

@@ -1,10 +1,12 @@
 //! The scenes that `hazer new` writes.
 
+mod camp;
 mod foundry;
 mod masonry;
 mod showcase;
 mod surfaces;
 
+pub use camp::camp;
 use hazer::scene::SceneSettings;
 use hazer::{Color, Preset};
 use hazer_io::FORMAT_VERSION;

@@ -113,7 +113,7 @@ fn groups() -> Vec<(&'static str, Preset, Vec<ObjectSettings>)> {
         (
             "Smoke over the wreck",
             Preset::Plume,
-            vec![tinted([0.5, 0.44, 0.42], 1.0, at(WRECK + vec3(-0.2, 1.7, -0.3), [1.6; 3]))],
+            vec![tinted([0.55, 0.6, 0.7], 1.0, at(WRECK + vec3(-0.2, 1.7, -0.3), [1.6; 3]))],
         ),
         ("The burning wreck", Preset::Campfire, wreck_fires.map(|(offset, size)| at(WRECK + offset, [size; 3])).into()),
         ("Braziers", Preset::Torch, BRAZIERS.map(|top| at(top - Vec3::Y * 0.15, [2.6, 1.9, 2.6])).into()),
@@ -125,16 +125,12 @@ fn groups() -> Vec<(&'static str, Preset, Vec<ObjectSettings>)> {
         (
             "Leaking pipes",
             Preset::Steam,
-            VENTS
-                .map(|(vent, rotation)| {
-                    tinted([0.3, 0.3, 0.34], 0.9, ObjectSettings { rotation, ..at(vent, [1.0; 3]) })
-                })
-                .into(),
+            VENTS.map(|(vent, rotation)| ObjectSettings { rotation, ..at(vent, [1.0; 3]) }).into(),
         ),
         (
             "Fog on the floor",
             Preset::GroundFog,
-            fog.map(|place| tinted([0.17, 0.19, 0.26], 1.0, at(place, [1.0, 0.8, 1.0]))).into(),
+            fog.map(|place| tinted([0.5, 0.56, 0.7], 0.8, at(place, [1.0, 0.8, 1.0]))).into(),
         ),
         (
             "Haze across the hall",

@@ -3,6 +3,7 @@
 mod bake;
 mod cost;
 mod features;
+mod light;
 mod pitfalls_color;
 mod pitfalls_geometry;
 mod pitfalls_time;

@@ -81,7 +81,7 @@ fn p04_walking_through_a_fog_sheet_never_flashes() {
             mean(&viewer.picture(&camera(eye, eye + Vec3::NEG_Z), seconds).unwrap())
         })
         .collect();
-    assert!(means[0] > 10.0 && means.windows(2).all(|pair| (pair[0] - pair[1]).abs() <= 2.0));
+    assert!(means[0] > 10.0 && means.windows(2).all(|pair| (pair[0] - pair[1]).abs() <= 2.0), "{means:?}");
 }
 
 #[test]

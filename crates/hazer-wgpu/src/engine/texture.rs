@@ -32,7 +32,7 @@ pub fn upload_texture(device: &wgpu::Device, queue: &wgpu::Queue, texels: &Texel
         TexelFormat::Rg8Unorm => TextureFormat::Rg8Unorm,
         TexelFormat::R16Float => TextureFormat::R16Float,
         TexelFormat::Rg16Float => TextureFormat::Rg16Float,
-        TexelFormat::Rgba8Unorm => TextureFormat::Rgba8Unorm,
+        TexelFormat::Rgba8Unorm | TexelFormat::Relief => TextureFormat::Rgba8Unorm,
         TexelFormat::Rgba8UnormSrgb => TextureFormat::Rgba8UnormSrgb,
     };
     let descriptor = texture_descriptor(levels[0].0, levels.len() as u32, format);

@@ -37,7 +37,14 @@ impl Triangles {
     pub fn of(mesh: &Mesh, usage: VertexUse) -> Self {
         let (data, spine) = (mesh.data(), mesh.spine());
         let has_surface_normals = usage == VertexUse::Surface && data.roles.is_empty() && !data.normals.is_empty();
-        let vertex = |(corner, lamp): (Corner, usize)| {
+        let (corners, (pivots, pivot_indices)) = (mesh.vertices(), mesh.lamps());
+        // For each pivot: how far its card reaches, and how far what else turns about it.
+        let mut widest = vec![[1e-12_f32; 2]; pivots.len()];
+        for (corner, &pivot) in corners.iter().zip(&pivot_indices) {
+            let widest = &mut widest[pivot][usize::from(corner.role != Role::Card)];
+            *widest = widest.max(corner.position.distance(corner.pivot));
+        }
+        let vertex = |(corner, pivot): (Corner, usize)| {
             let on_spine = if usage == VertexUse::Volume { corner.pivot } else { corner.position };
             let direction = spine.end - spine.start;
             let along = ((on_spine - spine.start).dot(direction) / direction.length_squared()).clamp(0.0, 1.0);
@@ -49,17 +56,15 @@ impl Triangles {
                 travel: corner.normal * corner.color.w,
                 bulge: if usage == VertexUse::Volume { bulge(&corner, &spine, along) } else { 0.0 },
                 blue: corner.color.z,
-                row: lamp as f32,
+                row: pivot as f32,
+                rim: corner.position.distance(corner.pivot) / widest[pivot][usize::from(corner.role != Role::Card)],
                 uv: corner.uv,
                 color: corner.color.truncate(),
                 alpha: corner.color.w,
                 surface: if has_surface_normals { corner.normal } else { corner.surface },
             }
         };
-        Self {
-            vertices: mesh.vertices().into_iter().zip(mesh.lamps().1).map(vertex).collect(),
-            indices: data.indices.clone(),
-        }
+        Self { vertices: corners.into_iter().zip(pivot_indices).map(vertex).collect(), indices: data.indices.clone() }
     }
 
     /// Triangles from their corners. Equal corners become one vertex.

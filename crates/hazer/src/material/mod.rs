@@ -3,6 +3,7 @@
 mod common;
 mod effect;
 pub(crate) mod finding;
+mod fire;
 mod glow;
 mod layer;
 mod needs;
@@ -12,6 +13,7 @@ mod smoke;
 
 pub use common::{Common, Facing};
 pub use effect::{Effect, Part, PartKey};
+pub use fire::FIRE_COLOR;
 pub use glow::Glow;
 pub use layer::Layer;
 pub(crate) use needs::{missing_data, or_repair};
@@ -26,7 +28,7 @@ use crate::shader::Features;
 use crate::{ColorSpace, Invalid, Mesh, Texture};
 
 variants! {
-    /// How a mesh is drawn. Every effect is unlit, two-sided and depth-tested, and writes no depth.
+    /// How a mesh is drawn. Every effect is two-sided and depth-tested, and writes no depth.
     pub enum Material by "effect" {
         /// Smoke, fire and steam: two moving layers, multiplied on one card.
         Smoke(Smoke) = "smoke",

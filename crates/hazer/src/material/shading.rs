@@ -61,10 +61,18 @@ pub(crate) struct Travel {
 #[derive(Clone, Copy)]
 pub(crate) struct LampLight {
     pub intensity: f32,
-    /// The brightest channel of its colour.
-    pub color: f32,
+    pub color: Vec3,
     /// The blink or flicker, about 1 at its top.
     pub wave: f32,
+}
+
+impl LampLight {
+    /// About 1 at the top of a blink, whatever its `intensity`. It falls to 0 as the lamp is turned down to nothing.
+    pub fn pulse(&self) -> f32 {
+        /// A glow that is dimmer than this is going out.
+        const DIMMEST: f32 = 0.1;
+        self.wave.max(0.0) * (self.intensity * self.color.max_element() / DIMMEST).clamp(0.0, 1.0)
+    }
 }
 
 /// The light that an effect adds, for a check of its mesh's border.
@@ -131,6 +139,10 @@ pub(crate) trait Shading {
     /// The slope that each m/s of wind gives it.
     fn wind(&self) -> f32 {
         0.0
+    }
+    /// The light from below, at the top of its own effect's flicker.
+    fn firelight(&self) -> Vec3 {
+        Vec3::ZERO
     }
     /// The wind's push, as a slope.
     fn lean(&self, conditions: Conditions) -> Vec3 {

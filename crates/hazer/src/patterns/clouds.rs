@@ -21,6 +21,8 @@ params! {
         roughness: f32 = 0.45, "", FRACTION;
         /// How dark the shaded sides are.
         contrast: f32 = 0.85, "", FRACTION;
+        /// How much a light from above is painted in. Lit smoke wants none, and keeps only the dark hollows.
+        highlight: f32 = 1.0, "", FRACTION;
     }
 }
 
@@ -42,7 +44,11 @@ impl Billows {
         let soft = height.blurred(0.2 * puff);
         // Hollows are dark, and each scale of puff has a lit side.
         let light = soft.lit().plus(0.55, &height.blurred(0.05 * puff).lit()).plus(0.3, &height.lit());
-        let light = light.plus(1.7, &height).plus(-1.1, &soft).standardized();
+        let light = Field::from_fn(self.size, |_| 0.0)
+            .plus(self.highlight, &light)
+            .plus(1.7, &height)
+            .plus(-1.1, &soft)
+            .standardized();
         Image::from_fn(self.size, self.size, |x, y| {
             let shade = 1.0 - self.contrast * (1.0 - squash(1.5 * light.get(x, y)));
             grey(shade.powf(1.4), squash(1.2 * height.get(x, y) + 1.0))
@@ -63,6 +69,8 @@ params! {
         roughness: f32 = 0.5, "", FRACTION;
         /// How much the veils curl.
         curl: f32 = 0.5, "", FRACTION;
+        /// How much a light from above is painted in. Lit smoke wants none.
+        highlight: f32 = 1.0, "", FRACTION;
     }
 }
 
@@ -75,7 +83,7 @@ impl Wisps {
         let light = density.blurred(0.1 / self.veils as f32).lit();
         Image::from_fn(self.size, self.size, |x, y| {
             let density = density.get(x, y);
-            grey(0.55 + 0.45 * squash(light.get(x, y) + 0.8 * density), squash(1.2 * density + 0.7))
+            grey(0.55 + 0.45 * squash(self.highlight * light.get(x, y) + 0.8 * density), squash(1.2 * density + 0.7))
         })
     }
 }

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::lamps::lamp;
 use super::vapor::{rising, wisps};
 use super::{Ingredient, ingredient, layer, swaying, texture};
-use crate::{Color, Common, Glow, Ramp, Smoke, patterns, shapes};
+use crate::{Color, Common, FIRE_COLOR, Glow, Ramp, Smoke, patterns, shapes};
 
 /// `speeds` are those of the two layers. Small flames flutter faster.
 fn flames(speeds: [f64; 2], common: Common) -> Smoke {
@@ -36,7 +36,7 @@ fn flames(speeds: [f64; 2], common: Common) -> Smoke {
 fn firelight(on: f64, intensity: f32, common: Common) -> Glow {
     Glow {
         texture: texture(patterns::Halo { core: 0.0, halo: 1.0, size: 64 }),
-        color: Color::rgb(1.0, 0.3, 0.05),
+        color: FIRE_COLOR,
         intensity,
         on,
         noise: 0.25,
@@ -48,24 +48,18 @@ pub(super) fn campfire() -> Vec<Ingredient> {
     let smoke = Smoke {
         base: layer(wisps(5), [1.0, 0.8], [0.01, 0.2]),
         detail: layer(wisps(6), [1.3, 1.1], [-0.02, 0.37]),
-        color: Color::rgba(0.26, 0.25, 0.25, 0.6),
+        color: Color::rgba(0.34, 0.33, 0.33, 0.6),
         erosion: 0.6,
         softness: 0.9,
         warp: 0.1,
         wind: 0.2,
+        lit: true,
+        firelight: Color::rgb(2.4, 0.72, 0.12),
         smoky_inside: true,
         common: Common { contact_fade: 0.3, ..rising(1.0) },
         ..Smoke::default()
     };
-    let column = shapes::Plume {
-        height: 3.2,
-        foot_width: 0.5,
-        top_width: 1.6,
-        foot_color: Color::rgb(1.0, 0.4, 0.15),
-        color_height: 0.9,
-        fade_in: 0.4,
-        ..Default::default()
-    };
+    let column = shapes::Plume { height: 3.2, foot_width: 0.5, top_width: 1.6, fade_in: 0.4, ..Default::default() };
     vec![
         ingredient("smoke", smoke, column),
         ingredient(

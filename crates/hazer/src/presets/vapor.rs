@@ -4,7 +4,7 @@ use super::{Ingredient, ingredient, layer, swaying};
 use crate::{Color, Common, Facing, Smoke, patterns, shapes};
 
 pub(super) fn wisps(seed: u32) -> patterns::Wisps {
-    patterns::Wisps { seed, ..Default::default() }
+    patterns::Wisps { seed, highlight: 0.0, ..Default::default() }
 }
 
 /// A column that turns about its own axis, and clears when the camera is within `fade_near`.
@@ -13,12 +13,14 @@ pub(super) fn rising(fade_near: f32) -> Common {
 }
 
 pub(super) fn plume() -> Vec<Ingredient> {
-    let billows = |seed| patterns::Billows { seed, puffs: 4, ..Default::default() };
+    let billows = |seed| patterns::Billows { seed, puffs: 4, contrast: 0.55, highlight: 0.0, ..Default::default() };
     let smoke = Smoke {
         base: layer(billows(1), [0.8, 0.8], [0.013, 0.22]),
         detail: layer(billows(2), [1.15, 1.15], [-0.021, 0.2]),
         color: Color::rgba(1.0, 1.0, 1.0, 0.125),
         intensity: 8.0,
+        lit: true,
+        burns_until: 0.34,
         erosion: 0.62,
         softness: 0.3,
         dissolve: 1.0,
@@ -29,7 +31,7 @@ pub(super) fn plume() -> Vec<Ingredient> {
     };
     let column = shapes::Plume {
         foot_color: Color::rgb(1.0, 0.1, 0.008),
-        top_color: Color::rgb(0.07, 0.07, 0.076),
+        top_color: Color::rgb(0.046, 0.046, 0.049),
         color_height: 0.34,
         ..Default::default()
     };
@@ -37,15 +39,16 @@ pub(super) fn plume() -> Vec<Ingredient> {
 }
 
 pub(super) fn steam() -> Vec<Ingredient> {
-    let puffs = patterns::Billows { seed: 7, contrast: 0.35, ..Default::default() };
+    let puffs = patterns::Billows { seed: 7, contrast: 0.3, highlight: 0.0, ..Default::default() };
     let steam = Smoke {
         base: layer(puffs, [1.0, 0.8], [0.02, 0.55]),
         detail: swaying(layer(wisps(8), [1.2, 0.9], [-0.03, 0.83]), 0.03, 0.4),
-        color: Color::rgba(1.4, 1.45, 1.5, 0.6),
+        color: Color::rgba(1.75, 1.78, 1.8, 0.6),
         erosion: 0.62,
         softness: 1.0,
         warp: 0.1,
         wind: 0.15,
+        lit: true,
         smoky_inside: true,
         common: Common { contact_fade: 0.15, ..rising(0.8) },
         ..Smoke::default()
@@ -58,10 +61,11 @@ pub(super) fn ground_fog() -> Vec<Ingredient> {
     let fog = Smoke {
         base: layer(wisps(9), [1.0, 1.0], [0.014, 0.004]),
         detail: layer(wisps(10), [1.37, 1.37], [-0.009, 0.011]),
-        color: Color::rgba(0.95, 1.03, 1.15, 0.36),
+        color: Color::rgba(1.35, 1.42, 1.5, 0.36),
         erosion: 0.3,
         softness: 1.0,
         warp: 0.05,
+        lit: true,
         on_ground: true,
         common: Common {
             fade_near: 1.5,

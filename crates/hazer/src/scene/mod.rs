@@ -2,6 +2,7 @@
 
 mod contact;
 pub mod level;
+mod lighting;
 mod path;
 
 pub use contact::Surfaces;
@@ -12,7 +13,8 @@ pub use path::CameraPath;
 use crate::params::{NOT_NEGATIVE, params};
 use crate::stage::PreparedEffect;
 use crate::{
-    Color, ColorSpace, Effect, Fog, Invalid, ObjectId, Placement, Plane, Stage, StageError, WorldMesh, limits,
+    Color, ColorSpace, Effect, FIRE_COLOR, Fog, Invalid, Lighting, ObjectId, Placement, Plane, Stage, StageError,
+    WorldMesh, limits,
 };
 
 /// Effects, their places, and how to look at them.
@@ -32,6 +34,8 @@ pub struct Scene {
     pub framing_fov: Option<f32>,
     /// Its level, as the world of its stage.
     pub world: Option<WorldMesh>,
+    /// Its level's lights.
+    pub lights: Vec<level::Light>,
     /// The distinct effects.
     pub effects: Vec<Effect>,
     /// The objects in file order, each with its index in `effects`.
@@ -48,18 +52,20 @@ params! {
         background: Color = Color::BLACK;
         /// Leans and hurries smoke whose material has `wind`.
         wind: Vec3 = Vec3::ZERO, "m/s";
-        /// The direction in which sunlight travels, for the preview and for baking. Zero leaves the
+        /// The direction in which sunlight travels, for smoke, the preview and baking. Zero leaves the
         /// level's own sun.
         sun: Vec3 = Vec3::ZERO;
+        /// Multiplies the sun's light. Dim it to a blue for the moon.
+        sun_color: Color = Color::WHITE, "", NOT_NEGATIVE;
         /// Slows every glow that needs it to three flashes a second.
         reduced_flashing: bool = false;
     }
 }
 
 params! {
-    /// How the level preview is drawn. A game's own renderer ignores it.
+    /// How the tools draw the scene. A game has its own light and samples.
     pub struct Preview {
-        /// The light that reaches every surface.
+        /// The light that reaches every surface, and all lit smoke.
         ambient: Color = Color::rgb(0.25, 0.26, 0.3), "", NOT_NEGATIVE;
         /// Samples a pixel: 1, or 4 for smooth edges.
         samples: u32 = 1, "", 1.0..=4.0;
@@ -78,6 +84,8 @@ params! {
         scale: Vec3 = Vec3::ONE, "×";
         /// Multiplies its colour.
         tint: Color = Color::WHITE;
+        /// For a fire: the colour of its flames, its glow and the light on its smoke.
+        fire_color: Color = FIRE_COLOR, "", NOT_NEGATIVE;
         /// Multiplies a shaft's or glow's light, and smoke's opacity.
         intensity: f32 = 1.0;
         /// Its offset in every cycle, as a fraction. Lamps at 0 and 0.5 alternate.
@@ -161,7 +169,7 @@ impl Scene {
     }
 
     /// Adds the scene's objects to a stage that may hold others, with the scene's origin at `root`.
-    /// The stage keeps its own wind, time and world. After an error it is as it was.
+    /// The stage keeps its own wind, time, light and world. After an error it is as it was.
     pub fn add_to(&self, stage: &mut Stage, root: Affine3A) -> Result<Vec<ObjectId>, StageError> {
         let convert = |effect: &Effect| effect.clone().taken_from(self.settings.color_space, stage.color_space());
         let prepared = self.effects.iter().map(|effect| PreparedEffect::new(convert(effect), stage.color_space()));
@@ -213,6 +221,8 @@ impl Scene {
     fn set_conditions(&self, stage: &mut Stage) -> Result<(), Invalid> {
         stage.set_wind(self.settings.wind)?;
         stage.set_reduced_flashing(self.settings.reduced_flashing);
+        let Lighting { ambient, lights } = self.lighting(&self.lights);
+        stage.set_lighting(ambient, lights);
         stage.world().set_scene_level(self.world.as_ref());
         Ok(())
     }

@@ -12,76 +12,82 @@ bitflags::bitflags! {
         const BASE_GREY = 1 << 1;
         /// Its alpha is stored in green.
         const BASE_ALPHA_IN_GREEN = 1 << 2;
-                /// Reads the second texture.
-        const DETAIL = 1 << 3;
+                /// Its slopes are stored in green and blue.
+        const BASE_RELIEF = 1 << 3;
+        /// Reads the second texture.
+        const DETAIL = 1 << 4;
         /// As for the first.
-        const DETAIL_GREY = 1 << 4;
+        const DETAIL_GREY = 1 << 5;
         /// As for the first.
-        const DETAIL_ALPHA_IN_GREEN = 1 << 5;
-                /// Reads a colour ramp.
-        const RAMP = 1 << 6;
+        const DETAIL_ALPHA_IN_GREEN = 1 << 6;
+                /// As for the first.
+        const DETAIL_RELIEF = 1 << 7;
+        /// Takes the scene's light.
+        const LIT = 1 << 8;
+        /// Reads a colour ramp.
+        const RAMP = 1 << 9;
         /// Cards turn to the camera.
-        const FACE_CAMERA = 1 << 7;
+        const FACE_CAMERA = 1 << 10;
         /// Cards turn about the vertical.
-        const FACE_UPRIGHT = 1 << 8;
+        const FACE_UPRIGHT = 1 << 11;
         /// Cards turn about the mesh's spine.
-        const FACE_AXIS = 1 << 9;
+        const FACE_AXIS = 1 << 12;
         /// The mesh stands for a volume, as a card and what takes over from it.
-        const VOLUME = 1 << 10;
+        const VOLUME = 1 << 13;
         /// Some vertices are a cap's.
-        const CAPS = 1 << 11;
+        const CAPS = 1 << 14;
         /// Some are a shell's.
-        const SHELLS = 1 << 12;
+        const SHELLS = 1 << 15;
         /// Some are a sheet's.
-        const SHEETS = 1 << 13;
+        const SHEETS = 1 << 16;
         /// Leans in the wind.
-        const WIND = 1 << 14;
+        const WIND = 1 << 17;
         /// Fades when seen edge-on.
-        const EDGE_FADE = 1 << 15;
+        const EDGE_FADE = 1 << 18;
         /// Fades when near.
-        const NEAR_FADE = 1 << 16;
+        const NEAR_FADE = 1 << 19;
         /// Fades when far.
-        const FAR_FADE = 1 << 17;
+        const FAR_FADE = 1 << 20;
         /// Is drawn nearer than it stands, at the same size on screen.
-        const TOWARD_CAMERA = 1 << 18;
+        const TOWARD_CAMERA = 1 << 21;
         /// Its cards move a share of the way to the camera.
-        const VIEWER_OFFSET = 1 << 19;
+        const VIEWER_OFFSET = 1 << 22;
         /// Its distances grow with its object.
-        const SIZED = 1 << 20;
+        const SIZED = 1 << 23;
         /// Fades against the object's planes, on both their sides.
-        const CONTACT = 1 << 21;
+        const CONTACT = 1 << 24;
         /// Ends at the object's planes.
-        const WALLS = 1 << 22;
+        const WALLS = 1 << 25;
         /// Spreads under a ceiling.
-        const GATHERS = 1 << 23;
+        const GATHERS = 1 << 26;
         /// Lies on the ground.
-        const ON_GROUND = 1 << 24;
+        const ON_GROUND = 1 << 27;
         /// Its lamps show while they are in sight.
-        const HALO = 1 << 25;
+        const HALO = 1 << 28;
         /// It has several of those.
-        const MANY_LAMPS = 1 << 26;
+        const MANY_LAMPS = 1 << 29;
         /// Veils the view from inside.
-        const VEIL = 1 << 27;
+        const VEIL = 1 << 30;
         /// Fades against the host's depth texture.
-        const DEPTH_FADE = 1 << 28;
+        const DEPTH_FADE = 1 << 31;
         /// Hides 8-bit steps in noise.
-        const DITHER = 1 << 29;
+        const DITHER = 1 << 32;
         /// Takes the view's distance fog.
-        const FOG = 1 << 30;
+        const FOG = 1 << 33;
         /// That fog treats red, green and blue differently.
-        const ATMOSPHERE = 1 << 31;
+        const ATMOSPHERE = 1 << 34;
         /// The material's numbers are gamma, and the target's are linear.
-        const DECODE_OUTPUT = 1 << 32;
+        const DECODE_OUTPUT = 1 << 35;
         /// The target's numbers are gamma.
-        const GAMMA_TARGET = 1 << 33;
+        const GAMMA_TARGET = 1 << 36;
         /// The target holds values above 1.
-        const HDR = 1 << 34;
+        const HDR = 1 << 37;
         /// Drops what the view or the moment leaves unseen.
-        const COLLAPSE = 1 << 35;
+        const COLLAPSE = 1 << 38;
         /// Draws both eyes in one pass.
-        const MULTIVIEW = 1 << 36;
+        const MULTIVIEW = 1 << 39;
         /// Its colour can pass its alpha, since it adds light as well as covering. A host's tonemapper may ask.
-        const GLOWS_AND_COVERS = 1 << 37;
+        const GLOWS_AND_COVERS = 1 << 40;
     }
 }
 
@@ -97,6 +103,7 @@ impl Features {
         Self::BASE
             | flags_where([
                 (Self::BASE_GREY, !matches!(texture.format, Rgba8Unorm | Rgba8UnormSrgb)),
+                (Self::BASE_RELIEF, texture.format == Relief),
                 (Self::BASE_ALPHA_IN_GREEN, matches!(texture.format, Rg8Unorm | Rg16Float)),
             ])
     }

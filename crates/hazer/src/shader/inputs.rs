@@ -28,6 +28,8 @@ gpu_struct! {
         uv: Vec2,
         color: Vec3,
         alpha: f32,
+        /// 0 on a volume's spine, and 1 at its outline.
+        rim: f32,
         /// The normal that fades it when it is seen edge-on.
         surface: Vec3,
     }
@@ -48,7 +50,8 @@ bitflags::bitflags! {
         const UV = 1 << 8;
         const COLOR = 1 << 9;
         const ALPHA = 1 << 10;
-        const SURFACE = 1 << 11;
+        const RIM = 1 << 11;
+        const SURFACE = 1 << 12;
     }
 }
 
@@ -104,6 +107,8 @@ gpu_struct! {
         foreshortening: f32,
         /// 1 where the eye is inside, and only the veil shows.
         inside: f32,
+        /// The light of its own effect's fire, at its foot.
+        firelight: Vec3,
     }
 }
 
@@ -112,6 +117,10 @@ pub(crate) const VEIL_ROLE: f32 = 4.0;
 
 /// One texel of a table.
 pub(crate) type Row = [f32; 4];
+/// How many lights each vertex looks at. The others count as ambient.
+pub(crate) const MOST_LIGHTS: usize = 4;
+/// Square metres that are added to a lamp's squared distance, since smoke can be right at the lamp.
+pub(crate) const LAMP_SOFTNESS: f32 = 0.15;
 /// How many bodies a patch of fog parts round.
 pub(crate) const BODY_ROWS: usize = 6;
 /// Nodes along each side of a map of the ground.

@@ -22,7 +22,9 @@ mod uniforms;
 pub use features::Features;
 pub(crate) use features::{flag_constants, flags_where};
 pub use inputs::Instance;
-pub(crate) use inputs::{Attributes, BODY_ROWS, GROUND_SIDE, PLANE_ROWS, Row, Stance, VEIL_ROLE, Vertex};
+pub(crate) use inputs::{
+    Attributes, BODY_ROWS, GROUND_SIDE, LAMP_SOFTNESS, MOST_LIGHTS, PLANE_ROWS, Row, Stance, VEIL_ROLE, Vertex,
+};
 pub use layout::{GpuField, GpuStruct};
 pub(crate) use layout::{WgslType, gpu_struct};
 pub use source::{FRAGMENT_ENTRY, HostShader, VERTEX_ENTRY, view_wgsl};
@@ -195,6 +197,7 @@ impl ShaderVariant {
             (Attributes::ROLE, self.has(Features::ROLES | Features::VEIL)),
             (Attributes::PIVOT, turns || self.has(Features::ROLES | Features::VOLUME)),
             (Attributes::ALONG, self.has(Features::WIND)),
+            (Attributes::ALONG | Attributes::RIM, self.has(Features::LIT) && self.has(Features::VOLUME)),
             (Attributes::BULGE, turns && self.has(Features::VOLUME)),
             (Attributes::SURFACE, self.has(Features::ROLES) || (self.has(Features::EDGE_FADE) && !turns)),
         ]);
@@ -217,9 +220,15 @@ impl ShaderVariant {
             (Features::CONTACT | Features::WALLS, PLANE_ROWS),
             (Features::GATHERS, 1),
             (Features::ON_GROUND, 1 + BODY_ROWS),
+            (Features::LIT, 3 + MOST_LIGHTS * (3 + self.shadow_stations() / 4)),
             (Features::MANY_LAMPS, lamps.div_ceil(4)),
         ];
         rows.into_iter().filter(|(features, _)| self.has(*features)).map(|(_, rows)| rows).sum()
+    }
+
+    /// At how many points each light's shadow is known.
+    pub(crate) fn shadow_stations(&self) -> usize {
+        if self.has(Features::VOLUME) { 8 } else { 16 }
     }
 
     /// The vertex buffer's elements.

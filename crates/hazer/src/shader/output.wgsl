@@ -21,7 +21,8 @@ fn project(pose: Pose, place: vec3<f32>) -> Varyings {
     var out: Varyings;
     out.position = select(clip_position(drawn_at), NOWHERE, pose.is_unused);
     if CONTACT {
-        out.contact = vec3(plane_distance(place, 0u), plane_distance(place, 1u), plane_distance(place, 2u));
+        let local = place - object_origin();
+        out.contact = vec3(plane_distance(local, 0u), plane_distance(local, 1u), plane_distance(local, 2u));
     }
     out.depth_fade_width = card_depth_fade() * object_size();
     return out;

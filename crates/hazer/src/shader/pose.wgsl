@@ -13,6 +13,13 @@ struct Pose {
     // The point that the vertex turns about, and its place before it moves along its normal.
     pivot: vec3<f32>,
     rest: vec3<f32>,
+    // That place from the object's origin.
+    local: vec3<f32>,
+    // The normal that a round column would have there.
+    outward: vec3<f32>,
+    // Unit vectors along the textures' U and V.
+    across: vec3<f32>,
+    down: vec3<f32>,
     // Turns a step in the mesh into a step in the world.
     world_from_card: mat3x3<f32>,
     // From the eye to `rest`, or to the pivot where its vertices must fade as one.
@@ -106,13 +113,15 @@ fn shown_at_angle(normal: vec3<f32>, axis: vec3<f32>, to_eye: vec3<f32>) -> f32 
 // A ball around the eye, just outside the near plane, that stands for the smoke that the eye is in.
 fn pose_veil() -> Pose {
     var pose: Pose;
+    pose.open = 1.0;
     pose.rest = vertex.position * (1.5 * view.near_reach + 2.0 * length(view.camera));
+    pose.local = pose.rest - object_origin();
     pose.to_eye = -vertex.position;
+    pose.outward = pose.to_eye;
     // As if it were just too far away to fade.
     pose.eye_distance = object_size() / card_per_fade_near();
     pose.shown = stance.inside;
-    pose.open = 1.0;
-    pose.is_unused = stance.inside <= 0.0;
+        pose.is_unused = stance.inside <= 0.0;
     return pose;
 }
 
@@ -120,7 +129,7 @@ fn pose_vertex() -> Pose {
     if VEIL && vertex.role == ROLE_VEIL {
         return pose_veil();
     }
-    let basis = object_basis();
+        let basis = object_basis();
     let is_card = !(CAPS || SHELLS || SHEETS) || vertex.role == ROLE_CARD;
     let turns = TURNS && is_card;
 
@@ -154,10 +163,14 @@ fn pose_vertex() -> Pose {
     if VIEWER_OFFSET && turns {
         pose.rest += direction_to_eye(pose.pivot) * length(pose.pivot) * card_viewer_offset();
     }
+    pose.local = pose.rest - object_origin();
     pose.to_eye = direction_to_eye(pose.rest);
+    pose.outward = unit_or(from_pivot, vec3(0.0)) * vertex.rim + pose.to_eye * sqrt(saturate(1.0 - vertex.rim * vertex.rim));
+    pose.across = unit_or(pose.world_from_card[0], vec3(0.0));
+    pose.down = unit_or(select(-pose.world_from_card[1], pose.world_from_card[2], is_cap), vec3(0.0));
 
     let share = select(1.0, select(1.0 - stance.side_on, stance.side_on, is_card), VOLUME) * select(1.0, 1.0 - stance.inside, VEIL);
     pose.shown = shown_at_angle(normal, pose.axis, pose.to_eye) * share * ground.left;
     pose.is_unused = COLLAPSE && share <= 0.0;
-    return pose;
+        return pose;
 }

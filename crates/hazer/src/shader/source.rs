@@ -5,9 +5,9 @@
 //! and Adreno's holds a struct's members at 16 bits in the fragment stage.
 
 use super::{
-    BODY_ROWS, BufferLayout, CardUniform, FAR_FADE_METRES, Features, GROUND_SIDE, GpuField, GpuStruct, LayerUniform,
-    OBJECT_TABLE_WIDTH, PART_UNIFORM_SIZE, PLANE_ROWS, Row, STEADY_BEND, ShaderVariant, TABLE_WIDTH, VEIL_ROLE,
-    Varying, Vertex, ViewUniform, flag_constants,
+    BODY_ROWS, BufferLayout, CardUniform, FAR_FADE_METRES, Features, GROUND_SIDE, GpuField, GpuStruct, LAMP_SOFTNESS,
+    LayerUniform, OBJECT_TABLE_WIDTH, PART_UNIFORM_SIZE, PLANE_ROWS, Row, STEADY_BEND, ShaderVariant, TABLE_WIDTH,
+    VEIL_ROLE, Varying, Vertex, ViewUniform, flag_constants,
 };
 use crate::Role;
 
@@ -69,6 +69,7 @@ impl ShaderVariant {
             if host.multisampled_depth { MULTISAMPLED_DEPTH } else { ONE_SAMPLE_DEPTH },
             include_str!("surroundings.wgsl"),
             include_str!("pose.wgsl"),
+            include_str!("light.wgsl"),
             include_str!("output.wgsl"),
             include_str!("layer.wgsl"),
             self.program.wgsl,
@@ -80,7 +81,12 @@ impl ShaderVariant {
 
     fn constants(&self, host: &HostShader<'_>) -> String {
         let roles = Role::ALL.map(|role| (format!("ROLE_{role:?}").to_uppercase(), role as u32 as f32));
-        let floats = [("ROLE_VEIL", VEIL_ROLE), ("FAR_FADE_METRES", FAR_FADE_METRES), ("STEADY_BEND", STEADY_BEND)];
+        let floats = [
+            ("ROLE_VEIL", VEIL_ROLE),
+            ("FAR_FADE_METRES", FAR_FADE_METRES),
+            ("STEADY_BEND", STEADY_BEND),
+            ("LAMP_SOFTNESS", LAMP_SOFTNESS),
+        ];
         let counts = [
             ("FIRST_GROUP", host.groups as usize),
             ("PART_ROWS", PART_UNIFORM_SIZE / size_of::<Row>()),

@@ -11,9 +11,9 @@ const WIDEST_SPREAD: f32 = 2.6;
 // Fog is gone within a body's radius, and whole this many metres outside it.
 const PARTING_WIDTH: f32 = 0.9;
 
-// The signed distance to one of the object's planes, in widths of the fade.
+// The signed distance to one of the object's planes, in widths of the fade, of a place relative to its origin.
 fn plane_distance(place: vec3<f32>, plane: u32) -> f32 {
-    return dot(vec4(place - object_origin(), 1.0), object_row(plane));
+    return dot(vec4(place, 1.0), object_row(plane));
 }
 
 // 1 or more in the open, 0 on a wall, and negative behind it.

@@ -25,6 +25,7 @@ pub use scenery::Scenery;
 use scenery::StagedEffect;
 use slotmap::SlotMap;
 
+use crate::lighting::{Light, Lighting, safe_color};
 use crate::limits::{self, ANY};
 use crate::material::{Conditions, LampLight, PartKey};
 use crate::{Bounds, ColorSpace, Effect, Invalid, Material, Part, Preset, World};
@@ -250,9 +251,13 @@ impl Stage {
     /// As [`brightness`](Self::brightness), but about 1 at the top of a blink whatever the
     /// material's `intensity`. It falls to 0 as the material is turned down to nothing.
     pub fn pulse(&self, id: ObjectId) -> Option<f32> {
-        /// A glow that is dimmer than this is going out.
-        const DIMMEST_LAMP: f32 = 0.1;
-        self.lamp(id).map(|lamp| lamp.wave.max(0.0) * (lamp.intensity * lamp.color / DIMMEST_LAMP).clamp(0.0, 1.0))
+        self.lamp(id).map(|lamp| lamp.pulse())
+    }
+
+    /// The colour of an object's first glow, with its tint, to give a real light. Its brightest channel is 1.
+    pub fn light_color(&self, id: ObjectId) -> Option<Vec3> {
+        let color = (self.lamp(id)?.color * self.placement(id)?.tint.to_rgb()).max(Vec3::ZERO);
+        (color != Vec3::ZERO).then(|| color / color.max_element())
     }
 
     /// Its wave includes the object's intensity.
@@ -292,6 +297,19 @@ impl Stage {
         Invalid::unless_within("wind", wind.to_array(), &ANY)?;
         self.wind_goal = wind;
         Ok(())
+    }
+
+    /// Sets the light that smoke and fog take. Call it every frame if you like: only changes cost anything.
+    pub fn set_lighting(&mut self, ambient: Vec3, lights: impl IntoIterator<Item = Light>) {
+        let lighting = &mut self.scenery.lighting;
+        lighting.ambient = safe_color(ambient);
+        lighting.lights.clear();
+        lighting.lights.extend(lights.into_iter().map(Light::made_safe));
+    }
+
+    /// The light that is set. Until then it is the default.
+    pub fn lighting(&self) -> &Lighting {
+        &self.scenery.lighting
     }
 
     /// Slows every glow that needs it to three flashes a second (WCAG 2.3.1).

@@ -92,7 +92,7 @@ impl PreparedPart {
 }
 
 fn textures(
-    Part { material, .. }: &Part,
+    Part { material, mesh, .. }: &Part,
     stage: ColorSpace,
     previous: Option<&PreparedPart>,
 ) -> [Option<TextureUse>; 3] {
@@ -101,6 +101,8 @@ fn textures(
     let [base, detail] = shading
         .textures()
         .map(|used| used.map(|(texture, wrap)| TextureUse::new(texture, wrap, space, shading.reads_texture_alpha())));
+    let is_lit = shading.features(mesh).contains(Features::LIT);
+    let [base, detail] = [base, detail].map(|used| used.map(|used| if is_lit { used.with_relief() } else { used }));
     let ramp = shading.ramp().map(|ramp| {
         let unchanged = previous.filter(|old| old.part.material.shading().ramp() == Some(ramp));
         let kept = unchanged.and_then(|old| old.resources.textures[2].clone()).filter(|old| old.space == space);

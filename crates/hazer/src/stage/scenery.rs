@@ -4,7 +4,7 @@ use slotmap::{SecondaryMap, SlotMap};
 
 use super::copies::Copies;
 use super::{EffectId, PartId, StagedPart};
-use crate::{ColorSpace, World};
+use crate::{ColorSpace, Lighting, World};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct StagedEffect {
@@ -24,6 +24,7 @@ pub struct Scenery {
     pub(super) part_copies: usize,
     pub(super) seconds: f64,
     pub(super) world: World,
+    pub(super) lighting: Lighting,
 }
 
 impl Scenery {
@@ -50,5 +51,7 @@ impl Scenery {
         self.part_copies = source.part_copies;
         self.seconds = source.seconds;
         self.world = source.world.clone();
+        self.lighting.ambient = source.lighting.ambient;
+        self.lighting.lights.clone_from(&source.lighting.lights);
     }
 }

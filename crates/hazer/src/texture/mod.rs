@@ -1,5 +1,6 @@
 //! Textures: shared images, supplied or generated.
 
+mod relief;
 mod texels;
 mod usage;
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::relief::with_relief;
 use crate::{ColorSpace, Image, srgb_decode};
 
 /// How a host stores texels. The names are WebGPU's.
@@ -14,6 +15,8 @@ pub enum TexelFormat {
     Rg16Float,
     Rgba8Unorm,
     Rgba8UnormSrgb,
+    /// `Rgba8Unorm` that holds a grey, two slopes and an alpha.
+    Relief,
 }
 
 /// A texture that is ready to upload.
@@ -37,6 +40,13 @@ impl Texels {
 
     /// A format of one or two channels takes the image's grey and its alpha.
     pub(super) fn new(image: &Image, space: ColorSpace, format: TexelFormat) -> Self {
+        if format == TexelFormat::Relief {
+            // Its bytes are plain numbers, which mipmaps average as they stand.
+            return Self {
+                format,
+                ..Self::new(&with_relief(image, space), ColorSpace::Gamma, TexelFormat::Rgba8Unorm)
+            };
+        }
         let light = |byte: usize| srgb_decode(byte as f32 / 255.0);
         let half = |value: f32| half::f16::from_f32(value).to_le_bytes();
         let grey_halves: [[u8; 2]; 256] = std::array::from_fn(|byte| half(light(byte)));
@@ -44,7 +54,7 @@ impl Texels {
         let pack = |level: Cow<'_, Image>| {
             let texels = level.rgba().as_chunks::<4>().0.iter().map(|&[grey, .., alpha]| (usize::from(grey), alpha));
             let bytes = match format {
-                TexelFormat::Rgba8Unorm | TexelFormat::Rgba8UnormSrgb => level.rgba().to_vec(),
+                TexelFormat::Rgba8Unorm | TexelFormat::Rgba8UnormSrgb | TexelFormat::Relief => level.rgba().to_vec(),
                 TexelFormat::R8Unorm => texels.map(|(grey, _)| grey as u8).collect(),
                 TexelFormat::Rg8Unorm => texels.flat_map(|(grey, alpha)| [grey as u8, alpha]).collect(),
                 TexelFormat::R16Float => texels.flat_map(|(grey, _)| grey_halves[grey]).collect(),

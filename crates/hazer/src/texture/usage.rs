@@ -37,6 +37,12 @@ impl TextureUse {
         Self { texture: texture.clone(), wrap, space, format }
     }
 
+    /// For lit smoke. Only a grey texture has room for slopes, and only one with alpha has any.
+    pub(crate) fn with_relief(self) -> Self {
+        let has_room = matches!(self.format, TexelFormat::Rg16Float | TexelFormat::Rg8Unorm);
+        if has_room { Self { format: TexelFormat::Relief, ..self } } else { self }
+    }
+
     pub(crate) fn in_color(texture: Texture, wrap: Wrap, space: ColorSpace) -> Self {
         let format = if space == ColorSpace::Linear { TexelFormat::Rgba8UnormSrgb } else { TexelFormat::Rgba8Unorm };
         Self { texture, wrap, space, format }

@@ -30,6 +30,10 @@ pub struct View {
     pub second_eye: Option<Eye>,
     /// The distance fog that the host draws its world with.
     pub fog: Option<Fog>,
+    /// Multiplies all of the stage's [`Lighting`](crate::Lighting).
+    pub exposure: f32,
+    /// This view's own ambient light, in place of the stage's.
+    pub ambient: Option<Vec3>,
     /// The view shows the objects that share a bit of this in their own `layers`.
     pub layers: u64,
     /// The work that is left undone. Anything but the default is for comparisons.
@@ -69,6 +73,8 @@ impl View {
             head: None,
             second_eye: None,
             fog: None,
+            exposure: 1.0,
+            ambient: None,
             layers: u64::MAX,
             savings: Savings::All,
         }

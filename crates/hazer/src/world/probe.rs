@@ -52,10 +52,12 @@ impl<'a> Probe<'a> {
         self.contents.has_changed(since, among, |changed| changed.touches(bounds))
     }
 
-    pub fn has_changed_between(&self, from: Vec3, to: Vec3, since: u64) -> bool {
+    /// Whether anything has changed within `margin` of a line.
+    pub fn has_changed_near(&self, from: Vec3, to: Vec3, margin: f32, since: u64) -> bool {
         let ray = Ray::new(from.into(), (to - from).into());
-        self.contents
-            .has_changed(since, Among::Everything, |changed| ray.enters(changed.min, changed.max, 1.0).is_some())
+        self.contents.has_changed(since, Among::Everything, |changed| {
+            ray.enters(changed.min - margin, changed.max + margin, 1.0).is_some()
+        })
     }
 
     pub fn bodies_in(&self, bounds: &Bounds) -> impl Iterator<Item = Bounds> {

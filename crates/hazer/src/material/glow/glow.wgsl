@@ -27,7 +27,7 @@ fn shade_vertex() -> Varyings {
     let place = select(grown, pose.pivot + (grown - pose.pivot) * enlarged, KEEP_PIXELS);
     var out = project(pose, place);
     out.uv = vertex.uv;
-    out.open = openness(place);
+    out.open = openness(place - object_origin());
 
     let lit = wave(instance.phase, vertex.blue) * lamp_in_sight();
     let hue = look_color() * instance.light * lit;

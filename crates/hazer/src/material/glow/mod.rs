@@ -337,11 +337,7 @@ impl Shading for Glow {
     }
 
     fn lamp(&self, phases: &[Phase; CLOCKS], phase: f32, blue: f32) -> Option<LampLight> {
-        Some(LampLight {
-            intensity: self.intensity,
-            color: self.color.to_rgb().max_element(),
-            wave: self.wave(phases, phase, blue),
-        })
+        Some(LampLight { intensity: self.intensity, color: self.color.to_rgb(), wave: self.wave(phases, phase, blue) })
     }
 
     fn dark_window(&self, phases: &[Phase; CLOCKS], [least_blue, most_blue]: [f32; 2]) -> Option<DarkWindow> {

@@ -47,6 +47,8 @@ params! {
         solid: bool = false;
         /// For a solid: the distance from the object's origin at which the light is a quarter.
         falloff: Option<f32> = None, "m", NOT_NEGATIVE;
+        /// Takes the scene's light and shadow, as mist does.
+        lit: bool = false;
         /// How much it also hides what is behind it, as mist does. That lets it show against a bright sky.
         cover: f32 = 0.0, "", FRACTION;
         /// `soft` keeps overlapping light from burning out.
@@ -197,7 +199,7 @@ impl Shading for Shaft {
     }
 
     fn is_linear(&self, _: &Mesh) -> bool {
-        self.glare == 0.0 && self.end_tint.to_rgb() == Vec3::ONE && !self.solid
+        self.glare == 0.0 && self.end_tint.to_rgb() == Vec3::ONE && !self.solid && !self.lit
     }
 
     fn blend(&self) -> BlendState {
@@ -205,7 +207,7 @@ impl Shading for Shaft {
     }
 
     fn features(&self, _: &Mesh) -> Features {
-        flags_where([(Features::GLOWS_AND_COVERS, self.cover > 0.0)])
+        flags_where([(Features::GLOWS_AND_COVERS, self.cover > 0.0), (Features::LIT, self.lit)])
     }
 
     fn textures(&self) -> [Option<(&Texture, Wrap)>; 2] {

@@ -1,6 +1,9 @@
 // A tube is seen along its length, where round clouds of dust would squash into rings.
 const SHELL_DUST_STRETCH: vec2<f32> = vec2(1.0, 0.12);
 
+// Mist is thin all over, so this share of what thin edges gain against a light is the same everywhere.
+const SHINE_OF_MIST: f32 = 0.4;
+
 // `head_on` is the cosine between the light's way and the way to the eye.
 fn glare(head_on: f32) -> f32 {
     let squared = saturate(head_on) * saturate(head_on);
@@ -14,7 +17,7 @@ fn shade_vertex() -> Varyings {
     let place = pose.rest - pose.world_from_card * vertex.travel * retreat;
     var out = project(pose, place);
     out.uv = vertex.uv;
-    out.open = openness(place);
+    out.open = openness(place - object_origin());
     let stretch = select(vec2(1.0), SHELL_DUST_STRETCH, SHELLS && vertex.role == ROLE_SHELL);
     out.dust_uv = layer_uv(look_dust(), vertex.uv * stretch, vec2(2.0, 1.0));
 
@@ -27,6 +30,10 @@ fn shade_vertex() -> Varyings {
     let left = max(fade - look_cutoff(), 0.0) / (1.0 - look_cutoff());
     let density = light_through_fog(vertex.color * (left * pose.shown * boost), place);
     out.color = density * tint;
+    if LIT {
+        let light = gather_light(pose);
+        out.color *= light.color * (1.0 + SHINE_OF_MIST * light.shine);
+    }
     out.opacity = density.g * look_cover() * instance.intensity;
     if SOLID {
         return measure_solid(pose, out);

@@ -2,6 +2,8 @@
 
 mod border;
 
+use glam::Vec3;
+
 use super::finding::{Fault, Finding};
 use super::shading::{AddedLight, Conditions, Moment, Shading, clock_rates, write_prefix};
 use super::{Common, Layer};
@@ -48,6 +50,12 @@ params! {
         /// How much wind leans and hurries it. Each m/s adds this to its slope and to its
         /// relative speed.
         wind: f32 = 0.0, "s/m", NOT_NEGATIVE;
+        /// Takes the scene's light and shadow. A grey texture's alpha then gives its puffs their relief.
+        lit: bool = false;
+        /// For lit smoke: the share of the mesh's height up to which it is fire, and keeps its own colour.
+        burns_until: f32 = 0.0, "", FRACTION;
+        /// For lit smoke on a shape such as `plume`: a light from below. It flickers with its own effect's glow.
+        firelight: Color = Color::BLACK, "", NOT_NEGATIVE;
         /// Lies on the world's slopes, stairs and crates, stays out of other rooms, and parts round bodies.
         on_ground: bool = false;
         /// On a shape such as `plume`: veils the whole view while the camera is inside it.
@@ -74,6 +82,8 @@ gpu_struct! {
 
         // Per unit of the mesh's height.
         additive_loss: f32,
+        // The same for its being fire.
+        burning_loss: f32,
     }
 }
 
@@ -90,10 +100,12 @@ bitflags::bitflags! {
         const WARP = 1 << 3;
                 /// It adds less toward the top.
         const ADDITIVE_UNTIL = 1 << 4;
-        const IGNORE_ALPHA = 1 << 5;
-        const IGNORE_VERTEX_COLORS = 1 << 6;
+        /// Its foot is fire, which no darkness dims.
+        const BURNS = 1 << 5;
+        const IGNORE_ALPHA = 1 << 6;
+        const IGNORE_VERTEX_COLORS = 1 << 7;
         /// Its alpha can pass 1, so its fades must apply after that is clamped.
-        const FADE_APART = 1 << 7;
+        const FADE_APART = 1 << 8;
     }
 }
 
@@ -111,7 +123,7 @@ fn attributes(variant: &ShaderVariant) -> Attributes {
     flags_where([
         (Attributes::UV, variant.has(Features::BASE | Features::DETAIL)),
         (Attributes::COLOR | Attributes::ALPHA, !own.contains(Switches::IGNORE_VERTEX_COLORS)),
-        (Attributes::ALONG, own.intersects(Switches::DISSOLVE | Switches::ADDITIVE_UNTIL)),
+        (Attributes::ALONG, own.intersects(Switches::DISSOLVE | Switches::ADDITIVE_UNTIL | Switches::BURNS)),
     ])
 }
 
@@ -129,6 +141,9 @@ fn varyings(variant: &ShaderVariant) -> Vec<Varying> {
         Varying::factor("hardness", 1, own.contains(Switches::DISSOLVE)),
         // How much it covers what is behind, rather than adding to it.
         Varying::factor("covering", 1, own.contains(Switches::ADDITIVE_UNTIL)),
+        // The way to the light in the textures' axes, and how much it shines through thin edges.
+        Varying::new("to_light", 2, variant.has(Features::BASE_RELIEF | Features::DETAIL_RELIEF)),
+        Varying::new("shine", 1, variant.has(Features::LIT) && own.contains(Switches::ERODE)),
         // What its fades leave.
         Varying::factor("faded", 1, own.contains(Switches::FADE_APART)),
         // What plain fog leaves, and what an atmosphere leaves and adds.
@@ -162,6 +177,7 @@ impl Shading for Smoke {
             (Switches::DENSITY_IN_COLOR, !self.has_alpha()),
             (Switches::WARP, self.warp != 0.0),
             (Switches::ADDITIVE_UNTIL, self.additive > 0.0 && self.additive_until.is_some()),
+            (Switches::BURNS, self.lit && self.burns_until > 0.0),
             (Switches::IGNORE_ALPHA, self.ignore_alpha),
             (Switches::IGNORE_VERTEX_COLORS, self.ignore_vertex_colors),
             (Switches::FADE_APART, fades && !self.ignore_alpha && self.color.0.w * self.intensity > 1.001),
@@ -177,6 +193,7 @@ impl Shading for Smoke {
                 Features::GATHERS,
                 is_volume && self.common.stop_at_walls && self.common.contact_fade > 0.0 && !self.on_ground,
             ),
+            (Features::LIT, self.lit),
             (Features::ON_GROUND, self.on_ground),
             (Features::VEIL, is_volume && self.smoky_inside),
         ])
@@ -208,7 +225,7 @@ impl Shading for Smoke {
     }
 
     fn is_linear(&self, _: &Mesh) -> bool {
-        self.dissolve == 0.0 && self.additive_until.is_none()
+        self.dissolve == 0.0 && self.additive_until.is_none() && !self.lit
     }
 
     fn outline_holds(&self, phases: &[Phase; CLOCKS], phase: f32) -> bool {
@@ -251,9 +268,14 @@ impl Shading for Smoke {
             dissolve: self.dissolve,
             warp: self.warp,
             additive: self.additive,
+            burning_loss: per(self.burns_until),
             additive_loss: self.additive_until.map_or(0.0, per),
         };
         write_prefix(bytes, &uniform);
+    }
+
+    fn firelight(&self) -> Vec3 {
+        if self.lit { self.firelight.to_rgb() } else { Vec3::ZERO }
     }
 
     fn wind(&self) -> f32 {

@@ -1,3 +1,11 @@
+// The share of its light that the far side of a puff keeps.
+const DEEPEST_SHADE: f32 = 0.2;
+// How strongly puffs are shaded, at a `softness` of 0 and of 1.
+const CRISP_RELIEF: f32 = 1.5;
+const SOFT_RELIEF: f32 = 0.35;
+// Light from behind shines through where erosion leaves less than this.
+const THIN_BODY: f32 = 0.55;
+
 fn shade_vertex() -> Varyings {
     let pose = pose_vertex();
     var out = project(pose, pose.rest);
@@ -18,7 +26,7 @@ fn shade_vertex() -> Varyings {
         out.opacity *= out.faded;
     }
     // Behind a wall the full opacity counts, so that no faint vertex lets smoke reach past it.
-    let open = min(min(openness(pose.rest), pose.open), 1.0);
+    let open = min(min(openness(pose.local), pose.open), 1.0);
     out.opacity = open * select(out.opacity, max(tint.a, out.opacity), open < 0.0);
 
     let along = vertex.along;
@@ -29,6 +37,14 @@ fn shade_vertex() -> Varyings {
         out.fog_kept = fog.kept;
         out.fog_added = fog.added;
         out.fog_left = fog.kept.g;
+    }
+    if LIT {
+        let fire = select(0.0, smoothstep(0.0, 1.0, 1.4 * (1.0 - along * look_burning_loss())), BURNS);
+        let light = gather_light(pose);
+        out.color *= mix(light.color, vec3(1.0), fire);
+        // Fire shades its own puffs from below. Soft smoke has little surface to shade.
+        out.to_light = mix(light.toward, vec2(0.0, 0.5), fire) * mix(CRISP_RELIEF, SOFT_RELIEF, look_softness());
+        out.shine = light.shine * (1.0 - fire);
     }
     return out;
 }
@@ -48,8 +64,10 @@ fn smoke_in_fog(light: vec3<f32>, alpha: f32) -> vec3<f32> {
 }
 
 fn shade_fragment() -> vec4<f32> {
-    var layers = read_base(base_uv);
-    layers *= read_detail(detail_uv + select(0.0, (density(layers) - 0.5) * look_warp(), WARP));
+    let base = sample_base(base_uv);
+    var layers = base_color(base);
+    let detail = sample_detail(detail_uv + select(0.0, (density(layers) - 0.5) * look_warp(), WARP));
+    layers *= detail_color(detail);
 
     let thick = density(layers);
     var body = outline * thick;
@@ -61,6 +79,13 @@ fn shade_fragment() -> vec4<f32> {
         // Brightness that served as density must not darken the ramp as well.
         layers = vec4(select(layers.rgb, vec3(1.0), DENSITY_IN_COLOR), layers.a);
         layers *= textureSampleLevel(ramp_texture, ramp_sampler, vec2(body, 0.5), 0.0);
+    }
+
+    if LIT {
+        let slope = relief(base, BASE_RELIEF) + relief(detail, DETAIL_RELIEF);
+        let thin = saturate(1.0 - body / THIN_BODY);
+        let shade = max(1.0 + dot(slope, to_light), DEEPEST_SHADE) + shine * thin * thin;
+        layers = vec4(layers.rgb * shade, layers.a);
     }
 
     // Multisampling reads varyings from outside the triangle, so each share is clamped.

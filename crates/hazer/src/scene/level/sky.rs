@@ -16,6 +16,8 @@ use crate::mesh::pieces::Partition;
 const CANDIDATES: usize = 8;
 /// A sky's triangles are longer than this share of the level.
 const LEAST_EDGE: f32 = 5e-4;
+/// A sky holds this share of the level's corners or more, which a tank or a bell does not.
+const LEAST_HELD: f32 = 0.1;
 /// What a sky holds fills this share of its height at most: if it is lit, and if it shines itself.
 const MOST_FILLED: [f32; 2] = [0.2, 0.6];
 
@@ -130,9 +132,12 @@ impl Shell {
         let is_within = |point: &Vec3| {
             ((Vec3A::from(*point) - self.bounds.center()).abs() / self.bounds.half_size()).max_element() < 1.001
         };
-        let held = opaque_triangles(level).filter(|(id, _)| !ignored.contains(id));
-        let mut heights: Vec<f32> =
-            held.flat_map(|(_, corners)| corners).filter(is_within).map(|corner| corner.y).collect();
+        let others =
+            || opaque_triangles(level).filter(|(id, _)| !ignored.contains(id)).flat_map(|(_, corners)| corners);
+        let mut heights: Vec<f32> = others().filter(is_within).map(|corner| corner.y).collect();
+        if (heights.len() as f32) < LEAST_HELD * others().count() as f32 {
+            return None;
+        }
         let ground = heights.iter().copied().reduce(f32::min)?;
         // A mountain or a tower may reach higher than the rest.
         let nine_tenths = heights.len() * 9 / 10;

@@ -1,6 +1,6 @@
 //! Finds what a view can see of a stage.
 
-use glam::Vec3A;
+use glam::{Vec3, Vec3A};
 
 use super::blocks::{Summaries, Summary};
 use super::hold;
@@ -75,7 +75,11 @@ impl<'a> Culler<'a> {
                     batch: 0,
                     after: 0,
                 };
+                let first = sighted.items.len();
                 self.find_copies(part, &effect.copies, summaries.of(effect_id), pattern, sighted);
+                if variant.has_stance() && part.shading().firelight() != Vec3::ZERO {
+                    add_firelight(scenery, part, first, sighted);
+                }
             }
         }
     }
@@ -156,6 +160,7 @@ impl<'a> Culler<'a> {
         let are_alike = self.frustum.holds(&origins)
             && block.layers & self.view.layers != 0
             && !block.has_visible_ranges
+            && !resources.variant.has(Features::LIT)
             && !(self.has_world && resources.variant.has(Features::OF_THE_WORLD))
             && !resources.variant.has_stance()
             && part.is_unfaded([nearest - radius, farthest + radius], [block.least_size, block.most_stretch])
@@ -240,5 +245,16 @@ impl<'a> Culler<'a> {
         let nearness = 1.0 - common.viewer_offset.min(0.0);
         let is_sharp = least_scale * squareness * self.pixels_per_metre(farthest * nearness) >= least_pixels_per_metre;
         is_even && !is_foggy && is_sharp && part.outline_holds(object)
+    }
+}
+
+/// Gives the items of `part`, from `first` on, their firelight, in step with their effect's first glow.
+fn add_firelight(scenery: &Scenery, part: &StagedPart, first: usize, sighted: &mut Sighted) {
+    for item in &sighted.items[first..] {
+        let effect = &scenery.effects[item.effect];
+        let object = &effect.copies.objects()[item.first as usize];
+        let lamp = effect.parts.iter().find_map(|&id| scenery.parts[id].lamp(object));
+        sighted.stances[item.stance as usize].firelight =
+            part.shading().firelight() * lamp.map_or(1.0, |lamp| lamp.pulse());
     }
 }

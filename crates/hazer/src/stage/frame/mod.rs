@@ -77,7 +77,7 @@ impl DrawList {
         }
         hold(&mut self.sighted.items, scenery.part_copies + MOST_EXTRA_ITEMS);
         Culler::new(view, &self.view, pass, !probe.is_empty()).find_all(scenery, &self.summaries, &mut self.sighted);
-        self.surroundings.follow(scenery, &probe, &self.view, &mut self.sighted.items);
+        self.surroundings.follow(scenery, &probe, view, &self.view, &mut self.sighted.items);
         drop(probe);
         self.batches.arrange(scenery, view, &self.view, others, &mut self.sighted);
 
@@ -117,7 +117,7 @@ impl DrawList {
     /// The table of objects: an RGBA float texture, [`OBJECT_TABLE_WIDTH`](crate::shader::OBJECT_TABLE_WIDTH)
     /// wide, that vertex shaders look up. It may be empty.
     pub fn table(&self) -> &Upload {
-        &self.instances.table
+        self.instances.table()
     }
 
     /// The object of each instance, in the order drawn. Some may have been despawned since.

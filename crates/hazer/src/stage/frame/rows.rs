@@ -3,7 +3,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::surroundings::Site;
+use super::surroundings::{LitSite, Site};
 use crate::Plane;
 use crate::shader::{Features, PLANE_ROWS, Row};
 use crate::stage::object::Object;
@@ -15,9 +15,16 @@ pub(super) struct Subject<'a> {
     pub object: &'a Object,
     pub placement: &'a Placement,
     pub site: Option<&'a Site>,
+    pub lit: Option<&'a LitSite>,
 }
 
 impl Subject<'_> {
+    /// While this and the object's stamp stay the same, so do its rows. `None` if they may change in any frame.
+    pub fn version(&self) -> Option<u64> {
+        let version = self.site.map_or(0, |site| site.version).wrapping_add(self.lit.map_or(0, |lit| lit.version));
+        (!self.part.resources().variant.has(Features::ON_GROUND | Features::MANY_LAMPS)).then_some(version)
+    }
+
     /// Its own planes, then the world's. Each faces its open side.
     pub fn planes(&self) -> impl Iterator<Item = Vec4> {
         let relative = |plane: Plane| plane.normal().extend(plane.distance(self.object.origin().into()));
@@ -58,6 +65,9 @@ impl Subject<'_> {
                     (Vec3::from(body.center().with_y(body.min.y)) - origin).extend(radius(body.half_size().xz())).into()
                 })
             }));
+        }
+        if let Some(lit) = self.lit.filter(|_| variant.has(Features::LIT)) {
+            lit.write(rows, self.part);
         }
         if variant.has(Features::MANY_LAMPS) {
             for (lamp, shown) in lamps_shown.enumerate() {

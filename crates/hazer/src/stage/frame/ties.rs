@@ -17,7 +17,7 @@ pub(super) const MOST_EXTRA_ITEMS: usize = 1024;
 /// An object is compared with this many on each side of it in the order.
 const MOST_NEIGHBOURS: usize = 24;
 /// Shares change within this part of the smaller one's radius, to each side of a tie.
-const BAND: f32 = 0.2;
+const BAND: f32 = 0.12;
 /// Bounds hold all that an effect can reach, and it is dense in about this share of them.
 const DENSE_SHARE: f32 = 0.6;
 /// Two layers of half the opacity cover less than one, so smoke's shares are raised to this power.
@@ -84,10 +84,13 @@ impl Ties {
             let [a, b] = [farther, nearer].map(|body| dense_bounds(scenery, &ranked[body.parts.start].item));
             // The band opens as they move into each other, so that their touching is no jump either.
             let overlap = (a.max.min(b.max) - a.min.max(b.min)).min_element();
-            if overlap <= gap {
+            // Two that stand at one place never change their order.
+            let [from, to] = [farther, nearer].map(|body| origin(scenery, &ranked[body.parts.start].item));
+            let band = band.min(overlap).min(0.5 * from.distance(to));
+            if band <= gap {
                 continue;
             }
-            let share = smoothstep(band.min(overlap), -band.min(overlap), gap);
+            let share = smoothstep(band, -band, gap);
             let size = |body: &Body| (body.radius, ranked[body.parts.start].sequence);
             let (sliced, side, other) =
                 if size(farther) < size(nearer) { (first, 1, second) } else { (second, 0, first) };
@@ -122,6 +125,10 @@ impl Ties {
             sort(ranked);
         }
     }
+}
+
+fn origin(scenery: &Scenery, item: &Item) -> glam::Vec3A {
+    scenery.effects[item.effect].copies.objects()[item.first as usize].origin()
 }
 
 fn dense_bounds(scenery: &Scenery, item: &Item) -> Bounds {

@@ -86,6 +86,11 @@ struct Flood<'a> {
 }
 
 impl GroundMap {
+    /// At the nearest node.
+    pub fn lift_at(&self, place: Vec2) -> f32 {
+        index(((place - self.corner) / self.cell).round().as_ivec2()).map_or(0.0, |node| self.rows[node][0])
+    }
+
     /// `None` if there is no ground near `origin`.
     pub fn find(probe: &Probe<'_>, origin: Vec3, bounds: &Bounds, size: f32) -> Option<Self> {
         let just_above = origin + Vec3::Y * 0.05 * size;

@@ -2,21 +2,25 @@
 //! comes into view, and again only when that or something near it has moved.
 
 mod ground;
+mod light;
 mod sight;
 mod walls;
 
 use glam::{Affine3A, Vec3};
 use ground::GroundMap;
+pub(super) use light::LitSite;
+use light::{Lights, Subject};
 use sight::{Lamp, Sight};
 use slotmap::SecondaryMap;
 use walls::Walls;
 
 use super::item::Item;
-use crate::Bounds;
+use crate::basics::unique_id;
 use crate::shader::{BODY_ROWS, Features, ViewUniform};
 use crate::stage::object::Object;
 use crate::stage::{EffectId, ObjectId, PartId, Scenery, StagedPart};
 use crate::world::{Among, Probe, World};
+use crate::{Bounds, View};
 
 /// Once a frame has cast this many rays, objects that have not moved wait with news of the world.
 const RAYS_PER_FRAME: u32 = 1000;
@@ -26,6 +30,8 @@ const LEAST_CHANGE_OF_LEAN: f32 = 0.03;
 /// What is known around one object.
 #[derive(Debug, Default)]
 pub(super) struct Site {
+    /// Changes with what is known.
+    pub version: u64,
     id: ObjectId,
     /// The world's revision, the object's transform, and its lean and reach, when it was asked.
     revision: u64,
@@ -46,31 +52,70 @@ pub(super) struct Surroundings {
     /// By each object's index, and then by the lamp.
     lamps: SecondaryMap<PartId, Vec<Lamp>>,
     sight: Sight,
+    /// By each object's index.
+    lit: SecondaryMap<PartId, Vec<LitSite>>,
+    lights: Lights,
 }
 
 impl Surroundings {
     /// Updates what is known of the items, and drops the lamps that are hidden.
-    pub fn follow(&mut self, scenery: &Scenery, probe: &Probe<'_>, view: &ViewUniform, items: &mut Vec<Item>) {
-        if probe.is_empty() || !self.world.is_same(&scenery.world) {
-            self.sites.clear();
-            self.lamps.clear();
-            self.world = scenery.world.clone();
-        }
-        if probe.is_empty() {
-            return;
-        }
-        self.sites.retain(|id, _| scenery.effects.contains_key(id));
-        self.lamps.retain(|id, _| scenery.parts.contains_key(id));
-        self.sight.begin(view.eye, scenery.seconds);
+    pub fn follow(
+        &mut self,
+        scenery: &Scenery,
+        probe: &Probe<'_>,
+        view: &View,
+        uniform: &ViewUniform,
+        items: &mut Vec<Item>,
+    ) {
+        self.forget_what_is_gone(scenery, probe);
+        self.sight.begin(uniform.eye, scenery.seconds);
+        self.lights.begin(&scenery.lighting, view, scenery.seconds);
         for items in items.chunk_by_mut(|a, b| a.part == b.part) {
             let variant = scenery.parts[items[0].part].resources().variant;
-            if variant.has(Features::HALO) {
-                self.look_at_lamps(scenery, probe, view, items);
-            } else if variant.has(Features::WALLS | Features::ON_GROUND) {
+            if variant.has(Features::HALO) && !probe.is_empty() {
+                self.look_at_lamps(scenery, probe, uniform, items);
+            } else if variant.has(Features::WALLS | Features::ON_GROUND) && !probe.is_empty() {
                 self.survey(scenery, probe, items);
             }
+            if variant.has(Features::LIT) {
+                self.light(scenery, probe, items);
+            }
         }
-        items.retain(|item| item.shown > 0.0);
+        if !probe.is_empty() {
+            items.retain(|item| item.shown > 0.0);
+        }
+    }
+
+    fn forget_what_is_gone(&mut self, scenery: &Scenery, probe: &Probe<'_>) {
+        if !self.world.is_same(&scenery.world) {
+            *self = Self { world: scenery.world.clone(), ..Self::default() };
+        }
+        self.sites.retain(|id, _| scenery.effects.contains_key(id) && !probe.is_empty());
+        self.lamps.retain(|id, _| scenery.parts.contains_key(id) && !probe.is_empty());
+        self.lit.retain(|id, _| scenery.parts.contains_key(id));
+        for effect in scenery.effects.values() {
+            for &id in effect.parts.iter().filter(|&&id| scenery.parts[id].resources().variant.has(Features::LIT)) {
+                self.lit
+                    .entry(id)
+                    .expect("stale keys were removed")
+                    .or_default()
+                    .resize_with(effect.copies.len(), LitSite::default);
+            }
+        }
+    }
+
+    fn light(&mut self, scenery: &Scenery, probe: &Probe<'_>, items: &[Item]) {
+        let Item { part: id, effect, .. } = items[0];
+        let (part, copies, sites) = (&scenery.parts[id], &scenery.effects[effect].copies, self.sites.get(effect));
+        for index in items.iter().map(|item| item.first as usize) {
+            let (object, transform) = (&copies.objects()[index], &copies.placements()[index].transform);
+            let subject = Subject { part, object, transform, site: sites.and_then(|sites| sites.get(index)) };
+            self.lit[id][index].follow(&self.lights, probe, &subject);
+        }
+    }
+
+    pub fn lit_site(&self, part: PartId, index: usize) -> Option<&LitSite> {
+        self.lit.get(part)?.get(index)
     }
 
     pub fn site(&self, effect: EffectId, index: usize) -> Option<&Site> {
@@ -161,6 +206,7 @@ impl Site {
         {
             self.walls = Walls::find(probe, part, transform, size);
             self.lean = lean;
+            self.version = unique_id();
         }
         if let Some(part) = lying {
             let (origin, bounds) = (Vec3::from(transform.translation), part.mesh().bounds().transformed(transform));

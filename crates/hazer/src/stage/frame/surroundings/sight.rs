@@ -78,7 +78,7 @@ impl Sight {
             // The first frame of a move knows no budget yet, and must not ask them all.
             let is_due = lamp.credit >= 1.0 && (self.credit_per_weight.is_finite() || self.doubt.1 <= LAMPS_PER_FRAME);
             if is_due || !is_followed {
-                if has_moved || probe.has_changed_between(eye_for(place), place, lamp.revision) {
+                if has_moved || probe.has_changed_near(eye_for(place), place, 0.0, lamp.revision) {
                     lamp.is_seen = probe.reaches(place, eye_for(place), object.instance.size);
                 }
                 *lamp = Lamp {

@@ -1,0 +1,110 @@
+//! The light that smoke and fog take.
+//!
+//! Every colour here is what a white, matt surface would show if it faced the light, before the
+//! view's `exposure`. So white smoke is about as bright as a white wall beside it.
+
+use glam::Vec3;
+
+use crate::limits::MAGNITUDE;
+
+/// All the light on a [`Stage`](crate::Stage).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lighting {
+    /// The light from all sides.
+    pub ambient: Vec3,
+    /// Keep their order from frame to frame, so that only those that changed are looked at again.
+    pub lights: Vec<Light>,
+}
+
+/// One source of light.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Light {
+    /// Where it is and where it shines.
+    pub shape: LightShape,
+    /// Linear. A lamp has it one metre away.
+    pub color: Vec3,
+    /// Whether the stage's world stops it.
+    pub is_shadowed: bool,
+    /// It lights the views that share a bit of this in their own `layers`.
+    pub layers: u64,
+}
+
+/// The kind of a [`Light`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum LightShape {
+    /// Parallel light from afar.
+    Sun {
+        /// The way that it travels.
+        direction: Vec3,
+    },
+    /// Light to every side, which thins with the square of the distance.
+    Point {
+        /// Where it stands.
+        position: Vec3,
+        /// Where it has faded to nothing, in metres. It may be infinite.
+        range: f32,
+    },
+    /// The same within a cone.
+    Spot {
+        /// Where it stands.
+        position: Vec3,
+        /// As a point's.
+        range: f32,
+        /// The cone's axis.
+        direction: Vec3,
+        /// The angles from that at which it starts to fade and ends, in radians.
+        angles: [f32; 2],
+    },
+}
+
+/// A soft light from above and in front, under which every preset looks as in the gallery.
+impl Default for Lighting {
+    fn default() -> Self {
+        let key =
+            Light::new(LightShape::Sun { direction: Vec3::new(-0.35, -0.75, -0.56).normalize() }, Vec3::splat(0.75));
+        Self { ambient: Vec3::new(0.25, 0.26, 0.3), lights: vec![Light { is_shadowed: false, ..key }] }
+    }
+}
+
+impl Light {
+    /// A light on every layer that the world stops.
+    pub fn new(shape: LightShape, color: Vec3) -> Self {
+        Self { shape, color, is_shadowed: true, layers: u64::MAX }
+    }
+
+    /// The light with unit directions and numbers in range. One that has no place or direction is dark.
+    pub(crate) fn made_safe(self) -> Self {
+        let unit = |direction: Vec3| direction.try_normalize().unwrap_or(Vec3::NAN);
+        let reach = |range: f32| range.max(0.0).min(MAGNITUDE as f32);
+        let angle = |angle: f32| angle.max(0.0).min(std::f32::consts::PI);
+        let (shape, numbers) = match self.shape {
+            LightShape::Sun { direction } => (LightShape::Sun { direction: unit(direction) }, unit(direction)),
+            LightShape::Point { position, range } => (LightShape::Point { position, range: reach(range) }, position),
+            LightShape::Spot { position, range, direction, angles } => {
+                let (range, direction, angles) = (reach(range), unit(direction), angles.map(angle));
+                (LightShape::Spot { position, range, direction, angles }, position + direction)
+            }
+        };
+        if f64::from(numbers.length()) <= 2.0 * MAGNITUDE {
+            Self { shape, color: safe_color(self.color), ..self }
+        } else {
+            Self::new(LightShape::Sun { direction: Vec3::NEG_Y }, Vec3::ZERO)
+        }
+    }
+}
+
+impl LightShape {
+    /// The cosine from a cone's axis, times the first number and plus the second, runs from 0 at its
+    /// edge to 1 where it is whole.
+    pub fn cone(&self) -> [f32; 2] {
+        let Self::Spot { angles: [inner, outer], .. } = *self else { return [0.0, 1.0] };
+        let slope = (inner.cos() - outer.cos()).max(1e-3).recip();
+        [slope, -outer.cos() * slope]
+    }
+}
+
+/// NaN and negative light are none.
+pub(crate) fn safe_color(color: Vec3) -> Vec3 {
+    color.map(|channel| if channel > 0.0 { channel.min(100.0 * MAGNITUDE as f32) } else { 0.0 })
+}
