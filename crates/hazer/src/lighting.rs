@@ -76,8 +76,8 @@ impl Light {
     /// The light with unit directions and numbers in range. One that has no place or direction is dark.
     pub(crate) fn made_safe(self) -> Self {
         let unit = |direction: Vec3| direction.try_normalize().unwrap_or(Vec3::NAN);
-        let reach = |range: f32| range.max(0.0).min(MAGNITUDE as f32);
-        let angle = |angle: f32| angle.max(0.0).min(std::f32::consts::PI);
+        let up_to = |most: f32, value: f32| if value > 0.0 { value.min(most) } else { 0.0 };
+        let (reach, angle) = (|range| up_to(MAGNITUDE as f32, range), |angle| up_to(std::f32::consts::PI, angle));
         let (shape, numbers) = match self.shape {
             LightShape::Sun { direction } => (LightShape::Sun { direction: unit(direction) }, unit(direction)),
             LightShape::Point { position, range } => (LightShape::Point { position, range: reach(range) }, position),

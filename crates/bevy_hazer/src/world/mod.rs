@@ -25,6 +25,8 @@ use crate::looks::{HazeStage, Looks};
 const WORK_PER_OBSTACLE: usize = 500;
 /// A mesh that has moved is a body, unless it is wider than this many metres, as a lift or a ship is.
 const WIDEST_BODY: f32 = 3.0;
+/// Or lower than this share of its width, as a floor's tile is.
+const FLATTEST_BODY: f32 = 0.25;
 
 /// Leaves this entity's mesh, and those of its descendants, out of the world that effects stop at.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,12 +40,35 @@ struct Mirrored {
     has_moved: bool,
 }
 
+/// Oldest first, and none twice.
+#[derive(Default)]
+struct Queue {
+    order: VecDeque<Entity>,
+    members: EntityHashSet,
+}
+
+impl Queue {
+    fn push(&mut self, entity: Entity) {
+        if self.members.insert(entity) {
+            self.order.push_back(entity);
+        }
+    }
+
+    fn pop(&mut self) -> Option<Entity> {
+        let entity = self.order.pop_front()?;
+        self.members.remove(&entity);
+        Some(entity)
+    }
+}
+
 #[derive(Resource, Default)]
 pub(crate) struct Obstacles {
     shapes: Shapes,
     mirrored: EntityHashMap<Mirrored>,
-    /// Entities to look at, oldest first. Some may be there twice.
-    pending: VecDeque<Entity>,
+    /// Entities to look at: those that are in the world already, as a door is, and the others. Each
+    /// kind gets its share of a frame, so that neither a crowd nor a loading level holds up the other.
+    changed: Queue,
+    new: Queue,
     /// The entities that have asked for each mesh, and for each material.
     users_of_meshes: HashMap<AssetId<Mesh>, EntityHashSet>,
     users_of_materials: HashMap<AssetId<StandardMaterial>, (bool, EntityHashSet)>,
@@ -62,6 +87,7 @@ pub(crate) struct Solid {
     is_skinned: Has<SkinnedMesh>,
 }
 
+type MayBeLeftOut = Or<(Added<NotHazeObstacle>, (Changed<ChildOf>, With<Mesh3d>))>;
 type Touched = Or<(
     Changed<Mesh3d>,
     Changed<GlobalTransform>,
@@ -76,7 +102,8 @@ type Touched = Or<(
 pub(crate) struct Changes<'w, 's> {
     touched: Query<'w, 's, Entity, (With<Mesh3d>, Touched)>,
     disabled: Query<'w, 's, Entity, (With<Mesh3d>, Added<Disabled>)>,
-    left_out: Query<'w, 's, Entity, Added<NotHazeObstacle>>,
+    left_out: Query<'w, 's, Entity, MayBeLeftOut>,
+    lost_materials: RemovedComponents<'w, 's, MeshMaterial3d<StandardMaterial>>,
     lost_meshes: RemovedComponents<'w, 's, Mesh3d>,
     lost_layers: RemovedComponents<'w, 's, RenderLayers>,
     unpainted: RemovedComponents<'w, 's, HazeMaterial3d>,
@@ -117,34 +144,29 @@ pub(crate) fn mirror(
     obstacles.note(&mut changes, &game);
     obstacles.visit_pending(world, &game, &mut work);
     for mesh in obstacles.shapes.advance(&game.meshes, &mut work) {
-        obstacles.pending.extend(obstacles.users_of_meshes.remove(&mesh).into_iter().flatten());
+        obstacles.users_of_meshes.remove(&mesh).into_iter().flatten().for_each(|entity| obstacles.queue(entity));
     }
     obstacles.visit_pending(world, &game, &mut work);
-    let has_unseen = obstacles.pending.iter().take(1).any(|entity| !obstacles.mirrored.contains_key(entity));
-    world.set_incomplete(!obstacles.missing.is_empty() || has_unseen);
+    world.set_incomplete(!obstacles.missing.is_empty() || !obstacles.new.order.is_empty());
 }
 
 impl Obstacles {
+    fn queue(&mut self, entity: Entity) {
+        if self.mirrored.contains_key(&entity) { self.changed.push(entity) } else { self.new.push(entity) }
+    }
+
     fn note(&mut self, changes: &mut Changes, game: &Game) {
         let lost = changes
             .lost_meshes
             .read()
             .chain(changes.lost_layers.read())
+            .chain(changes.lost_materials.read())
             .chain(changes.unpainted.read())
             .chain(changes.enabled.read());
         let marked = changes.left_out.iter().chain(changes.let_in.read());
         let families = marked.flat_map(|root| changes.children.iter_descendants(root).chain([root]));
         for entity in changes.touched.iter().chain(&changes.disabled).chain(lost).chain(families) {
-            // What is there already is a door or a figure, and must not wait for a level to load.
-            if self.mirrored.contains_key(&entity) {
-                self.pending.push_front(entity)
-            } else {
-                self.pending.push_back(entity)
-            }
-        }
-        if self.pending.len() > 4 * game.solids.iter().len().max(1000) {
-            let mut seen = EntityHashSet::new();
-            self.pending.retain(|&entity| seen.insert(entity));
+            self.queue(entity);
         }
         for event in changes.mesh_events.read() {
             self.shapes.follow(event);
@@ -162,7 +184,11 @@ impl Obstacles {
                 .get(&id)
                 .is_some_and(|(was_opaque, _)| is_gone || *was_opaque != game.is_opaque(id))
             {
-                self.pending.extend(self.users_of_materials.remove(&id).into_iter().flat_map(|(_, users)| users));
+                self.users_of_materials
+                    .remove(&id)
+                    .into_iter()
+                    .flat_map(|(_, users)| users)
+                    .for_each(|entity| self.queue(entity));
             }
         }
     }
@@ -170,11 +196,11 @@ impl Obstacles {
     fn visit_pending(&mut self, world: &World, game: &Game, work: &mut usize) {
         // Meshes get their share of the work, however many entities keep moving.
         let reserve = if self.shapes.is_busy() { *work / 2 } else { 0 };
-        while *work > reserve
-            && let Some(entity) = self.pending.pop_front()
-        {
-            *work = work.saturating_sub(WORK_PER_OBSTACLE);
-            self.visit(entity, world, game);
+        while *work > reserve && !(self.changed.order.is_empty() && self.new.order.is_empty()) {
+            for entity in [self.changed.pop(), self.new.pop()].into_iter().flatten() {
+                *work = work.saturating_sub(WORK_PER_OBSTACLE);
+                self.visit(entity, world, game);
+            }
         }
     }
 
@@ -185,7 +211,7 @@ impl Obstacles {
         let transform = solid.as_ref().map_or(Affine3A::IDENTITY, |solid| solid.transform.affine());
         let first_transform = old.as_ref().map_or(transform, |old| old.first_transform);
         let has_moved = old.as_ref().is_some_and(|old| old.has_moved) || transform != first_transform;
-        let obstacle = solid.and_then(|solid| self.obstacle(entity, &solid, has_moved));
+        let obstacle = solid.and_then(|solid| self.obstacle(entity, &solid, has_moved, game));
         // A transform that is not finite draws nothing, so it stops nothing.
         let id = match (old, obstacle) {
             (Some(old), Some(obstacle)) if world.set(old.id, &obstacle).is_ok() => Some(old.id),
@@ -217,19 +243,20 @@ impl Obstacles {
         is_opaque && solid.visibility.get() && !is_left_out && is_on_the_first_layer
     }
 
-    fn obstacle(&mut self, entity: Entity, solid: &SolidItem, has_moved: bool) -> Option<Obstacle> {
+    fn obstacle(&mut self, entity: Entity, solid: &SolidItem, has_moved: bool, game: &Game) -> Option<Obstacle> {
         let transform = solid.transform.affine();
         if solid.is_skinned {
             let bounds = solid.bounds?;
             return Some(capsule_within(Bounds { min: bounds.min(), max: bounds.max() }.transformed(&transform)));
         }
         let Some(mesh) = self.shapes.find(solid.mesh.id()) else {
-            self.missing.insert(entity);
+            // One that has not loaded is not drawn either.
+            self.missing.extend(game.meshes.contains(solid.mesh.id()).then_some(entity));
             return None;
         };
-        let width = 2.0 * mesh.bounds()?.transformed(&transform).half_size().xz().max_element();
-        let mesh = mesh.clone();
-        Some(if has_moved && width <= WIDEST_BODY {
+        let size = 2.0 * mesh.bounds()?.transformed(&transform).half_size();
+        let (mesh, width) = (mesh.clone(), size.xz().max_element());
+        Some(if has_moved && width <= WIDEST_BODY && size.y > FLATTEST_BODY * width {
             Obstacle::Mesh { mesh, transform }
         } else {
             Obstacle::Level { mesh, transform }

@@ -132,3 +132,17 @@ fn fog_parts_round_a_skinned_figure_and_one_that_walks() {
     ));
     assert!(beside_it(&mut game) < before * 2 / 3);
 }
+
+#[test]
+fn a_wall_joins_the_world_while_a_crowd_keeps_moving() {
+    let mut game = Game::impatient();
+    let crowd: Vec<Entity> =
+        (0..400).map(|_| black(&mut game, Triangle3d::default(), Transform::from_xyz(50.0, 0.0, 0.0))).collect();
+    game.run_until("the crowd", |game| obstacles(game) == crowd.len());
+    black(&mut game, Cuboid::default(), Transform::default());
+    for step in 0..20 {
+        crowd.iter().for_each(|&figure| game.insert(figure, Transform::from_xyz(50.0, 0.0, step as f32)));
+        game.update();
+    }
+    assert_eq!(obstacles(&game), crowd.len() + 1);
+}

@@ -32,6 +32,8 @@ pub struct Arena {
     pub camera: Entity,
     pub gpu: Gpu,
     stamps: wgpu::QuerySet,
+    /// What it shows moves only in frames that are drawn, as hanabi's particles do.
+    pub must_draw_to_move: bool,
 }
 
 impl Arena {
@@ -97,7 +99,20 @@ impl Arena {
                 DebandDither::Disabled,
             ))
             .id();
-        Self { app, camera, gpu, stamps }
+        Self { app, camera, gpu, stamps, must_draw_to_move: true }
+    }
+
+    /// Lets frames pass that nobody looks at.
+    pub fn skip(&mut self, frames: usize) -> Result {
+        let (camera, draws) = (self.camera, self.must_draw_to_move);
+        for (is_active, frames) in [(draws, frames), (true, 1)] {
+            self.world_mut().get_mut::<Camera>(camera).ok_or("no camera")?.is_active = is_active;
+            for _ in 0..frames {
+                self.update();
+                self.gpu.wait()?;
+            }
+        }
+        Ok(())
     }
 
     /// Draws a frame, and returns the GPU's milliseconds in the transparent pass and after it.

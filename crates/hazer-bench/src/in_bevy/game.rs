@@ -33,7 +33,7 @@ pub fn mixed_presets() -> Result<String> {
 /// The frame in which a warmed campfire is spawned, against the frame after it.
 pub fn first_frame() -> Result<String> {
     let (mut arena, mut was_missing) = (None, false);
-    let [first, second] = interleave(15, |contestant| {
+    let [first, second] = interleave(7, |contestant| {
         if contestant == 0 {
             let fresh = arena.insert(Arena::new(Preset::Campfire.camera(), Color::BLACK));
             fresh.world_mut().resource_mut::<HazeWarmUp>().add([Haze::Campfire]);

@@ -30,6 +30,7 @@ fn lit_arena() -> Arena {
 
 fn particles(width: f32) -> Result<Arena> {
     let mut arena = lit_arena();
+    arena.must_draw_to_move = false;
     let grey = |alpha| LinearRgba::new(0.3, 0.3, 0.32, alpha);
     let particle = ParticleSettings {
         lifetime: RandF32::constant(LIFETIME),
@@ -68,7 +69,7 @@ pub fn run() -> Result<String> {
     let share = 100.0 * peer.covered_pixels / lit.covered_pixels;
     save("lit-plume", &[lit.picture, peer.picture, unlit.picture])?;
     let mut arenas = [lit.arena, peer.arena, unlit.arena];
-    let [lit, peer, unlit] = interleave(41, |contestant| Ok(arenas[contestant].frame()?[0]))?;
+    let [lit, peer, unlit] = interleave(15, |contestant| Ok(arenas[contestant].frame()?[0]))?;
     report("`plume`, lit", "bevy_firework, 200 lit particles", &lit, &peer);
     Ok(format!(
         "- The lit plume takes {:.2} times the unlit one's time. The lit particles cover {share:.0}% of its pixels.",

@@ -1,6 +1,6 @@
 //! The benchmarks against peers, in Bevy.
 //!
-//! `in-bevy FOLDER` times them, and keeps their pictures there. `in-bevy --phone LAUNCHER` prints the phone model.
+//! `in-bevy FOLDER [CONTEST]` times them, and keeps their pictures there. `in-bevy --phone LAUNCHER` prints the phone model.
 
 mod arena;
 mod game;
@@ -16,9 +16,19 @@ fn main() -> hazer_bench::Result {
         [phone::COMPILE, subject] => return phone::compile(subject),
         _ => {}
     }
-    let notes = [smoke::run()?, lit_smoke::run()?, game::mixed_presets()?, game::first_frame()?];
-    shafts::four_windows()?;
-    shafts::baked_hall()?;
+    // A contest that is named after the folder runs alone.
+    type Contest = fn() -> hazer_bench::Result<String>;
+    let contests: [(&str, Contest); 6] = [
+        ("plume", smoke::run),
+        ("lit-plume", lit_smoke::run),
+        ("windows", || shafts::four_windows().map(|()| String::new())),
+        ("hall", || shafts::baked_hall().map(|()| String::new())),
+        ("mixed", game::mixed_presets),
+        ("first-frame", game::first_frame),
+    ];
+    let wanted = contests.iter().filter(|(name, _)| arguments.get(1).is_none_or(|only| only == name));
+    let mut notes = wanted.map(|(_, run)| run()).collect::<hazer_bench::Result<Vec<_>>>()?;
+    notes.retain(|note| !note.is_empty());
     println!("\n{}", notes.join("\n"));
     Ok(())
 }

@@ -97,10 +97,10 @@ fn particles(count: u32, width: f32, drawn: Drawn) -> Result<Arena> {
 
 /// Fills the plume, and counts the pixels that differ visibly from the sky, over a few moments.
 fn coverage(arena: &mut Arena) -> Result<(f32, hazer::Image)> {
-    (0..100).try_for_each(|_| arena.frame().map(drop))?;
+    arena.skip(100)?;
     let mut covered = 0;
     for _ in 0..8 {
-        (0..8).try_for_each(|_| arena.frame().map(drop))?;
+        arena.skip(7)?;
         let picture = arena.picture()?;
         covered += picture
             .rgba()

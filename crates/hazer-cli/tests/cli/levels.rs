@@ -44,7 +44,8 @@ fn edit_json(folder: &Folder, from: &str, to: &str, change: impl FnOnce(&mut Val
 #[test]
 fn what_lies_around_a_hall_does_not_change_its_shafts() {
     let folder = with_levels();
-    let surroundings: [(&str, fn(&mut Mason<'_>)); 3] = [
+    type Case = (&'static str, fn(&mut Mason<'_>));
+    let surroundings: [Case; 3] = [
         ("forest.glb", |mason| {
             let mut random = Random::with_seed(1);
             for _ in 0..1200 {

@@ -22,8 +22,15 @@ fn site() -> String {
     serve(vec![built("site"), test_data()], |_| ()) + "/index.html"
 }
 
+/// Orange pixels. On a phone it leaves out the panel below the picture, which has an orange swatch.
 fn fire(picture: &Image) -> usize {
-    picture.rgba().chunks(4).filter(|pixel| pixel[0] > 170 && (60..190).contains(&pixel[1]) && pixel[2] < 70).count()
+    let rows = if [picture.width(), picture.height()] == PHONE { 2 * PICTURE[1] } else { picture.height() };
+    picture
+        .rgba()
+        .chunks(4)
+        .take((rows * picture.width()) as usize)
+        .filter(|pixel| pixel[0] > 170 && (60..190).contains(&pixel[1]) && pixel[2] < 70)
+        .count()
 }
 
 #[test]
@@ -65,6 +72,8 @@ fn the_showcase_opens_without_an_error() {
 const PHONE: [u32; 2] = [390, 800];
 const POSITION_Y: [u32; 2] = [190, 600];
 const OPEN: [u32; 2] = [35, 16];
+const MENU_TOP: u32 = 48;
+const MENU_ROW: u32 = 21;
 const DOWNLOAD: [u32; 2] = [110, 16];
 const PICTURE: [u32; 2] = [195, 250];
 
@@ -137,9 +146,6 @@ fn on_a_slow_network_the_last_choice_wins() {
     std::thread::sleep(Duration::from_secs(2));
     assert_eq!(fire(&page.wait_for("still-steam", |_| true)), 0);
 }
-
-const MENU_TOP: u32 = 48;
-const MENU_ROW: u32 = 31;
 
 #[test]
 fn a_scene_on_another_origin_is_not_fetched() {

@@ -113,7 +113,7 @@ fn p05_contraction_saves_fragments_unseen() {
 #[test]
 fn p06_the_fade_ignores_where_the_head_points() {
     let mut viewer = viewer(&preset("fog-sheet"));
-    let (eye, point) = (Vec3::new(0.0, 1.2, 3.0), Vec3::new(0.0, 1.2, 0.0));
+    let (eye, point) = (Vec3::new(0.0, 1.2, 5.0), Vec3::new(0.0, 1.2, 0.0));
     let [ahead, turned] = [0.0_f32, 40.0].map(|yaw| {
         let view = Camera { fov: 100.0, ..camera(eye, eye + Quat::from_rotation_y(yaw.to_radians()) * Vec3::NEG_Z) }
             .view([SIDE; 2]);

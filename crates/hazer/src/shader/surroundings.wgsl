@@ -62,10 +62,15 @@ fn ground_under(place: vec3<f32>) -> Ground {
     if cells_per_metre > 0.0 {
         let at = clamp((local.xz - map.xy) * cells_per_metre, vec2(0.0), vec2(f32(GROUND_SIDE) - 1.001));
         let first = u32(map.w) + u32(at.y) * GROUND_SIDE + u32(at.x);
-        let near = mix(view_row(first), view_row(first + 1u), fract(at.x));
-        let far = mix(view_row(first + GROUND_SIDE), view_row(first + GROUND_SIDE + 1u), fract(at.x));
+        let corners = mat4x4(view_row(first), view_row(first + 1u), view_row(first + GROUND_SIDE), view_row(first + GROUND_SIDE + 1u));
+        let near = mix(corners[0], corners[1], fract(at.x));
+        let far = mix(corners[2], corners[3], fract(at.x));
         let node = mix(near, far, fract(at.y));
-        ground = Ground(node.x, node.y, node.z);
+        // Fog thins out before it turns away behind a rise, so that it shows no outline there.
+        let slope = vec2(mix(corners[1].x - corners[0].x, corners[3].x - corners[2].x, fract(at.y)), far.x - near.x) * cells_per_metre;
+        let to_eye = direction_to_eye(place + vec3(0.0, node.x, 0.0));
+        let facing = 1.0 - dot(slope, to_eye.xz) / max(abs(to_eye.y), 0.05);
+        ground = Ground(node.x, node.y, node.z * smoothstep(0.0, 0.9, facing));
     }
     for (var index = 1u; index <= BODY_ROWS; index++) {
         let body = object_row(AFTER_PLANES + index);

@@ -66,7 +66,7 @@ impl Object {
 
     /// Where a point of its meshes lies.
     #[inline]
-    pub fn to_world(&self, point: Vec3) -> Vec3 {
+    pub fn in_the_world(&self, point: Vec3) -> Vec3 {
         let Instance { row_x, row_y, row_z, .. } = self.instance;
         [row_x, row_y, row_z].map(|row| Vec4::from(row).dot(point.extend(1.0))).into()
     }

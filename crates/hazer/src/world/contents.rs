@@ -57,6 +57,8 @@ pub(super) struct Contents {
     pub scene_level: Option<(ObstacleId, super::WorldMesh)>,
     /// Counts changes.
     pub revision: u64,
+    /// The revision that the level's last change made, which no crowd of bodies pushes out of memory.
+    level_revision: u64,
     /// The latest last: where, and whether to a body.
     changes: VecDeque<(Bounds, bool)>,
 }
@@ -76,10 +78,16 @@ impl Contents {
         }
         self.changes.push_back((bounds, is_body));
         self.revision += 1;
+        if !is_body {
+            self.level_revision = self.revision;
+        }
     }
 
     /// Whether anything has changed since `revision` in a box that `matters`.
     pub fn has_changed(&self, revision: u64, among: Among, matters: impl Fn(&Bounds) -> bool) -> bool {
+        if among == Among::Level && self.level_revision <= revision {
+            return false;
+        }
         let missed = self.revision - revision.min(self.revision);
         let mut recent = self.changes.iter().rev().take(missed as usize);
         missed > self.changes.len() as u64

@@ -157,12 +157,13 @@ impl<'a> Culler<'a> {
         let sharpest = block.most_stretch * self.pixels_per_metre(nearest);
         // The shader collapses lamps that are off, unless all are.
         let some_are_on = !part.goes_dark() || part.desync || block.has_many_phases;
-        let are_alike = self.frustum.holds(&origins)
+        let variant = resources.variant;
+        let asks_the_world = self.has_world && variant.has(Features::OF_THE_WORLD);
+        let needs_each_alone =
+            block.has_visible_ranges || variant.has(Features::LIT) || variant.has_stance() || asks_the_world;
+        let are_alike = !needs_each_alone
+            && self.frustum.holds(&origins)
             && block.layers & self.view.layers != 0
-            && !block.has_visible_ranges
-            && !resources.variant.has(Features::LIT)
-            && !(self.has_world && resources.variant.has(Features::OF_THE_WORLD))
-            && !resources.variant.has_stance()
             && part.is_unfaded([nearest - radius, farthest + radius], [block.least_size, block.most_stretch])
             && !part.is_too_faint(block.least_strength)
             && some_are_on
@@ -190,7 +191,7 @@ impl<'a> Culler<'a> {
         if is_outside && self.view.savings != Savings::None {
             return None;
         }
-        let range = object.has_visible_range.then(|| placement.visible_range).flatten();
+        let range = if object.has_visible_range { placement.visible_range } else { None };
         let shown = range.map_or(1.0, |range| range.share(distance));
         if self.view.savings != Savings::All {
             return Some((Form::Whole, shown));

@@ -39,10 +39,10 @@ impl Extent {
         let (reach, axes) = (part.reach(), placement.transform.matrix3);
         let origin = object.origin() - Vec3A::from(view.eye);
         let around = |bounds: crate::Bounds, radius: f32| {
-            let mut spans = [Vec3A::ZERO; 7];
-            for axis in 0..3 {
-                spans[axis] = axes.col(axis) * bounds.half_size()[axis];
-            }
+            let spans =
+                std::array::from_fn(
+                    |axis| if axis < 3 { axes.col(axis) * bounds.half_size()[axis] } else { Vec3A::ZERO },
+                );
             Self { center: origin + axes * bounds.center(), spans, radius, least_pixels: part.least_pixels }
         };
         let (Some((Form::Card, stance)), Some(card)) = (card, reach.card) else {

@@ -11,7 +11,6 @@ use super::rows::Subject;
 use super::surroundings::Surroundings;
 use super::ties::MOST_EXTRA_ITEMS;
 use super::upload::Upload;
-use crate::Volume;
 use crate::shader::{Features, GROUND_SIDE, Instance, OBJECT_TABLE_WIDTH, Row, Stance};
 use crate::stage::copies::BLOCK;
 use crate::stage::{ObjectId, PartId, Scenery, StagedPart};
@@ -24,10 +23,10 @@ const UNKNOWN: u64 = 0;
 struct Recipe {
     stride: usize,
     table_rows: usize,
-    features: Features,
+    /// Changes with its shader and its mesh.
+    revision: u64,
     desync: bool,
     contact_fade: f32,
-    spine: Volume,
 }
 
 impl Recipe {
@@ -36,10 +35,9 @@ impl Recipe {
         Self {
             stride: variant.instance_layout().stride(),
             table_rows: variant.table_rows(part.prepared.lamps.len()),
-            features: variant.features,
+            revision: part.revision(),
             desync: part.desync,
             contact_fade: part.common().contact_fade,
-            spine: part.spine,
         }
     }
 }

@@ -83,7 +83,7 @@ impl Subject<'_> {
     fn open_side(&self, plane: Plane) -> f32 {
         /// A source that is within this share of the way from a plane to its effect's middle stands on it, or in it.
         const SUNK_SHARE: f32 = 0.2;
-        let (mesh, distance) = (self.part.mesh(), |point: Vec3| plane.distance(self.object.to_world(point)));
+        let (mesh, distance) = (self.part.mesh(), |point: Vec3| plane.distance(self.object.in_the_world(point)));
         let (of_source, of_middle) = (distance(self.part.spine.start), distance(mesh.bounds().center().into()));
         let has_source = mesh.data().volume.is_some() && of_source.abs() > SUNK_SHARE * (of_middle - of_source).abs();
         (if has_source { of_source } else { of_middle }).signum()

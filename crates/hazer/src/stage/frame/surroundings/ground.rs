@@ -24,6 +24,7 @@ const THINNING_RISE: f32 = 1.6;
 const THINNEST: f32 = 0.45;
 /// It is gone where it would hang this high over the ground, as beside a crate.
 const HIGHEST_HANG: f32 = 0.6;
+const SMOOTHINGS: usize = 4;
 /// It is gone where the way round a wall is this many cells longer than the straight one.
 const LONGEST_DETOUR: f32 = 2.5;
 
@@ -31,6 +32,8 @@ const LONGEST_DETOUR: f32 = 2.5;
 struct Node {
     /// Of the ground, in the world.
     height: f32,
+    /// The same, or that of a small thing between this node and the next ones.
+    top: f32,
     /// Cells of the way from the middle. It is infinite where fog does not get.
     way: f32,
     /// Metres to the nearest wall. It is negative behind one.
@@ -102,10 +105,21 @@ impl GroundMap {
             .point
             .y;
         let (corner, cell) = lattice(bounds);
-        let unreached = Node { height: base, way: f32::INFINITY, clearance: f32::INFINITY };
+        let unreached = Node { height: base, top: base, way: f32::INFINITY, clearance: f32::INFINITY };
         let mut flood = Flood { probe, corner, cell, size, base, nodes: [unreached; NODES] };
         flood.run(origin.with_y(base));
-        let rows: [Row; NODES] = std::array::from_fn(|node| flood.row(node, origin));
+        let mut rows: [Row; NODES] = std::array::from_fn(|node| flood.row(node, origin));
+        // Steps in the lift would show as the folds of a cloth, so each gets a long foot.
+        for _ in 0..SMOOTHINGS {
+            let lifts = rows.map(|row| row[0]);
+            for (node, row) in rows.iter_mut().enumerate() {
+                if position(node).min_element() > 0 && position(node).max_element() < GROUND_SIDE as i32 - 1 {
+                    let around =
+                        lifts[node - 1] + lifts[node + 1] + lifts[node - GROUND_SIDE] + lifts[node + GROUND_SIDE];
+                    row[0] = row[0].max(around / 4.0);
+                }
+            }
+        }
         let most_lift = rows.iter().map(|row| row[0].abs()).fold(0.0, f32::max);
         Some(Self { stamp: unique_id(), corner, cell, origin_height: origin.y, most_lift, rows })
     }
@@ -153,6 +167,11 @@ impl Flood<'_> {
         let way = way + high.distance(above) / self.cell;
         // Over a drop, it hangs on at the height that it had.
         self.nodes[node].height = ground.map_or(from.y, |hit| hit.point.y).min(self.base + rise);
+        let (height, between) = (self.nodes[node].height, above + Vec3::new(0.5, 0.0, 0.5) * self.cell);
+        self.nodes[node].top = self
+            .probe
+            .first_hit(between, between.with_y(height + 0.1 * self.size), Among::Level)
+            .map_or(height, |hit| hit.point.y);
         self.nodes[node].way = way;
         // Positive floats order as their bits do.
         front.push(Reverse((way.to_bits(), node)));
@@ -169,10 +188,10 @@ impl Flood<'_> {
     }
 
     fn row(&self, node: usize, origin: Vec3) -> Row {
-        let Node { height, way, clearance } = self.nodes[node];
+        let Node { height, way, clearance, .. } = self.nodes[node];
         // Fog that lies above all the ground around it is nowhere cut by that.
         let reached = neighbourhood(node).map(|near| self.nodes[near]).filter(|near| near.way.is_finite());
-        let highest = reached.map(|near| near.height).reduce(f32::max).unwrap_or(self.base);
+        let highest = reached.map(|near| near.top).reduce(f32::max).unwrap_or(self.base);
         let lift = highest - self.base + (self.base - origin.y).max(0.0);
         let thinned = 1.0 - (1.0 - THINNEST) * smoothstep(0.0, THINNING_RISE * self.size, highest - self.base);
         let cells = (clearance / self.cell).abs().min(1.0);

@@ -136,6 +136,9 @@ pub(in crate::stage::frame) struct LitSite {
     id: ObjectId,
     frame: u32,
     revision: u64,
+    part_revision: u64,
+    /// Frames since it last had a turn with its shadows.
+    frames_waited: u32,
     transform: Affine3A,
     lean: Vec3,
     /// The ball that holds most of it.
@@ -160,6 +163,9 @@ pub(super) struct Subject<'a> {
 impl LitSite {
     pub(super) fn follow(&mut self, lights: &Lights, probe: &Probe<'_>, subject: &Subject<'_>) {
         let Subject { part, object, transform, .. } = *subject;
+        if std::mem::replace(&mut self.part_revision, part.revision()) != part.revision() {
+            self.id = ObjectId::default();
+        }
         let is_followed = self.id == object.id && self.frame.wrapping_add(1) == lights.frame;
         let has_moved = self.id != object.id
             || self.transform != *transform
@@ -180,7 +186,8 @@ impl LitSite {
             chosen.is_stale |= has_moved || (revision != probe.revision() && is_in_the_way());
         }
         let is_its_turn = lights.frame.wrapping_add(object.sequence).is_multiple_of(FRAMES_BETWEEN_LOOKS)
-            && probe.rays() < RAYS_PER_FRAME;
+            && (probe.rays() < RAYS_PER_FRAME || self.frames_waited >= super::LONGEST_WAIT);
+        self.frames_waited = if is_its_turn { 0 } else { self.frames_waited + 1 };
         let step = if is_followed { lights.fade_step } else { 1.0 };
         self.find_shadows(probe, subject, is_its_turn || step >= 1.0);
         if self.is_fading {

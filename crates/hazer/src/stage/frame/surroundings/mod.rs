@@ -24,6 +24,8 @@ use crate::{Bounds, View};
 
 /// Once a frame has cast this many rays, objects that have not moved wait with news of the world.
 const RAYS_PER_FRAME: u32 = 1000;
+/// No object waits for its rays for more frames than this, however many others take.
+const LONGEST_WAIT: u32 = 40;
 /// A change of the wind's slope by less than this moves nothing that matters.
 const LEAST_CHANGE_OF_LEAN: f32 = 0.03;
 
@@ -33,11 +35,13 @@ pub(super) struct Site {
     /// Changes with what is known.
     pub version: u64,
     id: ObjectId,
-    /// The world's revision, the object's transform, and its lean and reach, when it was asked.
+    /// The world's revision, the object's transform, and its lean and its parts, when it was asked.
     revision: u64,
     transform: Affine3A,
     lean: Vec3,
-    reach: f32,
+    /// Each one's revision and `contact_fade`.
+    parts: [Option<(u64, f32)>; 2],
+    frames_waited: u32,
     pub walls: Walls,
     pub ground: Option<Box<GroundMap>>,
     /// The nearest bodies in a patch of fog.
@@ -49,8 +53,8 @@ pub(super) struct Surroundings {
     world: World,
     /// By each object's index. An effect's parts share them.
     sites: SecondaryMap<EffectId, Vec<Site>>,
-    /// By each object's index, and then by the lamp.
-    lamps: SecondaryMap<PartId, Vec<Lamp>>,
+    /// With the part's revision. By each object's index, and then by the lamp.
+    lamps: SecondaryMap<PartId, (u64, Vec<Lamp>)>,
     sight: Sight,
     /// By each object's index.
     lit: SecondaryMap<PartId, Vec<LitSite>>,
@@ -90,8 +94,13 @@ impl Surroundings {
         if !self.world.is_same(&scenery.world) {
             *self = Self { world: scenery.world.clone(), ..Self::default() };
         }
-        self.sites.retain(|id, _| scenery.effects.contains_key(id) && !probe.is_empty());
-        self.lamps.retain(|id, _| scenery.parts.contains_key(id) && !probe.is_empty());
+        let is_surveyed =
+            |&part: &PartId| scenery.parts[part].resources().variant.has(Features::WALLS | Features::ON_GROUND);
+        self.sites.retain(|id, _| {
+            !probe.is_empty() && scenery.effects.get(id).is_some_and(|effect| effect.parts.iter().any(is_surveyed))
+        });
+        let has_lamps = |part: &StagedPart| !part.prepared.lamps.is_empty();
+        self.lamps.retain(|id, _| !probe.is_empty() && scenery.parts.get(id).is_some_and(has_lamps));
         self.lit.retain(|id, _| scenery.parts.contains_key(id));
         for effect in scenery.effects.values() {
             for &id in effect.parts.iter().filter(|&&id| scenery.parts[id].resources().variant.has(Features::LIT)) {
@@ -124,13 +133,16 @@ impl Surroundings {
 
     /// How much shows of each lamp of an object that has several.
     pub fn lamps_shown(&self, part: PartId, index: usize, count: usize) -> impl Iterator<Item = f32> {
-        let known = self.lamps.get(part).map(|lamps| &lamps[index * count..][..count]);
+        let known = self.lamps.get(part).map(|(_, lamps)| &lamps[index * count..][..count]);
         (0..count).map(move |lamp| known.map_or(1.0, |known| known[lamp].shown))
     }
 
     fn look_at_lamps(&mut self, scenery: &Scenery, probe: &Probe<'_>, view: &ViewUniform, items: &mut [Item]) {
         let (pivots, copies) = (&scenery.parts[items[0].part].prepared.lamps, &scenery.effects[items[0].effect].copies);
-        let lamps = self.lamps.entry(items[0].part).expect("stale keys were removed").or_default();
+        let (revision, lamps) = self.lamps.entry(items[0].part).expect("stale keys were removed").or_default();
+        if std::mem::replace(revision, scenery.parts[items[0].part].revision()) != *revision {
+            lamps.clear();
+        }
         lamps.resize(copies.len() * pivots.len(), Lamp::default());
         // Parallel rays start on the camera's plane.
         let eye_for = |place: Vec3| {
@@ -144,7 +156,7 @@ impl Surroundings {
             let object = &copies.objects()[item.first as usize];
             let own = lamps[item.first as usize * pivots.len()..].iter_mut().zip(pivots);
             let shown =
-                own.map(|(lamp, &pivot)| self.sight.look_at(lamp, object, object.to_world(pivot), probe, eye_for));
+                own.map(|(lamp, &pivot)| self.sight.look_at(lamp, object, object.in_the_world(pivot), probe, eye_for));
             let most = shown.fold(0.0, f32::max);
             // Of several lamps, each has its own share in the table.
             item.shown *= if pivots.len() == 1 { most } else { most.ceil() };
@@ -194,10 +206,17 @@ impl Site {
         lying: Option<&StagedPart>,
     ) {
         let (lean, size) = (walled.map_or(Vec3::ZERO, |part| part.lean), object.instance.size);
-        let reach = walled.iter().chain(&lying).map(|part| part.reach().radius(0.0)).sum();
-        let is_new = self.id != object.id || self.reach != reach;
+        let parts = [walled, lying].map(|part| part.map(|part| (part.revision(), part.common().contact_fade)));
+        let is_new = self.id != object.id || self.parts != parts;
+        if is_new {
+            *self = Self { parts, version: unique_id(), ..Self::default() };
+        }
         let has_moved = is_new || self.transform != *transform || self.lean.distance(lean) > LEAST_CHANGE_OF_LEAN;
-        if !has_moved && (self.revision == probe.revision() || probe.rays() > RAYS_PER_FRAME) {
+        if !has_moved && self.revision == probe.revision() {
+            return;
+        }
+        if !has_moved && probe.rays() > RAYS_PER_FRAME && self.frames_waited < LONGEST_WAIT {
+            self.frames_waited += 1;
             return;
         }
         let around = |part: &StagedPart| part.reach().in_world(transform, lean.length()).grown(part.slack(object));
@@ -222,7 +241,7 @@ impl Site {
             }
             self.find_bodies(probe, &around(part));
         }
-        (self.id, self.revision, self.transform, self.reach) = (object.id, probe.revision(), *transform, reach);
+        (self.id, self.revision, self.transform, self.frames_waited) = (object.id, probe.revision(), *transform, 0);
     }
 
     fn find_bodies(&mut self, probe: &Probe<'_>, bounds: &Bounds) {

@@ -89,7 +89,7 @@ impl Sight {
                     ..*lamp
                 };
             }
-            if is_due || !is_followed || lamp.credit.is_infinite() {
+            if is_due || !is_followed || !lamp.credit.is_finite() {
                 // Lamps of one weight must not all come due in one frame.
                 lamp.credit =
                     if is_due && lamp.credit < 2.0 { lamp.credit - 1.0 } else { (self.doubt.1 * 0.618).fract() };
