@@ -43,6 +43,7 @@ fn setup(mut commands: Commands, assets: Res<AssetServer>) {
     ));
 }
 
+/// The shafts follow this light, wherever it is turned.
 fn cast_sun_shadows(mut suns: Query<&mut DirectionalLight, Added<DirectionalLight>>) {
     for mut sun in &mut suns {
         sun.shadow_maps_enabled = true;

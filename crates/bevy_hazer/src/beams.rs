@@ -1,11 +1,11 @@
-//! The visible beams of Bevy's spot lights.
+//! The lit air of Bevy's spot and point lights.
 
 use bevy::prelude::*;
 use hazer::{Effect, Invalid, Material, Part, Preset, Shape, shapes};
 
 use crate::components::HazeStyle;
 
-/// Shows the beam of this entity's [`SpotLight`], with its angle, range and colour.
+/// Shows the beam of this entity's [`SpotLight`], with its angle, range and colour, and the world's shadows in it.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Clone, Default, PartialEq)]
 #[require(SpotLight, HazeStyle)]
@@ -21,18 +21,46 @@ impl Default for SpotLightBeam {
     }
 }
 
-impl SpotLightBeam {
-    /// The beam's style, on the entity `lamp`, which has its own.
-    pub(crate) fn style(&self, light: &SpotLight, lamp: Entity, own: &HazeStyle) -> HazeStyle {
-        let of_light = HazeStyle {
-            tint: light.color,
-            intensity: if light.intensity > 0.0 { self.intensity } else { 0.0 },
-            // A cone of another shape is another object on the stage, whose dust must not jump.
-            phase: own.phase.is_none().then(|| hazer::Placement::scattered_phase(lamp.index_u32())),
-            ..default()
-        };
-        of_light.within(own)
+/// Shows the air around this entity's [`PointLight`], in its colour. It stays inside the light's room.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component, Clone, Default, PartialEq)]
+#[require(PointLight, HazeStyle)]
+pub struct PointLightHaze {
+    /// As a [`SpotLightBeam`]'s.
+    pub intensity: f32,
+    /// How far it reaches, in metres, if the light's range is no less. All of that is shaded.
+    pub radius: f32,
+}
+
+impl Default for PointLightHaze {
+    fn default() -> Self {
+        Self { intensity: 1.0, radius: shapes::Bulb::default().radius }
     }
+}
+
+impl PointLightHaze {
+    /// The `lantern`'s air, in white.
+    pub(crate) fn effect() -> Effect {
+        let mut effect = Preset::Lantern.effect();
+        effect.parts.retain_mut(|part| {
+            let Material::Shaft(air) = &mut part.material else { return false };
+            air.color = hazer::Color::WHITE;
+            true
+        });
+        effect
+    }
+}
+
+/// The style of the air round a light with that colour and those lumens, on the entity `lamp`, which has its own.
+pub(crate) fn style((color, lumens): (Color, f32), intensity: f32, lamp: Entity, own: &HazeStyle) -> HazeStyle {
+    let of_light = HazeStyle {
+        tint: color,
+        intensity: if lumens > 0.0 { intensity } else { 0.0 },
+        // A cone of another shape is another object on the stage, whose dust must not jump.
+        phase: own.phase.is_none().then(|| hazer::Placement::scattered_phase(lamp.index_u32())),
+        ..default()
+    };
+    of_light.within(own)
 }
 
 /// A cone's shape, rounded so that lights that barely differ draw together.
@@ -51,15 +79,14 @@ impl BeamShape {
     }
 
     pub fn effect(self) -> Result<Effect, Invalid> {
-        let cone = shapes::Cone {
+        let cone = shapes::Beam {
             angle: f32::from(self.quarter_degrees) / 4.0,
             length: f32::from(self.decimetres) / 10.0,
             ..default()
         };
         let part = |mut part: hazer::presets::Ingredient| {
-            if let (Shape::Cone(shape), Material::Shaft(shaft)) = (&mut part.shape, &mut part.material) {
+            if let Shape::Beam(shape) = &mut part.shape {
                 *shape = cone.clone();
-                shaft.contraction = cone.widest_radius();
             }
             Ok(Part { name: part.name.into(), mesh: part.shape.mesh()?, material: part.material })
         };

@@ -44,13 +44,16 @@ mod world;
 
 mod lighting;
 
+#[cfg(feature = "sun-shafts")]
+mod sun;
+
 mod render;
 
 #[cfg(feature = "files")]
 mod loader;
 
 pub use assets::{HazeEffect, HazeMaterial, HazeScene, HazeSceneObject};
-pub use beams::SpotLightBeam;
+pub use beams::{PointLightHaze, SpotLightBeam};
 use bevy::asset::AssetEventSystems;
 use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
@@ -63,14 +66,18 @@ pub use looks::{HazeStage, HazeWarmUp};
 pub use meshes::HazeNodeMaterials;
 pub use render::HazeStats;
 pub use scenes::{FromHazeScene, HazeSceneRoot};
+#[cfg(feature = "sun-shafts")]
+pub use sun::SunShafts;
 pub use world::NotHazeObstacle;
 
 /// The types that most games need.
 pub mod prelude {
+    #[cfg(feature = "sun-shafts")]
+    pub use crate::SunShafts;
     pub use crate::{
         DrivesLight, Haze, HazeContacts, HazeEffect, HazeEffect3d, HazeIgnoresWalls, HazeMaterial, HazeMaterial3d,
         HazeNodeMaterials, HazeScene, HazeSceneRoot, HazeStyle, HazeWarmUp, HazerPlugin, NotHazeObstacle,
-        ReducedFlashing, SpotLightBeam, Wind,
+        PointLightHaze, ReducedFlashing, SpotLightBeam, Wind,
     };
 }
 
@@ -103,6 +110,10 @@ impl Plugin for HazerPlugin {
         app.init_asset::<HazeEffect>().init_asset::<HazeMaterial>().init_asset::<HazeScene>();
         #[cfg(feature = "files")]
         app.register_asset_loader(loader::MaterialLoader).register_asset_loader(loader::SceneLoader);
+        #[cfg(feature = "sun-shafts")]
+        app.init_resource::<sun::Shafts>()
+            .register_type::<SunShafts>()
+            .add_systems(PostUpdate, sun::follow.after(lighting::follow_lights).in_set(HazerSystems::Mirror));
         app.register_asset_reflect::<HazeEffect>()
             .register_asset_reflect::<HazeMaterial>()
             .register_asset_reflect::<HazeScene>()
@@ -115,7 +126,7 @@ impl Plugin for HazerPlugin {
             .init_resource::<world::Obstacles>()
             .init_resource::<lighting::CameraLight>()
             .register_type::<(Haze, HazeEffect3d, HazeMaterial3d, HazeStyle, HazeContacts, HazeSceneRoot, FromHazeScene)>()
-            .register_type::<(HazeNodeMaterials, SpotLightBeam, DrivesLight, HazeIgnoresWalls, NotHazeObstacle, Wind, ReducedFlashing)>()
+            .register_type::<(HazeNodeMaterials, SpotLightBeam, PointLightHaze, DrivesLight, HazeIgnoresWalls, NotHazeObstacle, Wind, ReducedFlashing)>()
             .configure_sets(
                 PostUpdate,
                 (

@@ -13,7 +13,7 @@ use hazer::stage::PreparedEffect;
 use hazer::{ColorSpace, Effect, EffectId, Invalid, Preset, Stage};
 
 use crate::assets::{HazeEffect, HazeMaterial};
-use crate::beams::BeamShape;
+use crate::beams::{BeamShape, PointLightHaze};
 use crate::components::Haze;
 use crate::meshes;
 
@@ -53,6 +53,7 @@ impl HazeWarmUp {
 pub(crate) enum Look {
     Preset(Preset),
     Beam(BeamShape),
+    Bulb,
     Effect(AssetId<HazeEffect>),
     Painted(AssetId<HazeMaterial>, AssetId<Mesh>),
 }
@@ -71,6 +72,7 @@ impl Sources<'_> {
         Some(match look {
             Look::Preset(preset) => Ok(preset.effect()),
             Look::Beam(shape) => shape.effect().map_err(|invalid| invalid.to_string()),
+            Look::Bulb => Ok(PointLightHaze::effect()),
             Look::Effect(effect) => Ok(self.effects.get(effect)?.0.clone()),
             Look::Painted(material, mesh) => {
                 let material = self.materials.get(material)?.0.clone();
@@ -87,7 +89,7 @@ impl Sources<'_> {
     /// Whether a look without copies may get some again.
     fn keeps(&self, look: Look) -> bool {
         match look {
-            Look::Preset(_) => true,
+            Look::Preset(_) | Look::Bulb => true,
             // A light that is being adjusted passes through any number of these.
             Look::Beam(_) => false,
             Look::Effect(effect) => self.effects.contains(effect),

@@ -11,7 +11,7 @@ use bevy::math::Affine3A;
 use bevy::prelude::*;
 use hazer::{ObjectId, Placement, Plane, Stage, StageError, VisibleRange};
 
-use crate::beams::{BeamShape, SpotLightBeam};
+use crate::beams::{self, BeamShape, PointLightHaze, SpotLightBeam};
 use crate::components::{
     Haze, HazeContacts, HazeEffect3d, HazeIgnoresWalls, HazeMaterial3d, HazeStyle, ReducedFlashing, Wind, to_hazer,
 };
@@ -52,7 +52,7 @@ impl Mirrored {
 #[derive(Resource, Default)]
 pub(crate) struct Objects {
     effects: Mirrored,
-    /// A spot light may have an effect of its own as well.
+    /// A light with lit air may have an effect of its own as well.
     beams: Mirrored,
     /// Entities whose change no filter on themselves reports.
     revisit: Vec<Entity>,
@@ -90,6 +90,7 @@ pub(crate) struct Hazy {
     entity: Entity,
     preset: Option<&'static Haze>,
     beam: Option<(&'static SpotLightBeam, &'static SpotLight)>,
+    bulb: Option<(&'static PointLightHaze, &'static PointLight)>,
     effect: Option<&'static HazeEffect3d>,
     painted: Option<(&'static HazeMaterial3d, &'static Mesh3d)>,
     style: &'static HazeStyle,
@@ -101,6 +102,7 @@ pub(crate) struct Hazy {
 type Touched = Or<(
     Or<(Changed<Haze>, Changed<HazeEffect3d>, Changed<HazeMaterial3d>, Changed<Mesh3d>)>,
     Or<(Changed<SpotLightBeam>, Changed<SpotLight>, Changed<GlobalTransform>, Changed<InheritedVisibility>)>,
+    (With<PointLightHaze>, Or<(Changed<PointLightHaze>, Changed<PointLight>)>),
     ChangedValues,
 )>;
 
@@ -112,6 +114,8 @@ pub(crate) struct Losses<'w, 's> {
     meshes: RemovedComponents<'w, 's, Mesh3d>,
     beams: RemovedComponents<'w, 's, SpotLightBeam>,
     lights: RemovedComponents<'w, 's, SpotLight>,
+    bulbs: RemovedComponents<'w, 's, PointLightHaze>,
+    point_lights: RemovedComponents<'w, 's, PointLight>,
     styles: RemovedComponents<'w, 's, HazeStyle>,
     layers: RemovedComponents<'w, 's, RenderLayers>,
     contacts: RemovedComponents<'w, 's, HazeContacts>,
@@ -142,6 +146,7 @@ pub(crate) fn note_changes(
     revisit.extend(children);
     revisit
         .extend(lost.presets.read().chain(lost.effects.read()).chain(lost.materials.read()).chain(lost.meshes.read()));
+    revisit.extend(lost.bulbs.read().chain(lost.point_lights.read()));
     revisit.extend(lost.beams.read().chain(lost.lights.read()).chain(&lost.disabled).chain(lost.enabled.read()));
 }
 
@@ -198,8 +203,18 @@ impl HazyItem<'_, '_> {
     }
 
     fn beam(&self, root: Option<&ValuesItem>, layers: &mut LayerBits) -> Option<(Look, Placement)> {
+        if let Some((haze, light)) = self.bulb.filter(|_| self.beam.is_none()) {
+            let style = beams::style((light.color, light.intensity), haze.intensity, self.entity, self.style);
+            let mut placement = self.placement(style, root, layers);
+            // Like the light, it ignores its entity's scale and turn.
+            let scale = Vec3::splat(haze.radius.min(light.range) / PointLightHaze::default().radius);
+            placement.transform =
+                Affine3A::from_translation(self.own.transform.translation()) * Affine3A::from_scale(scale);
+            return Some((Look::Bulb, placement));
+        }
         let (beam, light) = self.beam?;
-        let mut placement = self.placement(beam.style(light, self.entity, self.style), root, layers);
+        let style = beams::style((light.color, light.intensity), beam.intensity, self.entity, self.style);
+        let mut placement = self.placement(style, root, layers);
         // A cone points down, and a light forward.
         placement.transform *= Affine3A::from_rotation_x(FRAC_PI_2);
         Some((Look::Beam(BeamShape::of(light)), placement))

@@ -15,6 +15,8 @@
 //! grouped into openings (`openings`), each opening is split into convex beams while that is worth
 //! the budget (`beams`, `budget`), and each beam becomes a solid (`solids`). No step depends on the
 //! level's unit, on its triangles' winding, or on their being closed.
+//!
+//! For a sun that moves, only the openings are kept (`portals`, `panes`), and the stage cuts their light.
 
 mod beams;
 mod budget;
@@ -23,7 +25,9 @@ mod grid;
 mod look;
 mod occluders;
 mod openings;
+mod panes;
 mod polygon;
+mod portals;
 mod projector;
 mod shelter;
 mod sites;
@@ -36,6 +40,7 @@ use hazer::glam::Vec3;
 use hazer::scene::level::LightKind;
 use hazer::{Camera, Invalid, Level, Mesh, Shaft};
 pub use occluders::Occluders;
+pub use panes::Search;
 
 /// The name of the sun's shafts.
 pub const SUN: &str = "sun";
@@ -134,6 +139,11 @@ pub enum BakeError {
          (a high sun has a negative Y)"
     )]
     NoOpening(Vec3),
+    /// No sun reaches any shaded space.
+    #[error(
+        "no opening lets any sun into shaded space; check that the level has a roof, and a window or skylight whose glass is blended or transmissive"
+    )]
+    NoOpeningAtAll,
     /// The budget holds no shaft.
     #[error("no shaft fits a budget of {0} triangles; raise it")]
     NoRoom(u32),
@@ -145,9 +155,33 @@ pub enum BakeError {
     Invalid(#[from] Invalid),
 }
 
-/// Bakes the level's sun and spot lights. `progress` hears the share done, from any thread.
-/// The same input gives the same output.
+#[derive(Clone, Copy, PartialEq)]
+enum Sunlight {
+    Fixed,
+    Moving,
+}
+
+/// Bakes the level's sun and spot lights as fixed solids, which need no world. `progress` hears the
+/// share done, from any thread. The same input gives the same output.
 pub fn bake(level: &Level, settings: &Settings, progress: &(dyn Fn(f32) + Sync)) -> Result<Baked, BakeError> {
+    bake_with(Sunlight::Fixed, level, settings, progress)
+}
+
+/// As [`bake`], but the sun's shafts follow the stage's sun, and are cut to the stage's world.
+pub fn bake_for_any_sun(
+    level: &Level,
+    settings: &Settings,
+    progress: &(dyn Fn(f32) + Sync),
+) -> Result<Baked, BakeError> {
+    bake_with(Sunlight::Moving, level, settings, progress)
+}
+
+fn bake_with(
+    kind: Sunlight,
+    level: &Level,
+    settings: &Settings,
+    progress: &(dyn Fn(f32) + Sync),
+) -> Result<Baked, BakeError> {
     Invalid::unless_within("layers", [settings.layers], &(1.0..=100.0))?;
     Invalid::unless_within("triangles", [settings.triangles], &(1.0..=200_000.0))?;
     let no_direction = || Invalid { key: "sun".into(), problem: "must have a direction".into() };
@@ -166,8 +200,9 @@ pub fn bake(level: &Level, settings: &Settings, progress: &(dyn Fn(f32) + Sync))
     let (mut sources, mut notes) = (Vec::new(), Vec::new());
     let sunlight = sun.ok_or(BakeError::NoSun).and_then(|direction| {
         let color = level.sun().map_or(Vec3::ONE, |sun| sun.color);
-        let mut sites =
-            openings::of_sun(&occluders, direction, color, &mut notes, &|share| progress(0.2 + 0.7 * share));
+        let mut sites = openings::of_sun(&occluders, direction, color, sites::Effort::FINE, &mut notes, &|share| {
+            progress(0.2 + 0.5 * share)
+        });
         sites.sort_by(|a, b| b.volume().total_cmp(&a.volume()));
         if sites.is_empty() { Err(BakeError::NoOpening(direction)) } else { Ok(sites) }
     });
@@ -183,13 +218,28 @@ pub fn bake(level: &Level, settings: &Settings, progress: &(dyn Fn(f32) + Sync))
         return Err(sun.map_or(BakeError::NoSun, BakeError::NoOpening));
     }
 
-    let beams = budget::spend(&sources, settings, &mut notes);
+    let suns = sources.partition_point(|source| source.name == SUN);
+    let is_moving = kind == Sunlight::Moving && suns > 0;
+    let mut of_solids = Vec::new();
+    let beams = budget::spend(&sources, settings, &mut of_solids);
+    notes.extend(of_solids.into_iter().filter(|_| !is_moving));
     let lit: Vec<_> = sources.iter().zip(&beams).filter(|(_, beams)| !beams.is_empty()).collect();
     let (first, its_beams) = lit.first().ok_or(BakeError::NoRoom(settings.triangles))?;
     let camera = viewpoint::camera(&occluders, first, its_beams, look::density(first));
     let mut lights = Vec::new();
     for sites in lit.chunk_by(|a, b| a.0.name == b.0.name) {
         lights.extend(light(sites)?);
+    }
+    if is_moving {
+        let mut search = Search::new(None);
+        search.add(&occluders, &sources[..suns]);
+        let steps = search.steps_left();
+        for step in 0..steps {
+            progress(0.7 + 0.3 * step as f32 / steps as f32);
+            search.step(&occluders);
+        }
+        lights.retain(|light| light.name != SUN);
+        lights.insert(0, search.finish(&occluders, settings, true, &mut notes)?);
     }
     if lights.is_empty() {
         return Err(BakeError::TooFar);

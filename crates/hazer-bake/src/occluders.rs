@@ -4,7 +4,8 @@ use hazer::glam::{Vec2, Vec3};
 use hazer::scene::level::{LevelMesh, Opacity, Sky};
 use hazer::{Bounds, Level};
 use obvhs::cwbvh::CwBvh;
-use obvhs::cwbvh::builder::build_cwbvh_from_tris;
+use obvhs::cwbvh::bvh2_to_cwbvh::bvh2_to_cwbvh;
+use obvhs::ploc::{PlocBuilder, PlocSearchDistance, SortPrecision};
 use obvhs::ray::{Ray, RayHit};
 use obvhs::triangle::Triangle;
 
@@ -39,7 +40,11 @@ impl<'a> Occluders<'a> {
             }
         }
         let bounds = Bounds::around(triangles.iter().flat_map(corners))?;
-        let tree = build_cwbvh_from_tris(&triangles, obvhs::BvhBuildParams::fastest_build(), &mut Default::default());
+        // The library's own builder reads a clock, which a browser lacks.
+        let (indices, mut builder) =
+            ((0..triangles.len() as u32).collect(), PlocBuilder::with_capacity(triangles.len()));
+        let pairs = builder.build(PlocSearchDistance::Minimum, &triangles, indices, SortPrecision::U64, 0);
+        let tree = bvh2_to_cwbvh(&pairs, 1, true, false);
         let order = || tree.primitive_indices.iter().map(|&index| index as usize);
         let (triangles, origins) =
             (order().map(|index| triangles[index]).collect(), order().map(|index| origins[index]).collect());
@@ -120,5 +125,6 @@ fn corners(triangle: &Triangle) -> [Vec3; 3] {
 }
 
 fn ray(origin: Vec3, direction: Vec3) -> Ray {
-    Ray::new_inf(origin.to_array().into(), direction.to_array().into())
+    // Adding zero turns −0, with which the tree's walk misses everything, into 0.
+    Ray::new_inf(origin.to_array().into(), (direction + 0.0).to_array().into())
 }

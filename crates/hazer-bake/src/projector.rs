@@ -48,6 +48,7 @@ pub(crate) struct Sample {
 }
 
 /// Light that enters in one place: a window with all its panes, or a lamp.
+#[derive(Clone)]
 pub(crate) struct Opening {
     pub samples: Vec<Sample>,
     /// The distance between samples.
@@ -67,6 +68,7 @@ impl Opening {
 }
 
 /// One lamp, or the sun at one site, with its openings.
+#[derive(Clone)]
 pub(crate) struct Source {
     pub name: String,
     pub color: Vec3,

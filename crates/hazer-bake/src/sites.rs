@@ -11,14 +11,28 @@ use crate::grid::Grid;
 use crate::projector::Projector;
 use crate::{Note, Occluders};
 
-/// Rays along edges. A level with more edges gets one for each.
-const PROBES: usize = 400_000;
+/// How closely a level is searched.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// Rays along edges, and the fewest for each triangle.
+    probes: f32,
+    probes_per_triangle: f32,
+    /// Rays in all maps together, at most.
+    most_cells: f32,
+    /// Cells along the length of a shaft, where that many are to be had.
+    cells_per_scale: f32,
+}
+
+impl Effort {
+    /// For the shapes of shafts.
+    pub const FINE: Self = Self { probes: 4e5, probes_per_triangle: 3.0, most_cells: 8e6, cells_per_scale: 700.0 };
+    /// For the places of openings.
+    pub const ROUGH: Self = Self { probes: 2.5e4, probes_per_triangle: 0.7, most_cells: 1e6, cells_per_scale: 110.0 };
+}
+
 /// A map reaches this many lengths of a shaft beyond each ray that got in.
 const MARGIN: f32 = 1.25;
-/// Rays in all maps together, at most.
-const MOST_CELLS: f32 = 8e6;
-/// Cells along the length of a shaft: where that many are to be had, and the fewest that are of use.
-const CELLS_PER_SCALE: f32 = 700.0;
+/// The fewest cells along the length of a shaft that are of use.
 const LEAST_CELLS_PER_SCALE: f32 = 15.0;
 
 /// A building, or several that stand in line with the sun.
@@ -43,10 +57,10 @@ struct Cluster {
     seeds: Vec<Seed>,
 }
 
-pub(crate) fn find(occluders: &Occluders<'_>, sun: Vec3, notes: &mut Vec<Note>) -> Vec<Site> {
+pub(crate) fn find(occluders: &Occluders<'_>, sun: Vec3, effort: Effort, notes: &mut Vec<Note>) -> Vec<Site> {
     let view = Projector::new(Vec3::ZERO, sun, None);
-    let clusters = clusters(seeds(occluders, sun), &view);
-    let spacing = |cluster: &Cluster, least: f32| (cluster.scale() / CELLS_PER_SCALE).max(least);
+    let clusters = clusters(seeds(occluders, sun, effort), &view);
+    let spacing = |cluster: &Cluster, least: f32| (cluster.scale() / effort.cells_per_scale).max(least);
     let is_resolved = |cluster: &&Cluster, least: f32| least * LEAST_CELLS_PER_SCALE < cluster.scale();
     let cells = |least: f32| -> f32 {
         let resolved = clusters.iter().filter(|cluster| is_resolved(cluster, least));
@@ -55,7 +69,8 @@ pub(crate) fn find(occluders: &Occluders<'_>, sun: Vec3, notes: &mut Vec<Note>) 
             .sum()
     };
     let finest = clusters.iter().map(|cluster| spacing(cluster, 0.0)).fold(f32::INFINITY, f32::min);
-    let Some(least) = (0..400).map(|step| finest * 1.1_f32.powi(step)).find(|&least| cells(least) <= MOST_CELLS) else {
+    let Some(least) = (0..400).map(|step| finest * 1.1_f32.powi(step)).find(|&least| cells(least) <= effort.most_cells)
+    else {
         return Vec::new();
     };
     let largest = clusters.iter().map(Cluster::scale).fold(0.0, f32::max);
@@ -71,7 +86,7 @@ pub(crate) fn find(occluders: &Occluders<'_>, sun: Vec3, notes: &mut Vec<Note>) 
     clusters.iter().filter(|cluster| is_resolved(cluster, least)).map(site).collect()
 }
 
-fn seeds(occluders: &Occluders<'_>, sun: Vec3) -> Vec<Seed> {
+fn seeds(occluders: &Occluders<'_>, sun: Vec3, effort: Effort) -> Vec<Seed> {
     let count = occluders.triangle_count();
     // A long edge gets more rays, but the ground's edges must not get them all.
     let weight = |index: usize| {
@@ -79,12 +94,12 @@ fn seeds(occluders: &Occluders<'_>, sun: Vec3) -> Vec<Seed> {
         (a.distance(b) + b.distance(c) + c.distance(a)).sqrt()
     };
     let mean_weight = ((0..count).map(|index| f64::from(weight(index))).sum::<f64>() / count as f64) as f32;
-    let per_triangle = (PROBES as f32 / count as f32).max(3.0);
+    let per_triangle = (effort.probes / count as f32).max(effort.probes_per_triangle);
     let of_triangle = |index: usize| {
         let mut random = Random::with_seed(index as u64);
         let probes = (per_triangle * (1.0 + weight(index) / mean_weight) / 2.0 + random.fraction()) as usize;
         (0..probes).filter_map(move |probe| {
-            let entry = probe_point(occluders, index, probe, sun, &mut random)?;
+            let entry = probe_point(occluders, index, probe + index, sun, &mut random)?;
             let length = occluders.reach(entry, sun);
             let travelled = length * (0.3 + 0.65 * random.fraction());
             let is_seed = length.is_finite()

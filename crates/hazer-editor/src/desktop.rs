@@ -136,7 +136,8 @@ impl Editor {
             ui.spinner();
         } else if ui.button("Bake shafts").clicked() {
             let settings = hazer_bake::Settings { sun: Some(sun), ..Default::default() };
-            self.desktop.bake = Some(std::thread::spawn(move || hazer_bake::bake(&level, &settings, &|_| ())));
+            self.desktop.bake =
+                Some(std::thread::spawn(move || hazer_bake::bake_for_any_sun(&level, &settings, &|_| ())));
         }
         ui.add(egui::Label::new(&self.desktop.bake_report).wrap());
     }

@@ -45,6 +45,8 @@ mod view;
 
 pub mod world;
 
+mod air;
+
 mod material;
 
 pub mod presets;
@@ -59,7 +61,7 @@ pub use basics::{Bounds, Color, ColorSpace, Image, Invalid, Plane, Ramp, Random,
 pub use glam;
 pub use lighting::{Light, LightShape, Lighting};
 pub use material::{Blend, Common, Effect, FIRE_COLOR, Facing, Glow, Layer, Material, Part, PartKey, Shaft, Smoke};
-pub use mesh::{Mesh, MeshData, Role, Volume};
+pub use mesh::{Air, Mesh, MeshData, Role, Volume};
 pub use patterns::Pattern;
 pub use presets::Preset;
 pub use scene::{Level, ObjectSettings, Scene};

@@ -7,6 +7,9 @@ use glam::Vec3;
 
 use crate::limits::MAGNITUDE;
 
+/// The colour of a scene file's sun, and about that of Bevy's default one. Shafts have their own colour under it.
+pub(crate) const DAYLIGHT: f32 = 3.0;
+
 /// All the light on a [`Stage`](crate::Stage).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lighting {

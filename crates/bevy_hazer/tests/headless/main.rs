@@ -1,5 +1,6 @@
 //! The plugin in a real Bevy app without a window, held to WebGL2's limits.
 
+mod beams;
 mod cameras;
 mod conformance;
 mod entities;

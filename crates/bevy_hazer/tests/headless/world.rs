@@ -9,7 +9,7 @@ use bevy_hazer::prelude::*;
 
 use crate::*;
 
-fn black(game: &mut Game, mesh: impl Into<Mesh>, place: Transform) -> Entity {
+pub fn black(game: &mut Game, mesh: impl Into<Mesh>, place: Transform) -> Entity {
     let (mesh, material) =
         (game.add(mesh.into()), game.add(StandardMaterial { base_color: Color::BLACK, unlit: true, ..default() }));
     game.spawn((Mesh3d(mesh), MeshMaterial3d(material), place))

@@ -31,6 +31,9 @@ pub struct Args {
     /// Layers that one opening's shafts may stack up to, on average
     #[arg(long, default_value_t = Settings::default().layers)]
     layers: f32,
+    /// Bakes shafts for this one sun, which then need no level at run time and take no shadows
+    #[arg(long)]
+    fixed: bool,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -46,7 +49,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let sun = args.sun.or_else(|| old.as_ref()?.1);
     let bar = super::progress(100, "%");
     let settings = Settings { sun, triangles: args.triangles, layers: args.layers };
-    let baked = hazer_bake::bake(&level, &settings, &|share| bar.set_position((100.0 * share) as u64));
+    let bake = if args.fixed { hazer_bake::bake } else { hazer_bake::bake_for_any_sun };
+    let baked = bake(&level, &settings, &|share| bar.set_position((100.0 * share) as u64));
     bar.finish_and_clear();
     let baked = baked.map_err(|error| match error {
         BakeError::Invalid(invalid) if ["sun", "layers", "triangles"].contains(&invalid.key.as_str()) => {

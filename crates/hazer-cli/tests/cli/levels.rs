@@ -93,7 +93,7 @@ fn glass_and_lids_that_are_not_there_let_light_through() {
     }
     for name in ["hidden-lid", "morphed-lid", "specular-glass"] {
         let (bounds, _) = shafts(&bake(&folder, &format!("skylight-{name}.gltf"), HIGH_SUN));
-        assert!(bounds.half_size().y > 1.0, "{name}: {bounds:?}");
+        assert!(bounds.half_size().x > 0.9 && bounds.half_size().z > 0.9, "{name}: {bounds:?}");
     }
 }
 

@@ -9,7 +9,7 @@ use super::material::uv_mapping;
 use super::nodes::Placed;
 use super::pose::PosedIn;
 use super::primitive::{Allowance, accessor};
-use super::{COLOR_SCALE, Gltf, NORMAL_LENGTH, PIVOT, Problem, ROLE, VOLUME, damaged};
+use super::{AIR, COLOR_SCALE, Gltf, NORMAL_LENGTH, PIVOT, Problem, ROLE, VOLUME, damaged};
 use crate::{Diagnostic, MeshNode};
 
 impl Gltf {
@@ -62,6 +62,8 @@ impl Gltf {
         let extras = placed.node.mesh.and_then(|mesh| self.root.get(mesh)?.extras.as_ref());
         let extras: Value = extras.and_then(|extras| serde_json::from_str(extras.get()).ok()).unwrap_or_default();
         data.volume = volume(&extras[VOLUME]);
+        let air = serde_json::from_value::<Vec<f32>>(extras[AIR].clone()).unwrap_or_default();
+        data.air = hazer::Air::from_numbers(&air);
         if let Some(scale) = extras[COLOR_SCALE].as_f64() {
             data.colors.iter_mut().for_each(|color| *color *= Vec3::splat(scale as f32).extend(1.0));
         }

@@ -31,6 +31,7 @@ type Problem = String;
 const PIVOT: &str = "PIVOT";
 const ROLE: &str = "ROLE";
 const VOLUME: &str = "hazer_volume";
+const AIR: &str = "hazer_air";
 // The same for what glTF forbids: normals that are not of unit length, and colours above 1.
 const NORMAL_LENGTH: &str = "NORMAL_LENGTH";
 const COLOR_SCALE: &str = "hazer_color_scale";

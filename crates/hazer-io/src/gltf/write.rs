@@ -5,7 +5,7 @@ use hazer::scene::level::{LevelMaterial, Light, LightKind, Opacity};
 use hazer::{Bounds, Level, MeshData, Wrap};
 use serde_json::{Value, json};
 
-use super::{COLOR_SCALE, NORMAL_LENGTH, PIVOT, ROLE, VOLUME};
+use super::{AIR, COLOR_SCALE, NORMAL_LENGTH, PIVOT, ROLE, VOLUME};
 
 /// Signs the files that baking again may replace.
 pub const BAKE_GENERATOR: &str = "Hazer bake";
@@ -155,6 +155,9 @@ pub fn encode_meshes<'a>(
             let ends = [volume.start, volume.end].into_iter().flat_map(|end| end.to_array());
             let section = volume.section.into_iter().flatten().flat_map(|axis| axis.to_array());
             mesh["extras"][VOLUME] = ends.chain(volume.radii).chain(section).collect();
+        }
+        if let Some(air) = data.air {
+            mesh["extras"][AIR] = air.to_numbers().into();
         }
         let mesh = writer.push("meshes", mesh);
         let mut node = json!({ "name": name, "mesh": mesh });

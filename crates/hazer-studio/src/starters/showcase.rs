@@ -76,13 +76,13 @@ pub fn showcase(path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
 /// The work lamps have presets, so only the sun is baked.
 fn sun_shafts(level: &Level) -> Baked {
     let sunlit = Level { lights: level.sun().into_iter().cloned().collect(), ..level.clone() };
-    let mut baked = hazer_bake::bake(&sunlit, &Settings { layers: 2.0, ..Settings::default() }, &|_| ())
+    let mut baked = hazer_bake::bake_for_any_sun(&sunlit, &Settings { layers: 2.0, ..Settings::default() }, &|_| ())
         .expect("the foundry has windows");
     for light in &mut baked.lights {
         light.material = Shaft {
             intensity: 0.075,
             end_tint: Color::rgb(0.12, 0.1, 0.1),
-            color: Color::rgb(1.0, 0.6, 0.29),
+            color: Color::rgb(1.0, 0.97, 0.9),
             dust_amount: 0.8,
             glare: 0.8,
             ..light.material.clone()

@@ -21,20 +21,34 @@ fn bake(level: &Level, sun: Option<Vec3>) -> Result<Baked, BakeError> {
     hazer_bake::bake(level, &Settings { sun, ..Settings::default() }, &|_| ())
 }
 
+fn bake_moving(level: &Level, sun: Option<Vec3>) -> Baked {
+    hazer_bake::bake_for_any_sun(level, &Settings { sun, ..Settings::default() }, &|_| ()).unwrap()
+}
+
+pub fn set_sun(viewer: &mut Viewer, direction: Vec3) {
+    viewer.stage.set_lighting(Vec3::ZERO, [hazer::Light::new(hazer::LightShape::Sun { direction }, Vec3::splat(3.0))]);
+}
+
+/// The hall under a sun that can move.
+pub fn moving_hall(size: [u32; 2]) -> Viewer {
+    static BAKED: LazyLock<Baked> = LazyLock::new(|| bake_moving(&hall(), None));
+    shafts(&hall(), &BAKED, size)
+}
+
 fn shafts(level: &Level, baked: &Baked, size: [u32; 2]) -> Viewer {
     let effects = baked.lights.iter().map(|light| Effect::new(light.material.clone(), light.mesh.clone())).collect();
     let objects = baked.lights.iter().map(|light| Placement::at(light.position)).enumerate().collect();
     Viewer::new(
         &GPU,
-        &Scene { effects, objects, ..Scene::default() },
+        &Scene { effects, objects, world: level.world_mesh().ok(), ..Scene::default() },
         Some(level),
         ViewerOptions { size, effects_only: true, hdr: false },
     )
     .unwrap()
 }
 
-/// Holds a view to correlation 0.90, overlap 0.80 and three layers.
-fn assert_matches(viewer: &mut Viewer, camera: &Camera, truth: &[f32], name: &str) {
+/// Holds a view to correlation 0.95, overlap 0.85 and three layers.
+pub fn assert_matches(viewer: &mut Viewer, camera: &Camera, truth: &[f32], name: &str) {
     let luminance = |pixel: &[u8]| 0.2126 * light(pixel[0]) + 0.7152 * light(pixel[1]) + 0.0722 * light(pixel[2]);
     let drawn: Vec<f32> = viewer.picture(camera, 0.0).unwrap().rgba().chunks(4).map(luminance).collect();
     let centered = |values: &[f32]| {
@@ -55,21 +69,48 @@ fn assert_matches(viewer: &mut Viewer, camera: &Camera, truth: &[f32], name: &st
     let cost = viewer.profile(&viewer.view(camera)).unwrap().total;
     let layers = cost.fragments as f32 / cost.covered_pixels as f32;
     println!("{name}: correlation {correlation:.3}, overlap {overlap:.3}, layers {layers:.2}");
-    assert!(correlation >= 0.9 && overlap >= 0.8 && layers <= 3.0, "{name}");
+    assert!(correlation >= 0.95 && overlap >= 0.85 && layers <= 3.0, "{name}");
 }
 
 /// The hall's five views, for a copy of it that is `scale` times as large.
 fn assert_hall_matches(level: &Level, scale: f32) {
-    let mut viewer = shafts(level, &bake(level, None).unwrap(), SIZE);
-    let views = std::fs::read_to_string(data("views.tsv")).unwrap();
-    assert_eq!(views.lines().count(), 6);
+    for baked in [bake(level, None).unwrap(), bake_moving(level, None)] {
+        assert_views_match(&mut shafts(level, &baked, SIZE), "", scale);
+    }
+}
+
+fn assert_views_match(viewer: &mut Viewer, folder: &str, scale: f32) {
+    let views = std::fs::read_to_string(data(&format!("{folder}views.tsv"))).unwrap();
+    assert!(views.lines().count() > 2);
     for line in views.lines().skip(1) {
         let [name, position, look_at] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
         let [position, look_at] = [position, look_at]
             .map(|text| Vec3::from_slice(&text.split(',').map(|n| n.parse().unwrap()).collect::<Vec<_>>()) * scale);
-        let truth = hazer_io::image::load(&data(&format!("{name}.png")), &mut Disk).unwrap();
+        let truth = hazer_io::image::load(&data(&format!("{folder}{name}.png")), &mut Disk).unwrap();
         let truth: Vec<f32> = truth.rgba().chunks(4).map(|pixel| pixel[0].into()).collect();
-        assert_matches(&mut viewer, &Camera { position, look_at, fov: 60.0 }, &truth, name);
+        assert_matches(viewer, &Camera { position, look_at, fov: 60.0 }, &truth, name);
+    }
+}
+
+#[test]
+fn the_hall_baked_once_matches_under_other_suns() {
+    let mut viewer = moving_hall(SIZE);
+    set_sun(&mut viewer, vec3(0.88, -0.38, 0.28));
+    assert_views_match(&mut viewer, "low-sun/", 1.0);
+
+    let (size, level) = ([128, 72], hall());
+    let mut viewer = moving_hall(size);
+    for sun in [vec3(0.6, -0.5, -0.6), vec3(1.0, -0.3, 0.0), vec3(-0.7, -0.6, 0.3), vec3(0.35, -0.9, 0.1)] {
+        set_sun(&mut viewer, sun);
+        for [position, look_at] in [[[2.5, 1.7, 6.6], [-1.0, 2.6, -2.0]], [[-3.5, 1.7, -6.5], [0.5, 1.8, 1.0]]] {
+            let camera = Camera { fov: 60.0, ..camera(position, look_at) };
+            let truth = march(&level, &camera, size, |occluders, point| {
+                f32::from(
+                    point.x.abs() < 4.0 && point.y < 6.0 && occluders.reach(point, -sun.normalize()).is_infinite(),
+                )
+            });
+            assert_matches(&mut viewer, &camera, &truth, &format!("{sun} from {position:?}"));
+        }
     }
 }
 
@@ -95,7 +136,7 @@ fn so_does_a_messy_hall_in_centimetres_on_a_huge_ground() {
 }
 
 /// Marches each view ray up to the first surface, and sums the `light` of the air on it.
-fn march(level: &Level, camera: &Camera, size: [u32; 2], light: impl Fn(&Occluders<'_>, Vec3) -> f32) -> Vec<f32> {
+pub fn march(level: &Level, camera: &Camera, size: [u32; 2], light: impl Fn(&Occluders<'_>, Vec3) -> f32) -> Vec<f32> {
     const STEPS: u32 = 160;
     let (occluders, view) = (Occluders::new(level).unwrap(), camera.view(size));
     let world_from_clip = (view.clip_from_view * view.view_from_world).inverse();
@@ -113,13 +154,16 @@ fn march(level: &Level, camera: &Camera, size: [u32; 2], light: impl Fn(&Occlude
 
 fn assert_matches_march(level: &Level, sun: Vec3, is_inside: impl Fn(Vec3) -> bool, views: &[[[f32; 3]; 2]]) {
     let size = [128, 72];
-    let mut viewer = shafts(level, &bake(level, Some(sun)).unwrap(), size);
+    let mut viewers =
+        [bake(level, Some(sun)).unwrap(), bake_moving(level, Some(sun))].map(|baked| shafts(level, &baked, size));
     for &[position, look_at] in views {
         let camera = Camera { fov: 60.0, ..camera(position, look_at) };
         let truth = march(level, &camera, size, |occluders, point| {
             f32::from(is_inside(point) && occluders.reach(point, -sun.normalize()).is_infinite())
         });
-        assert_matches(&mut viewer, &camera, &truth, &format!("{position:?}"));
+        for viewer in &mut viewers {
+            assert_matches(viewer, &camera, &truth, &format!("{position:?}"));
+        }
     }
 }
 

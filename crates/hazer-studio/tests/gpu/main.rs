@@ -1,6 +1,7 @@
 //! What the shaders draw. A machine without an adapter fails these tests.
 
 mod bake;
+mod beams;
 mod cost;
 mod features;
 mod light;

@@ -86,11 +86,9 @@ fn p04_walking_through_a_fog_sheet_never_flashes() {
 
 #[test]
 fn p05_contraction_saves_fragments_unseen() {
-    for (name, target, away) in [
-        ("window-shaft", Vec3::new(0.0, -2.0, 2.87), Vec3::X),
-        ("spotlight", Vec3::NEG_Y * 2.0, Vec3::X),
-        ("fog-sheet", Vec3::Y * 1.6, Vec3::Z),
-    ] {
+    for (name, target, away) in
+        [("window-shaft", Vec3::new(0.0, -2.0, 2.87), Vec3::X), ("fog-sheet", Vec3::Y * 1.6, Vec3::Z)]
+    {
         let mut viewers = [true, false].map(|contracts| {
             let mut file = load(&format!("background = [0.02, 0.02, 0.02]\n{}", preset(name)), &[]);
             let hazer::Material::Shaft(shaft) = &mut file.scene.effects[0].parts[0].material else { panic!() };

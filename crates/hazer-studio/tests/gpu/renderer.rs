@@ -102,8 +102,8 @@ fn one_multiview_pass_draws_what_two_views_with_one_head_do() {
     // All is within both pictures. Mesa 22's software rasteriser puts some triangles of a clipped draw into the wrong layer.
     let scene = preset("campfire")
         + "scale = 0.4\nposition = [0, 0.5, 0]\n"
-        + &preset("spotlight")
-        + "position = [-0.2, 2, -1]\nscale = 0.3";
+        + &preset("window-shaft")
+        + "position = [-0.2, 2, -1]\nscale = 0.2";
     let mut stage = load(&scene, &[]).scene.stage().unwrap();
     let alone = [-0.4, 0.4]
         .map(|x| View { head: Some(Vec3::new(0.0, 1.0, 4.0)), ..standard_view(&camera([x, 1.0, 4.0], [x, 1.0, 0.0])) });
@@ -242,7 +242,8 @@ fn a_steady_frame_allocates_only_what_wgpu_needs_for_its_writes() {
     }
     let mut renderer = Renderer::new(&gpu.device, STANDARD);
     let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::VERTEX;
-    let buffers = [(); 2].map(|()| {
+    // The uniforms, the instances and the table of objects.
+    let buffers = [(); 3].map(|()| {
         gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 64, usage, mapped_at_creation: false })
     });
     let count = |work: &mut dyn FnMut()| {

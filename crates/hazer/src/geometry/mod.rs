@@ -1,6 +1,7 @@
 //! Meshes as the GPU holds them: only the fields that a shader reads, in runs that a view picks from.
 
 mod outline;
+mod prism;
 mod solid;
 mod trim;
 mod veil;
@@ -135,6 +136,7 @@ impl Shared {
                 made.table = solids.table;
                 made.table.resize(made.table.len().next_multiple_of(TABLE_WIDTH), [0.0; 4]);
             }
+            VertexUse::Pieces => made.runs[Form::Whole as usize] = made.append(&prism::prism()),
             VertexUse::Volume => {
                 // A generated volume has no original to match, so it is cut once and for all.
                 let [ends, card] =

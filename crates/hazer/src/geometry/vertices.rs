@@ -24,6 +24,8 @@ pub(crate) enum VertexUse {
     Volume,
     /// Convex solids of lit air.
     Solids,
+    /// It only says where light starts.
+    Pieces,
 }
 
 /// Indexed triangles.

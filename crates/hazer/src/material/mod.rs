@@ -92,7 +92,9 @@ impl Material {
     /// Refuses a mesh that lacks the normals that this material moves along, or is not the solids
     /// that it fills.
     pub fn check_mesh(&self, mesh: &Mesh) -> Result<(), Invalid> {
-        if self.shading().fills_solids() {
+        if let Some(air) = mesh.data().air.filter(|_| self.shading().fills_solids()) {
+            crate::air::sources(mesh, air).map_err(|problem| Invalid::new("mesh", problem))?;
+        } else if self.shading().fills_solids() {
             crate::geometry::solids(mesh).map_err(|problem| Invalid::new("solid", problem))?;
         }
         match missing_data(self.shading(), mesh).into_iter().find(|finding| finding.fault == Fault::MissingNormals) {

@@ -42,6 +42,7 @@ pub(crate) struct Conditions {
 #[derive(Clone, Copy)]
 pub(crate) struct Moment<'a> {
     pub phases: &'a [Phase; CLOCKS],
+    pub mesh: &'a Mesh,
     /// How far its mesh's vertices lie from their pivots at most, in metres.
     pub card_radius: f32,
 }
@@ -107,7 +108,7 @@ pub(crate) trait Shading {
 
     // How it is drawn.
 
-    fn program(&self) -> &'static Program;
+    fn program(&self, mesh: &Mesh) -> &'static Program;
     /// The bits of its program's own switches.
     fn switches(&self, mesh: &Mesh) -> u32;
     fn blend(&self) -> BlendState;

@@ -29,6 +29,7 @@ impl MeshData {
         self.positions.extend(other.positions);
         self.indices.extend(other.indices.iter().map(|index| index.saturating_add(counts[0] as u32)));
         self.volume = self.volume.or(other.volume);
+        self.air = self.air.or(other.air);
     }
 
     /// The mesh as a node with `transform` shows it. Normals are stretched like positions and not
@@ -40,6 +41,7 @@ impl MeshData {
         for normal in &mut self.normals {
             *normal = transform.transform_vector3(*normal);
         }
+        self.air = self.air.and_then(|air| air.transformed(transform));
         if let Some(volume) = &mut self.volume {
             let widening = transform.matrix3.x_axis.length().max(1e-10);
             [volume.start, volume.end] = [volume.start, volume.end].map(|point| transform.transform_point3(point));

@@ -1,5 +1,6 @@
 //! The triangles that an effect is drawn on.
 
+mod air;
 mod edit;
 pub(crate) mod pieces;
 
@@ -10,6 +11,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use glam::{Vec2, Vec3, Vec4};
 
+pub use self::air::Air;
 use crate::limits::ANY;
 use crate::{Bounds, Invalid, limits};
 
@@ -36,6 +38,8 @@ pub struct MeshData {
     pub indices: Vec<u32>,
     /// The volume that the mesh stands for, if it does.
     pub volume: Option<Volume>,
+    /// The light that it stands for, if it does.
+    pub air: Option<Air>,
 }
 
 /// How a vertex responds to the camera.
@@ -140,6 +144,10 @@ impl Mesh {
             [volume.start, volume.end, a, b, Vec2::from(volume.radii).extend(0.0)]
         });
         Invalid::unless_within("volume", volume.flat_map(|v| v.to_array()), &ANY)?;
+        Invalid::unless_within("air", data.air.into_iter().flat_map(Air::to_numbers), &ANY)?;
+        if data.air.is_some_and(|air| !air.has_a_size()) {
+            return Err(Invalid::new("air", "must have lengths above 0"));
+        }
         for (key, length, numbers) in [
             ("positions", count, bytemuck::cast_slice(&data.positions)),
             ("normals", data.normals.len(), bytemuck::cast_slice(&data.normals)),

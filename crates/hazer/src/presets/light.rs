@@ -49,16 +49,35 @@ pub(super) fn window_shaft() -> Vec<Ingredient> {
     vec![ingredient("sunlight", sun, shapes::WindowShaft::default())]
 }
 
+/// The air round a lamp. The nearest metre of it is left out, so that whoever holds the lamp can see.
+fn lamplit_air(color: Color, intensity: f32) -> Shaft {
+    let common = Common { fade_near: 0.9, dither: true, desync: true, ..Common::default() };
+    Shaft { solid: true, color, intensity, blend: Blend::Soft, common, ..Shaft::default() }
+}
+
+pub(super) fn lantern() -> Vec<Ingredient> {
+    let warm = Color::rgb(1.0, 0.68, 0.36);
+    let bulb = Glow {
+        texture: texture(patterns::Halo { core: 0.1, halo: 0.12, size: 64 }),
+        color: warm,
+        intensity: 4.0,
+        bias: 1.0,
+        on: 0.0,
+        ..lamp(Common { fade_near: 0.5, toward_camera: 0.25, ..Common::default() })
+    };
+    vec![
+        ingredient("air", lamplit_air(warm, 0.05), shapes::Bulb::default()),
+        ingredient("bulb", bulb, shapes::Lamp { size: 1.0, ..Default::default() }),
+    ]
+}
+
 pub(super) fn spotlight() -> Vec<Ingredient> {
     let white = Color::rgb(0.85, 0.92, 1.0);
     let beam = Shaft {
-        texture: texture(patterns::Rays { seed: 2, contrast: 0.2, softness: 0.5, peak: 0.03, ..Default::default() }),
-        intensity: 1.4,
-        color: white,
-        dust: layer(patterns::Dust { motes: 0.0, size: 128, ..Default::default() }, [0.7, 1.5], [0.02, 0.013]),
-        dust_amount: 0.6,
-        glare: 1.0,
-        ..lit_air(3.6, 2.61, about_axis())
+        dust: layer(patterns::Dust { motes: 0.0, size: 128, ..Default::default() }, [0.8, 1.0], [0.011, 0.023]),
+        dust_amount: 0.5,
+        glare: 0.9,
+        ..lamplit_air(white, 0.24)
     };
     let lens = Glow {
         texture: texture(patterns::Star::default()),
@@ -70,7 +89,7 @@ pub(super) fn spotlight() -> Vec<Ingredient> {
         ..lamp(Common { fade_near: 0.8, toward_camera: 0.4, ..Common::default() })
     };
     vec![
-        ingredient("beam", beam, shapes::Cone::default()),
+        ingredient("beam", beam, shapes::Beam::default()),
         ingredient("lens", lens, shapes::Lamp { size: 2.0, ..Default::default() }),
     ]
 }

@@ -29,7 +29,7 @@ macro_rules! with_presets {
             FogSheet = "fog-sheet",
             /// Dusty sunlight from a window at the origin, toward +Z.
             WindowShaft = "window-shaft",
-            /// A 6 m cone of light down −Y, with glare in its lens.
+            /// A 6 m cone of light down −Y, with the world's shadows in it and glare in its lens.
             Spotlight = "spotlight",
             /// A red warning lamp that blinks, and stays readable from afar.
             Beacon = "beacon",
@@ -37,6 +37,8 @@ macro_rules! with_presets {
             FaultyLamp = "faulty-lamp",
             /// Twelve warm bulbs on a sagging line, with a wave running through them.
             LampString = "lamp-string",
+            /// A warm bulb in 4 m of lit air, which stays inside its room.
+            Lantern = "lantern",
         }
     };
 }
@@ -88,6 +90,7 @@ impl Preset {
             Self::Beacon => lamps::beacon(),
             Self::FaultyLamp => lamps::faulty_lamp(),
             Self::LampString => lamps::lamp_string(),
+            Self::Lantern => light::lantern(),
         }
     }
 
@@ -104,6 +107,7 @@ impl Preset {
             Self::Spotlight => ([0.0, -3.0, 6.5], [0.0, -2.3, 0.0]),
             Self::Beacon | Self::FaultyLamp => ([0.0, 0.0, 3.0], [0.0; 3]),
             Self::LampString => ([0.0, -0.2, 5.5], [0.0, -0.2, 0.0]),
+            Self::Lantern => ([0.0, 0.0, 6.0], [0.0; 3]),
         };
         Camera { position: Vec3::from(position), look_at: Vec3::from(look_at), ..Camera::default() }
     }

@@ -8,7 +8,7 @@ use crate::{Light, LightShape, Lighting};
 
 /// Exporters disagree on units, so the brightest light is always shown at this strength: a sun's,
 /// or without one, a lamp's at one metre.
-const SUN_STRENGTH: f32 = 3.0;
+const SUN_STRENGTH: f32 = crate::lighting::DAYLIGHT;
 const LAMP_STRENGTH: f32 = 8.0;
 
 impl Scene {

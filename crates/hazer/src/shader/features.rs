@@ -88,12 +88,25 @@ bitflags::bitflags! {
         const MULTIVIEW = 1 << 39;
         /// Its colour can pass its alpha, since it adds light as well as covering. A host's tonemapper may ask.
         const GLOWS_AND_COVERS = 1 << 40;
+        /// Each instance is one piece of a beam that has been cut to the world.
+        const CUT = 1 << 41;
     }
 }
 
 impl Features {
     /// Any of these has each object ask the world.
-    pub(crate) const OF_THE_WORLD: Self = Self::WALLS.union(Self::ON_GROUND).union(Self::HALO);
+    pub(crate) const OF_THE_WORLD: Self = Self::WALLS.union(Self::ON_GROUND).union(Self::HALO).union(Self::CUT);
+    /// All that pieces of lit air have use for.
+    pub(crate) const OF_CUT_AIR: Self = Self::CUT
+        .union(Self::DETAIL)
+        .union(Self::DETAIL_GREY)
+        .union(Self::NEAR_FADE)
+        .union(Self::FAR_FADE)
+        .union(Self::SIZED)
+        .union(Self::DITHER)
+        .union(Self::FOG)
+        .union(Self::DECODE_OUTPUT)
+        .union(Self::GAMMA_TARGET);
     /// Any of these says that some vertices are not a card's.
     pub(crate) const ROLES: Self = Self::CAPS.union(Self::SHELLS).union(Self::SHEETS);
 

@@ -121,6 +121,10 @@ pub(crate) type Row = [f32; 4];
 pub(crate) const MOST_LIGHTS: usize = 4;
 /// Square metres that are added to a lamp's squared distance, since smoke can be right at the lamp.
 pub(crate) const LAMP_SOFTNESS: f32 = 0.15;
+/// The most sides that a piece of lit air has, beside its two ends.
+pub(crate) const PIECE_SIDES: usize = 7;
+/// A row for each of its corners, and one for each of its planes.
+pub(crate) const PIECE_ROWS: usize = 2 * PIECE_SIDES + 2;
 /// How many bodies a patch of fog parts round.
 pub(crate) const BODY_ROWS: usize = 6;
 /// Nodes along each side of a map of the ground.
@@ -128,3 +132,12 @@ pub(crate) const GROUND_SIDE: usize = 23;
 /// How many planes an object can fade against. Each is a row of the view's table of objects, and
 /// gives a distance, in widths of the fade, for a place relative to the object's origin.
 pub(crate) const PLANE_ROWS: usize = 4;
+
+impl Instance {
+    /// It with another transform.
+    #[inline]
+    pub(crate) fn placed(self, transform: &glam::Affine3A) -> Self {
+        let rows = glam::Mat4::from(*transform).transpose();
+        Self { row_x: rows.x_axis.into(), row_y: rows.y_axis.into(), row_z: rows.z_axis.into(), ..self }
+    }
+}

@@ -23,7 +23,8 @@ pub use features::Features;
 pub(crate) use features::{flag_constants, flags_where};
 pub use inputs::Instance;
 pub(crate) use inputs::{
-    Attributes, BODY_ROWS, GROUND_SIDE, LAMP_SOFTNESS, MOST_LIGHTS, PLANE_ROWS, Row, Stance, VEIL_ROLE, Vertex,
+    Attributes, BODY_ROWS, GROUND_SIDE, LAMP_SOFTNESS, MOST_LIGHTS, PIECE_ROWS, PIECE_SIDES, PLANE_ROWS, Row, Stance,
+    VEIL_ROLE, Vertex,
 };
 pub use layout::{GpuField, GpuStruct};
 pub(crate) use layout::{WgslType, gpu_struct};
@@ -219,6 +220,7 @@ impl ShaderVariant {
         let rows = [
             (Features::CONTACT | Features::WALLS, PLANE_ROWS),
             (Features::GATHERS, 1),
+            (Features::CUT, PIECE_ROWS),
             (Features::ON_GROUND, 1 + BODY_ROWS),
             (Features::LIT, 3 + MOST_LIGHTS * (3 + self.shadow_stations() / 4)),
             (Features::MANY_LAMPS, lamps.div_ceil(4)),

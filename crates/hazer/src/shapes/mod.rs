@@ -1,5 +1,6 @@
 //! Generated meshes, with the vertex colours, normals and UVs that their effects read.
 
+mod air;
 mod beam;
 mod builder;
 mod column;
@@ -8,6 +9,7 @@ mod lamp;
 
 use std::ops::RangeInclusive;
 
+pub use air::{Beam, Bulb};
 pub use beam::{Cone, WindowShaft};
 pub use column::{Flame, Plume};
 pub use fog::{FogSheet, GroundFog};
@@ -32,6 +34,11 @@ variants! {
         WindowShaft(WindowShaft) = "window-shaft",
         /// A spotlight's cone, from the origin down −Y. For `shaft` with `facing = "axis"`.
         Cone(Cone) = "cone",
+        /// The air that a spot light reaches, from the origin down −Y, with the world's shadows. For `shaft`
+        /// with `solid`. Its `intensity` is the light of a view across it, one metre out.
+        Beam(Beam) = "beam",
+        /// The same for a point light.
+        Bulb(Bulb) = "bulb",
         /// A wall of fog that stands on the origin, across X. For `shaft`.
         FogSheet(FogSheet) = "fog-sheet",
         /// A round patch of low fog. For `smoke` with `facing = "upright"`.
@@ -53,6 +60,8 @@ impl Shape {
             Self::Flame(shape) => shape.build(),
             Self::WindowShaft(shape) => shape.build(),
             Self::Cone(shape) => shape.build(),
+            Self::Beam(shape) => shape.build(),
+            Self::Bulb(shape) => shape.build(),
             Self::FogSheet(shape) => shape.build(),
             Self::GroundFog(shape) => shape.build(),
             Self::Lamp(shape) => shape.build(),

@@ -1,6 +1,6 @@
 //! An object on a stage, with what a frame needs of it worked out ahead.
 
-use glam::{Mat3A, Mat4, Vec3, Vec3A, Vec4};
+use glam::{Mat3A, Vec3, Vec3A, Vec4};
 
 use super::{ObjectId, Placement};
 use crate::basics::unique_id;
@@ -29,21 +29,18 @@ pub(super) struct Object {
 
 impl Object {
     pub fn new(id: ObjectId, sequence: u32, placement: &Placement) -> Self {
-        let (rows, axes) = (Mat4::from(placement.transform).transpose(), placement.transform.matrix3);
+        let axes = placement.transform.matrix3;
         let tint = placement.tint.0 * Vec3::ONE.extend(placement.intensity);
         let phase = placement.phase.map(|phase| phase - phase.floor());
         let products = axes.transpose() * axes;
         let instance = Instance {
-            row_x: rows.x_axis.into(),
-            row_y: rows.y_axis.into(),
-            row_z: rows.z_axis.into(),
             light: tint.truncate() * tint.w,
             intensity: tint.w,
             phase: phase.unwrap_or_else(|| Placement::scattered_phase(sequence)),
             size: middle_scale(&products),
-            row: 0.0,
-            planes: 0.0,
-        };
+            ..Instance::default()
+        }
+        .placed(&placement.transform);
         Self {
             id,
             stamp: unique_id(),

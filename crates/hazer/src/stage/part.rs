@@ -63,7 +63,7 @@ impl StagedPart {
     pub(super) fn new(prepared: Arc<PreparedPart>, conditions: Conditions, previous: Option<&Self>) -> Self {
         let shading = prepared.part.material.shading();
         let common = shading.common();
-        let previous = previous.filter(|old| old.shading().program() == shading.program());
+        let previous = previous.filter(|old| old.resources().variant.program == prepared.resources.variant.program);
         Self {
             revision: previous
                 .filter(|old| *old.resources() == prepared.resources)
@@ -73,7 +73,11 @@ impl StagedPart {
             lean: Vec3::ZERO,
             spine: prepared.part.mesh.spine(),
             radius: 0.0,
-            unfaded: [common.fade_near, common.fade_far.unwrap_or(f32::INFINITY)],
+            // Lit air fades ray by ray.
+            unfaded: [
+                if prepared.sources.is_empty() { common.fade_near } else { 0.0 },
+                common.fade_far.unwrap_or(f32::INFINITY),
+            ],
             desync: common.desync,
             smooth_order: common.smooth_order,
             scales_distances: common.scale_distances,
@@ -125,7 +129,7 @@ impl StagedPart {
         let gust = if self.lean == Vec3::ZERO { 0.0 } else { Clock::new(GUST_RATE).at(seconds).cycles };
         let (card, own) = self.uniform.split_at_mut(size_of::<CardUniform>());
         write_prefix(card, &CardUniform { gust, ..shading.common().uniform(&part.mesh) });
-        shading.write_uniform(Moment { phases: &self.phases, card_radius: reach.card_radius() }, own);
+        shading.write_uniform(Moment { phases: &self.phases, mesh: &part.mesh, card_radius: reach.card_radius() }, own);
     }
 
     /// A copy's offset in every cycle, in 0..1.

@@ -62,6 +62,8 @@ pub(super) struct PreparedPart {
     pub flat_normal: Option<Vec3>,
     /// For a part whose lamps need a line of sight: where each is.
     pub lamps: Vec<Vec3>,
+    /// For lit air that is cut to the world: where its beams start.
+    pub sources: Vec<crate::air::Source>,
 }
 
 impl PreparedPart {
@@ -85,6 +87,10 @@ impl PreparedPart {
             blues: [least.z, most.z],
             flat_normal: geometry.trims_from().and_then(|_| flat_normal(&part)),
             lamps: if variant.has(Features::HALO) { part.mesh.lamps().0 } else { Vec::new() },
+            sources: match part.mesh.data().air.filter(|_| variant.has(Features::CUT)) {
+                Some(air) => crate::air::sources(&part.mesh, air).expect("the mesh was checked"),
+                None => Vec::new(),
+            },
             resources: PartResources { variant, geometry, textures },
             part,
         })
@@ -126,8 +132,11 @@ fn variant(
         (Features::SHEETS, mesh.data().roles.contains(&Role::Sheet)),
         (Features::WIND, shading.wind() > 0.0),
     ]);
-    let features = layers | others | shading.features(mesh) | material.common().features(stage);
-    ShaderVariant { program: shading.program(), own: shading.switches(mesh), features, blend: shading.blend() }
+    let mut features = layers | others | shading.features(mesh) | material.common().features(stage);
+    if features.contains(Features::CUT) {
+        features &= Features::OF_CUT_AIR;
+    }
+    ShaderVariant { program: shading.program(mesh), own: shading.switches(mesh), features, blend: shading.blend() }
 }
 
 fn geometry_recipe(Part { material, mesh, .. }: &Part, variant: &ShaderVariant) -> GeometryRecipe {
@@ -139,7 +148,9 @@ fn geometry_recipe(Part { material, mesh, .. }: &Part, variant: &ShaderVariant) 
         .union(Features::ON_GROUND)
         .union(Features::WALLS);
     let shading = material.shading();
-    let usage = if shading.fills_solids() {
+    let usage = if variant.has(Features::CUT) {
+        VertexUse::Pieces
+    } else if shading.fills_solids() {
         VertexUse::Solids
     } else if variant.has(Features::VOLUME) {
         VertexUse::Volume

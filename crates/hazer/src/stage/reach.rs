@@ -43,6 +43,10 @@ impl Reach {
 
         let moved = staying.flat_map(|vertex| [vertex.position, vertex.position + vertex.travel * travel]);
         let core = Bounds::around(moved.chain(turning().map(|vertex| vertex.pivot))).expect("a mesh has vertices");
+        let core = match mesh.data().air {
+            Some(crate::Air::Sun { reach, .. }) => core.grown(reach),
+            _ => core,
+        };
         let stretch = spine.section.map_or(1.0, |[a, b]| (a.length_squared() + b.length_squared()).sqrt().max(1.0));
         let bulge = turning().map(|vertex| vertex.bulge.abs()).fold(0.0, f32::max);
         // Nearer by a share of the way, a card covers what a larger one would in its own place.

@@ -101,9 +101,12 @@ impl WorldMeshBuilder {
         for corners @ [a, b, c] in triangles.take(work.div_ceil(WORK_PER_NEW_TRIANGLE)) {
             taken += 1;
             let is_in_range = f64::from((a.abs() + b.abs() + c.abs()).element_sum()) <= 9.0 * limits::MAGNITUDE;
-            if is_in_range && (b - a).cross(c - a) != Vec3::ZERO {
+            let doubled_area = (b - a).cross(c - a);
+            if is_in_range && doubled_area != Vec3::ZERO {
                 self.spread.add(around(&corners));
                 self.tree.triangles.push(corners);
+                self.tree.volume += (a - self.tree.triangles[0][0]).dot(doubled_area) / 6.0;
+                self.tree.area += doubled_area.length() / 2.0;
             } else {
                 self.tree.left_out += 1;
             }

@@ -7,7 +7,7 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, ParentNode, RTree, RTreeNode, RTreeObject};
 use slotmap::SlotMap;
 
-use super::obstacle::Placed;
+use super::obstacle::{Placed, Round};
 use super::ray::{Crossing, Hit, Ray, Wanted};
 use crate::Bounds;
 
@@ -37,7 +37,12 @@ pub(crate) enum Among {
     Everything,
     /// All but the bodies.
     Level,
+    /// All but what is [`Round`].
+    Edged,
 }
+
+/// A crossing, and the obstacle that it is on. Physics has none.
+type Found = Option<(Crossing, Option<ObstacleId>)>;
 
 type Entry = GeomWithData<Rectangle<[f32; 3]>, ObstacleId>;
 
@@ -58,7 +63,7 @@ pub(super) struct Contents {
     /// Counts changes.
     pub revision: u64,
     /// The revision that the level's last change made, which no crowd of bodies pushes out of memory.
-    level_revision: u64,
+    pub level_revision: u64,
     /// The latest last: where, and whether to a body.
     changes: VecDeque<(Bounds, bool)>,
 }
@@ -91,7 +96,7 @@ impl Contents {
         let missed = self.revision - revision.min(self.revision);
         let mut recent = self.changes.iter().rev().take(missed as usize);
         missed > self.changes.len() as u64
-            || recent.any(|(bounds, is_body)| (among == Among::Everything || !is_body) && matters(bounds))
+            || recent.any(|(bounds, is_body)| (among != Among::Level || !is_body) && matters(bounds))
     }
 
     /// Puts one of the obstacles into its tree.
@@ -121,36 +126,60 @@ impl Contents {
         found.filter_map(|entry| self.obstacles[entry.data].bounds)
     }
 
+    /// The round things that touch `bounds`.
+    pub fn rounds_in(&self, bounds: Bounds) -> impl Iterator<Item = Round> {
+        let envelope = AABB::from_corners(bounds.min.into(), bounds.max.into());
+        let found = [&self.bodies, &self.level]
+            .into_iter()
+            .flat_map(move |tree| tree.locate_in_envelope_intersecting(envelope));
+        found.filter_map(|entry| self.obstacles[entry.data].round)
+    }
+
     pub fn cast(&self, from: Vec3, to: Vec3, among: Among, wanted: Wanted) -> Option<Hit> {
+        self.find(from, to, among, wanted).map(|(crossing, _)| hit(from, to, crossing))
+    }
+
+    /// The first hit among what is not round, with its triangle if that is known.
+    pub fn cast_for_triangle(&self, from: Vec3, to: Vec3) -> Option<(Hit, Option<[Vec3; 3]>)> {
+        let (crossing, obstacle) = self.find(from, to, Among::Edged, Wanted::Nearest)?;
+        Some((hit(from, to, crossing), obstacle.and_then(|id| self.obstacles[id].triangle(crossing.triangle as usize))))
+    }
+
+    fn find(&self, from: Vec3, to: Vec3, among: Among, wanted: Wanted) -> Found {
         let (ray, mut found) = (Ray::new(from.into(), (to - from).into()), None);
         if let Some(Hit { point, normal }) = self.physics.as_ref().and_then(|physics| physics.cast(from, to)) {
             let share = point.distance(from) / to.distance(from);
-            found = (share <= 1.0).then_some(Crossing { share, normal: normal.into() });
+            found = (share <= 1.0).then_some((Crossing { share, normal: normal.into(), triangle: 0 }, None));
         }
-        self.cross(self.level.root(), &ray, wanted, &mut found);
-        if among == Among::Everything {
-            self.cross(self.bodies.root(), &ray, wanted, &mut found);
+        self.cross(self.level.root(), &ray, among, wanted, &mut found);
+        if among != Among::Level {
+            self.cross(self.bodies.root(), &ray, among, wanted, &mut found);
         }
-        let hit = |Crossing { share, normal }| Hit {
-            point: from.lerp(to, share),
-            normal: normal.try_normalize().map_or((from - to).normalize_or(Vec3::Y), Vec3::from),
-        };
-        found.map(hit)
+        found
     }
 
-    fn cross(&self, node: &ParentNode<Entry>, ray: &Ray, wanted: Wanted, found: &mut Option<Crossing>) {
+    fn cross(&self, node: &ParentNode<Entry>, ray: &Ray, among: Among, wanted: Wanted, found: &mut Found) {
         for child in node.children() {
             if found.is_some() && wanted == Wanted::Any {
                 return;
             }
-            let (limit, envelope) = (found.map_or(1.0, |crossing| crossing.share), child.envelope());
+            let (limit, envelope) = (found.map_or(1.0, |(crossing, _)| crossing.share), child.envelope());
             if ray.enters(envelope.lower().into(), envelope.upper().into(), limit).is_none() {
                 continue;
             }
             match child {
-                RTreeNode::Parent(parent) => self.cross(parent, ray, wanted, found),
-                RTreeNode::Leaf(entry) => *found = self.obstacles[entry.data].crossing(ray, limit, wanted).or(*found),
+                RTreeNode::Parent(parent) => self.cross(parent, ray, among, wanted, found),
+                RTreeNode::Leaf(entry) if among == Among::Edged && self.obstacles[entry.data].round.is_some() => {}
+                RTreeNode::Leaf(entry) => {
+                    let crossing = self.obstacles[entry.data].crossing(ray, limit, wanted);
+                    *found = crossing.map(|crossing| (crossing, Some(entry.data))).or(*found);
+                }
             }
         }
     }
+}
+
+fn hit(from: Vec3, to: Vec3, Crossing { share, normal, .. }: Crossing) -> Hit {
+    let normal = normal.try_normalize().map_or_else(|| (from - to).normalize_or(Vec3::Y), Vec3::from);
+    Hit { point: from.lerp(to, share), normal }
 }

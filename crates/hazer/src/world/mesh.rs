@@ -26,6 +26,9 @@ pub(super) struct Tree {
     /// The root comes first. Without triangles there is none.
     pub nodes: Vec<Node>,
     pub left_out: usize,
+    /// What the triangles enclose, if they are closed.
+    pub volume: f32,
+    pub area: f32,
 }
 
 /// Opaque triangles for a [`World`](super::World). Clones are cheap, and any number of obstacles can share one.
@@ -53,6 +56,15 @@ impl WorldMesh {
         self.0.nodes.first().map(|root| Bounds { min: root.min.into(), max: root.max.into() })
     }
 
+    /// Whether it is finely curved and fills its box about as a ball, a capsule or a barrel does.
+    pub(super) fn is_round(&self) -> bool {
+        let size = self.bounds().map_or(glam::Vec3A::ZERO, |bounds| bounds.max - bounds.min);
+        let fill = self.0.volume.abs() / size.element_product();
+        // A hollow or stepped thing has as much surface as its box, or more.
+        let is_plump = self.0.area < 1.75 * size.dot(glam::Vec3Swizzles::yzx(size));
+        self.triangle_count() >= 48 && (0.45..0.85).contains(&fill) && is_plump
+    }
+
     pub(super) fn crossing(&self, ray: &Ray, mut limit: f32, sides: Sides, wanted: Wanted) -> Option<Crossing> {
         let Tree { triangles, nodes, .. } = &*self.0;
         let (mut node, mut found) = (nodes.first()?, None);
@@ -72,10 +84,11 @@ impl WorldMesh {
                     continue;
                 }
             }
-            for triangle in &triangles[first.min(triangles.len())..][..node.count as usize] {
+            for (index, triangle) in (node.first..).zip(&triangles[first.min(triangles.len())..][..node.count as usize])
+            {
                 let stops = |crossing: &Crossing| sides == Sides::Both || crossing.normal.dot(ray.step) < 0.0;
                 if let Some(crossing) = ray.crosses_triangle(triangle, limit).filter(stops) {
-                    (limit, found) = (crossing.share, Some(crossing));
+                    (limit, found) = (crossing.share, Some(Crossing { triangle: index, ..crossing }));
                 }
             }
             if waiting == 0 || (found.is_some() && wanted == Wanted::Any) {

@@ -21,6 +21,7 @@ use glam::{Affine3A, Vec3A};
 pub use mesh::WorldMesh;
 pub use obstacle::Obstacle;
 use obstacle::Placed;
+pub(crate) use obstacle::Round;
 pub(crate) use probe::Probe;
 pub use ray::Hit;
 
@@ -100,6 +101,20 @@ impl World {
     /// How many obstacles it holds.
     pub fn obstacle_count(&self) -> usize {
         self.contents().obstacles.len()
+    }
+
+    /// Changes when the level does. Bodies do not count.
+    pub fn level_revision(&self) -> u64 {
+        self.contents().level_revision
+    }
+
+    /// The level's triangles as they are now, to read on any thread.
+    pub fn level_triangles(&self) -> impl Iterator<Item = [glam::Vec3; 3]> + Send + use<> {
+        let meshes: Vec<_> = self.contents().obstacles.values().filter_map(Placed::level).collect();
+        meshes.into_iter().flat_map(|(mesh, transform)| {
+            (0..mesh.triangle_count())
+                .map(move |index| mesh.0.triangles[index].map(|corner| transform.transform_point3(corner)))
+        })
     }
 
     /// How many rays it has answered so far.

@@ -58,9 +58,32 @@ static CUBE: LazyLock<WorldMesh> = LazyLock::new(|| {
         .expect("twelve are within the limit")
 });
 
+/// A round mesh counts as a capsule up to this many metres from its middle.
+const LARGEST_ROUND: f32 = 1.6;
+
+/// A capsule that holds a round thing, such as a figure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Round {
+    pub ends: [Vec3; 2],
+    pub radius: f32,
+}
+
+impl Round {
+    fn around(mesh: &WorldMesh, transform: &Affine3A) -> Option<Self> {
+        let bounds = mesh.bounds().filter(|_| mesh.is_round())?;
+        let mut axes = [0, 1, 2].map(|axis| Vec3::from(transform.matrix3.col(axis) * bounds.half_size()[axis]));
+        axes.sort_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
+        let [thinnest, radius, length] = axes.map(Vec3::length);
+        let (center, half) = (transform.transform_point3(bounds.center().into()), axes[2] * (1.0 - radius / length));
+        // A wheel is no capsule.
+        (length < LARGEST_ROUND && thinnest > 0.6 * radius)
+            .then(|| Self { ends: [center - half, center + half], radius })
+    }
+}
+
 #[derive(Debug)]
 enum Shape {
-    Triangles { mesh: WorldMesh, from_world: Affine3A },
+    Triangles { mesh: WorldMesh, to_world: Affine3A, from_world: Affine3A },
     Capsule { ends: [Vec3A; 2], radius: f32 },
 }
 
@@ -71,6 +94,7 @@ pub(super) struct Placed {
     /// `None` for one that is empty or flattened to nothing, which stops no ray.
     pub bounds: Option<Bounds>,
     pub is_body: bool,
+    pub round: Option<Round>,
 }
 
 impl Placed {
@@ -90,23 +114,41 @@ impl Placed {
         let bounds = mesh.bounds().filter(|_| from_world.is_finite()).map(|bounds| bounds.transformed(transform));
         // The tree of obstacles multiplies their sides.
         let bounds = bounds.filter(|bounds| f64::from(bounds.half_size().max_element()) <= 100.0 * ANY.end());
-        Ok(Self { shape: Shape::Triangles { mesh: mesh.clone(), from_world }, bounds, is_body: true })
+        let shape = Shape::Triangles { mesh: mesh.clone(), to_world: *transform, from_world };
+        Ok(Self { shape, bounds, is_body: true, round: Round::around(mesh, transform) })
     }
 
     fn capsule(ends: [Vec3; 2], radius: f32) -> Result<Self, Invalid> {
         Invalid::unless_within("position", ends.iter().flat_map(Vec3::to_array), &ANY)?;
         Invalid::unless_within("radius", [radius], &(0.0..=*ANY.end()))?;
         let bounds = Bounds::around(ends).map(|bounds| bounds.grown(radius));
-        Ok(Self { shape: Shape::Capsule { ends: ends.map(Vec3A::from), radius }, bounds, is_body: true })
+        Ok(Self {
+            shape: Shape::Capsule { ends: ends.map(Vec3A::from), radius },
+            bounds,
+            is_body: true,
+            round: Some(Round { ends, radius }),
+        })
+    }
+
+    /// Its triangle of that index, in the world.
+    pub fn triangle(&self, index: usize) -> Option<[Vec3; 3]> {
+        let Shape::Triangles { mesh, to_world, .. } = &self.shape else { return None };
+        Some(mesh.0.triangles.get(index)?.map(|corner| to_world.transform_point3(corner)))
+    }
+
+    /// Its mesh and its place, if it is part of the level.
+    pub fn level(&self) -> Option<(WorldMesh, Affine3A)> {
+        let Shape::Triangles { mesh, to_world, .. } = &self.shape else { return None };
+        (!self.is_body && self.bounds.is_some()).then(|| (mesh.clone(), *to_world))
     }
 
     pub fn crossing(&self, ray: &Ray, limit: f32, wanted: Wanted) -> Option<Crossing> {
         match &self.shape {
-            Shape::Triangles { mesh, from_world } => {
+            Shape::Triangles { mesh, from_world, .. } => {
                 // A camera or a torch may be inside its own player.
                 let sides = if self.is_body { Sides::Front } else { Sides::Both };
-                let Crossing { share, normal } = mesh.crossing(&ray.transformed(from_world), limit, sides, wanted)?;
-                Some(Crossing { share, normal: from_world.matrix3.transpose() * normal })
+                let crossing = mesh.crossing(&ray.transformed(from_world), limit, sides, wanted)?;
+                Some(Crossing { normal: from_world.matrix3.transpose() * crossing.normal, ..crossing })
             }
             Shape::Capsule { ends, radius } => ray.crosses_capsule(*ends, *radius, limit),
         }

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::Vec3;
 
 use super::contents::{Among, Contents};
+use super::obstacle::Round;
 use super::ray::{Hit, Ray, Wanted};
 use crate::Bounds;
 
@@ -32,6 +33,10 @@ impl<'a> Probe<'a> {
 
     pub fn is_empty(&self) -> bool {
         self.contents.is_empty()
+    }
+
+    pub fn has_level(&self) -> bool {
+        self.contents.has_level()
     }
 
     /// Whether it knows every wall that the host draws.
@@ -62,6 +67,26 @@ impl<'a> Probe<'a> {
 
     pub fn bodies_in(&self, bounds: &Bounds) -> impl Iterator<Item = Bounds> {
         self.contents.bodies_in(bounds)
+    }
+
+    pub fn rounds_in(&self, bounds: Bounds) -> impl Iterator<Item = Round> {
+        self.contents.rounds_in(bounds)
+    }
+
+    /// What stops a ray of light, with its triangle if that is known. Round things let it pass.
+    pub fn first_edged(&self, from: Vec3, to: Vec3) -> Option<(Hit, Option<[Vec3; 3]>)> {
+        self.rays.set(self.rays.get() + 1);
+        self.contents.cast_for_triangle(from, to)
+    }
+
+    /// The same from a lamp of that size, past its own housing.
+    pub fn first_edged_from_lamp(&self, from: Vec3, to: Vec3, size: f32) -> Option<(Hit, Option<[Vec3; 3]>)> {
+        let first = self.first_edged(from, to)?;
+        if first.0.point.distance(from) > HOUSING_REACH * size {
+            return Some(first);
+        }
+        let wall = self.first_wall(from, to, size)?;
+        self.first_edged(wall.point.move_towards(from, 0.01 * size), to)
     }
 
     pub fn first_hit(&self, from: Vec3, to: Vec3, among: Among) -> Option<Hit> {

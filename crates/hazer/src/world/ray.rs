@@ -18,6 +18,8 @@ pub(super) struct Crossing {
     pub share: f32,
     /// Of any length.
     pub normal: Vec3A,
+    /// Its triangle's index in its mesh, if it has one.
+    pub triangle: u32,
 }
 
 /// The sides of triangles that stop a ray.
@@ -74,7 +76,7 @@ impl Ray {
         let scale = -self.step.dot(normal).recip();
         let (u, v, share) = (second.dot(sideways) * scale, -first.dot(sideways) * scale, offset.dot(normal) * scale);
         (u >= -OVERLAP && v >= -OVERLAP && u + v <= 1.0 + OVERLAP && (0.0..limit).contains(&share))
-            .then_some(Crossing { share, normal })
+            .then_some(Crossing { share, normal, triangle: 0 })
     }
 
     /// It takes the capsule for the ball on its axis that lies nearest to the ray. That tells exactly
@@ -86,6 +88,10 @@ impl Ray {
         let center = start.lerp(end, (offset.dot(axis) / axis.length_squared().max(1e-20)).clamp(0.0, 1.0));
         let half_chord = ((radius * radius - across(center - self.from).length_squared()) / length_squared).sqrt();
         let share = (center - self.from).dot(self.step) / length_squared - half_chord;
-        (0.0..limit).contains(&share).then(|| Crossing { share, normal: self.from + self.step * share - center })
+        (0.0..limit).contains(&share).then(|| Crossing {
+            share,
+            normal: self.from + self.step * share - center,
+            triangle: 0,
+        })
     }
 }

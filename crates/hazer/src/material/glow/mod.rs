@@ -231,7 +231,7 @@ impl Glow {
 }
 
 impl Shading for Glow {
-    fn program(&self) -> &'static Program {
+    fn program(&self, _: &Mesh) -> &'static Program {
         &PROGRAM
     }
 
@@ -279,7 +279,7 @@ impl Shading for Glow {
         clock_rates(self.own_rates().map(|rate| rate / slowdown))
     }
 
-    fn write_uniform(&self, Moment { phases, card_radius }: Moment<'_>, bytes: &mut [u8]) {
+    fn write_uniform(&self, Moment { phases, card_radius, .. }: Moment<'_>, bytes: &mut [u8]) {
         write_prefix(bytes, &GlowUniform { card_radius, ..self.uniform(phases) });
     }
 

@@ -1,5 +1,7 @@
 //! God rays and fog planes.
 
+mod air;
+
 use glam::Vec3;
 
 use super::shading::{AddedLight, Conditions, Moment, Shading, Travel, clock_rates, write_prefix};
@@ -12,7 +14,7 @@ use crate::shader::{
     Attributes, BlendState, Features, LayerUniform, Program, ShaderVariant, Varying, flag_constants, flags_where,
     gpu_struct,
 };
-use crate::{Color, Facing, Invalid, Mesh, Texture, Wrap};
+use crate::{Air, Color, Facing, Invalid, Mesh, Texture, Wrap};
 
 params! {
     /// Added light that fades with distance. A transparent pixel costs as much as a visible one,
@@ -43,7 +45,8 @@ params! {
         /// Extra brightness when looking toward the source. 1 doubles it.
         glare: f32 = 0.0, "", NOT_NEGATIVE;
         /// Treats each piece of the mesh as a convex solid of lit air. The light is then for each
-        /// metre that the view crosses. `hazer bake` makes such meshes.
+        /// metre that the view crosses. On a `beam`, a `bulb` or the openings that `hazer bake` finds, it fills
+        /// the air that the light reaches in the world, with its shadows.
         solid: bool = false;
         /// For a solid: the distance from the object's origin at which the light is a quarter.
         falloff: Option<f32> = None, "m", NOT_NEGATIVE;
@@ -104,7 +107,7 @@ bitflags::bitflags! {
 
 static PROGRAM: Program = Program {
     name: "shaft",
-    wgsl: concat!(include_str!("solid.wgsl"), include_str!("shaft.wgsl")),
+    wgsl: concat!(include_str!("ratios.wgsl"), include_str!("solid.wgsl"), include_str!("shaft.wgsl")),
     uniform: ShaftUniform::LAYOUT,
     constants,
     attributes,
@@ -152,6 +155,16 @@ fn varyings(variant: &ShaderVariant) -> Vec<Varying> {
 }
 
 impl Shaft {
+    /// The light that it fills the air of, on that mesh.
+    fn air(&self, mesh: &Mesh) -> Option<Air> {
+        mesh.data().air.filter(|_| self.solid)
+    }
+
+    /// What multiplies the light where the dust is black, and what each unit of dust adds.
+    fn dust_levels(&self) -> [f32; 2] {
+        [1.0 - self.dust_amount, DUST_GAIN * self.dust_amount]
+    }
+
     fn check_solid(&self) -> Result<(), Invalid> {
         let common = &self.common;
         let moves = [
@@ -169,8 +182,8 @@ impl Shaft {
 }
 
 impl Shading for Shaft {
-    fn program(&self) -> &'static Program {
-        &PROGRAM
+    fn program(&self, mesh: &Mesh) -> &'static Program {
+        if self.air(mesh).is_some() { &air::PROGRAM } else { &PROGRAM }
     }
 
     fn common(&self) -> &Common {
@@ -178,6 +191,9 @@ impl Shading for Shaft {
     }
 
     fn switches(&self, mesh: &Mesh) -> u32 {
+        if let Some(air) = self.air(mesh) {
+            return air::switches(self, air);
+        }
         flags_where([
             (Switches::CONTRACT, self.travel().is_some()),
             (Switches::END_TINT, self.end_tint.to_rgb() != Vec3::ONE),
@@ -206,8 +222,12 @@ impl Shading for Shaft {
         if self.cover > 0.0 { BlendState::Over } else { self.blend.into() }
     }
 
-    fn features(&self, _: &Mesh) -> Features {
-        flags_where([(Features::GLOWS_AND_COVERS, self.cover > 0.0), (Features::LIT, self.lit)])
+    fn features(&self, mesh: &Mesh) -> Features {
+        flags_where([
+            (Features::CUT, self.air(mesh).is_some()),
+            (Features::GLOWS_AND_COVERS, self.cover > 0.0),
+            (Features::LIT, self.lit),
+        ])
     }
 
     fn textures(&self) -> [Option<(&Texture, Wrap)>; 2] {
@@ -219,7 +239,11 @@ impl Shading for Shaft {
         clock_rates(self.dust.rates(1.0))
     }
 
-    fn write_uniform(&self, Moment { phases, .. }: Moment<'_>, bytes: &mut [u8]) {
+    fn write_uniform(&self, Moment { phases, mesh, .. }: Moment<'_>, bytes: &mut [u8]) {
+        if let Some(air) = self.air(mesh) {
+            return write_prefix(bytes, &air::uniform(self, air, phases));
+        }
+        let [dust_floor, dust_gain] = self.dust_levels();
         let uniform = ShaftUniform {
             dust: self.dust.uniform(phases),
             color: self.color.to_rgb() * self.intensity,
@@ -230,8 +254,8 @@ impl Shading for Shaft {
             per_fade: per(self.contraction_onset * (0.75 + 0.25 * self.contraction_onset)),
             cutoff: self.cutoff,
             cover: self.cover * self.intensity,
-            dust_floor: 1.0 - self.dust_amount,
-            dust_gain: DUST_GAIN * self.dust_amount,
+            dust_floor,
+            dust_gain,
             glare: self.glare,
             per_falloff: self.falloff.map_or(0.0, per),
         };

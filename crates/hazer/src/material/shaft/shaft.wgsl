@@ -4,11 +4,6 @@ const SHELL_DUST_STRETCH: vec2<f32> = vec2(1.0, 0.12);
 // Mist is thin all over, so this share of what thin edges gain against a light is the same everywhere.
 const SHINE_OF_MIST: f32 = 0.4;
 
-// `head_on` is the cosine between the light's way and the way to the eye.
-fn glare(head_on: f32) -> f32 {
-    let squared = saturate(head_on) * saturate(head_on);
-    return 1.0 + look_glare() * squared * squared;
-}
 
 fn shade_vertex() -> Varyings {
     var pose = pose_vertex();

@@ -1,13 +1,4 @@
-// A solid of lit air, whose brightness is the length of the view ray inside it.
-//
-// One side of the solid is drawn: the front, or from within, the back. From a point there, the
-// ray runs to the first plane that it meets. A plane's distance from the point, divided by its
-// distance from the camera, is linear across a face and grows with that run. So the vertices do
-// the dividing, and a pixel only takes the least.
-
-const FAR_RATIO: f32 = 1e6;
-// Parallel rays are those of a camera this many metres away.
-const ORTHOGRAPHIC_DISTANCE: f32 = 4000.0;
+// A mesh of fixed solids of lit air. `geometry/solid.rs` writes their table.
 
 // A point's distances from four of the solid's planes, and the camera's.
 fn plane_clearances(first: u32, point: vec4<f32>, camera: vec4<f32>) -> mat2x4<f32> {
@@ -15,17 +6,11 @@ fn plane_clearances(first: u32, point: vec4<f32>, camera: vec4<f32>) -> mat2x4<f
     return mat2x4(point * planes, camera * planes);
 }
 
-// A plane can end the ray if it lies across it: from the back, those that the camera is outside of.
-fn plane_ratios(clearances: mat2x4<f32>, drawn_side: f32) -> vec4<f32> {
-    let beyond = -drawn_side * clearances[1];
-    return select(vec4(FAR_RATIO), clearances[0] / max(beyond, vec4(1e-5)), beyond > vec4(0.0));
-}
 
 fn measure_solid(pose: Pose, shaded: Varyings) -> Varyings {
     let basis = pose.world_from_card;
     let scale = vec3(length(basis[0]), length(basis[1]), length(basis[2]));
-    let own_camera = select(view.camera, view.second_camera, MULTIVIEW && is_second_eye);
-    let camera = own_camera + view.backward * view.orthographic * ORTHOGRAPHIC_DISTANCE;
+    let camera = camera_of_rays();
     let local_camera = vec4((camera - object_origin()) * cofactors(basis) / determinant(basis), 1.0);
     let point = vec4(vertex.position, 1.0);
 
@@ -63,11 +48,8 @@ fn measure_solid(pose: Pose, shaded: Varyings) -> Varyings {
     return out;
 }
 
-// The length of the ray inside the solid, as a share of the way from the pixel to the camera.
 fn share_in_solid() -> f32 {
-    let four = min(min(ratios_a, ratios_b), select(ratios_b, ratios_c, MANY_FACES));
-    let ratio = max(min(min(four.x, four.y), min(four.z, four.w)), 0.0);
-    return ratio / max(1.0 + side * ratio, 1e-4);
+    return share_within(min(min(ratios_a, ratios_b), select(ratios_b, ratios_c, MANY_FACES)));
 }
 
 // Metres of lit air, weighted by falloff and glare.

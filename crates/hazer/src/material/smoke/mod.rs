@@ -160,7 +160,7 @@ impl Smoke {
 }
 
 impl Shading for Smoke {
-    fn program(&self) -> &'static Program {
+    fn program(&self, _: &Mesh) -> &'static Program {
         &PROGRAM
     }
 

@@ -159,8 +159,10 @@ impl<'a> Culler<'a> {
         let some_are_on = !part.goes_dark() || part.desync || block.has_many_phases;
         let variant = resources.variant;
         let asks_the_world = self.has_world && variant.has(Features::OF_THE_WORLD);
-        let needs_each_alone =
-            block.has_visible_ranges || variant.has(Features::LIT) || variant.has_stance() || asks_the_world;
+        let needs_each_alone = block.has_visible_ranges
+            || variant.has(Features::LIT | Features::CUT)
+            || variant.has_stance()
+            || asks_the_world;
         let are_alike = !needs_each_alone
             && self.frustum.holds(&origins)
             && block.layers & self.view.layers != 0

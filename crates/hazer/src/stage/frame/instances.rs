@@ -8,11 +8,12 @@ use slotmap::SecondaryMap;
 
 use super::item::Item;
 use super::rows::Subject;
-use super::surroundings::Surroundings;
+use super::surroundings::{AirSite, Surroundings};
 use super::ties::MOST_EXTRA_ITEMS;
 use super::upload::Upload;
 use crate::shader::{Features, GROUND_SIDE, Instance, OBJECT_TABLE_WIDTH, Row, Stance};
 use crate::stage::copies::BLOCK;
+use crate::stage::object::Object;
 use crate::stage::{ObjectId, PartId, Scenery, StagedPart};
 
 /// A stamp that no object and no block has.
@@ -97,7 +98,7 @@ impl Instances {
     }
 
     /// Starts a frame. A part that has outgrown its region gets a larger one at the end.
-    pub fn begin(&mut self, scenery: &Scenery) {
+    pub fn begin(&mut self, scenery: &Scenery, around: &Surroundings) {
         self.regions.retain(|id, _| scenery.parts.contains_key(id));
         if self.buffer.is_wasteful(self.regions.values().map(|region| region.held.len() * region.recipe.stride).sum()) {
             self.regions.clear();
@@ -106,8 +107,10 @@ impl Instances {
         }
         for effect in scenery.effects.values().filter(|effect| effect.copies.len() > 0) {
             for &id in &effect.parts {
-                let (recipe, copies) = (Recipe::of(&scenery.parts[id]), effect.copies.len());
-                let slices = if scenery.parts[id].smooth_order { (2 * copies).min(MOST_EXTRA_ITEMS) } else { 0 };
+                let (recipe, pieces) = (Recipe::of(&scenery.parts[id]), around.piece_count(id));
+                let copies = effect.copies.len().max(pieces);
+                let slices =
+                    if scenery.parts[id].smooth_order { 2 * copies.min(MOST_EXTRA_ITEMS / 2).max(pieces) } else { 0 };
                 match self.regions.get_mut(id) {
                     Some(region) if region.recipe == recipe && region.held.len() >= copies + slices => region.used = 0,
                     _ => self.add_region(id, recipe, copies + copies / 2 + slices),
@@ -151,6 +154,18 @@ impl Instances {
             *region;
         let has_stance = part.resources().variant.has_stance();
         for item in items {
+            if part.resources().variant.has(Features::CUT) {
+                let site = around.air_site(part_id, item.first as usize);
+                region.add_pieces(
+                    &mut self.buffer,
+                    &mut self.table.upload,
+                    site,
+                    &copies.objects()[item.first as usize],
+                    part,
+                    item.shown,
+                );
+                continue;
+            }
             let place = region.used;
             region.used += usize::from(item.count);
             let is_block = usize::from(item.count) == BLOCK;
@@ -202,6 +217,43 @@ impl Instances {
     pub fn finish(&mut self) {
         self.buffer.finish();
         self.table.upload.finish();
+    }
+}
+
+impl Region {
+    /// Each piece of lit air is an instance, with its beam's space as its transform.
+    fn add_pieces(
+        &mut self,
+        buffer: &mut Upload,
+        table: &mut Upload,
+        site: &AirSite,
+        object: &Object,
+        part: &StagedPart,
+        shown: f32,
+    ) {
+        for (number, cut) in (0..).zip(&site.beams).filter(|(_, cut)| cut.color != glam::Vec3::ZERO) {
+            let instance = Instance {
+                light: object.instance.light * cut.color * shown,
+                phase: (part.phase_of(object) + crate::Placement::scattered_phase(number)).fract(),
+                ..object.instance.placed(&cut.beam.to_world)
+            };
+            for piece in &cut.pieces {
+                let (place, row) = (self.used, self.first_row + self.used * self.recipe.table_rows);
+                self.used += 1;
+                let is_new = std::mem::replace(
+                    &mut self.held[place],
+                    Held { id: object.id, stamp: cut.version, ..Held::default() },
+                )
+                .stamp
+                    == UNKNOWN;
+                table.set(row * size_of::<Row>(), bytemuck::bytes_of(&piece.rows), is_new);
+                buffer.set(
+                    self.first_byte + place * self.recipe.stride,
+                    bytemuck::bytes_of(&Instance { row: row as f32, ..instance }),
+                    is_new,
+                );
+            }
+        }
     }
 }
 

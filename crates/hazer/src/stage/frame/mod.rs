@@ -83,18 +83,13 @@ impl DrawList {
 
         self.draws.clear();
         hold(&mut self.draws, scenery.part_copies + MOST_EXTRA_ITEMS);
-        self.instances.begin(scenery);
+        self.instances.begin(scenery, &self.surroundings);
         for items in self.sighted.items.chunk_by(|a, b| a.batch == b.batch) {
             let Item { part, after, form, .. } = items[0];
             let bytes = self.instances.write(scenery, &self.surroundings, items, &self.sighted.stances);
             let form = items.iter().fold(form, |form, item| form.with(item.form));
-            self.draws.push(Draw {
-                part,
-                form,
-                bytes,
-                count: items.iter().map(|item| u32::from(item.count)).sum(),
-                after,
-            });
+            let count = bytes.len() / scenery.parts[part].resources().variant.instance_layout().stride();
+            self.draws.push(Draw { part, form, bytes, count: count as u32, after });
         }
         self.instances.finish();
     }

@@ -1,11 +1,14 @@
 //! What a view knows of the world around each object that it sees. It asks when an object first
 //! comes into view, and again only when that or something near it has moved.
 
+mod air;
 mod ground;
 mod light;
 mod sight;
 mod walls;
 
+pub(super) use air::AirSite;
+use air::{Outlook, Sun};
 use glam::{Affine3A, Vec3};
 use ground::GroundMap;
 pub(super) use light::LitSite;
@@ -16,9 +19,10 @@ use walls::Walls;
 
 use super::item::Item;
 use crate::basics::unique_id;
-use crate::shader::{BODY_ROWS, Features, ViewUniform};
+use crate::shader::{BODY_ROWS, Features, Savings, ViewUniform};
 use crate::stage::object::Object;
 use crate::stage::{EffectId, ObjectId, PartId, Scenery, StagedPart};
+use crate::view::Frustum;
 use crate::world::{Among, Probe, World};
 use crate::{Bounds, View};
 
@@ -59,6 +63,9 @@ pub(super) struct Surroundings {
     /// By each object's index.
     lit: SecondaryMap<PartId, Vec<LitSite>>,
     lights: Lights,
+    /// How many pieces of lit air this frame draws, and each object's by its index.
+    air: SecondaryMap<PartId, (usize, Vec<AirSite>)>,
+    scores: Vec<f32>,
 }
 
 impl Surroundings {
@@ -74,9 +81,14 @@ impl Surroundings {
         self.forget_what_is_gone(scenery, probe);
         self.sight.begin(uniform.eye, scenery.seconds);
         self.lights.begin(&scenery.lighting, view, scenery.seconds);
+        let frustum = (view.second_eye.is_none() && view.savings != Savings::None)
+            .then(|| Frustum::new(uniform.projections()[0]));
+        let outlook = Outlook { probe, sun: Sun::of(&scenery.lighting, view), eye: uniform.eye, frustum };
         for items in items.chunk_by_mut(|a, b| a.part == b.part) {
             let variant = scenery.parts[items[0].part].resources().variant;
-            if variant.has(Features::HALO) && !probe.is_empty() {
+            if variant.has(Features::CUT) {
+                self.cut(scenery, &outlook, items);
+            } else if variant.has(Features::HALO) && !probe.is_empty() {
                 self.look_at_lamps(scenery, probe, uniform, items);
             } else if variant.has(Features::WALLS | Features::ON_GROUND) && !probe.is_empty() {
                 self.survey(scenery, probe, items);
@@ -85,9 +97,36 @@ impl Surroundings {
                 self.light(scenery, probe, items);
             }
         }
-        if !probe.is_empty() {
+        if !probe.is_empty() || !self.air.is_empty() {
             items.retain(|item| item.shown > 0.0);
         }
+    }
+
+    fn cut(&mut self, scenery: &Scenery, outlook: &Outlook<'_>, items: &mut [Item]) {
+        let (part, copies) = (&scenery.parts[items[0].part], &scenery.effects[items[0].effect].copies);
+        let (pieces, sites) = &mut self.air[items[0].part];
+        for item in items {
+            let index = item.first as usize;
+            let own = sites[index].follow(
+                outlook,
+                part,
+                &copies.objects()[index],
+                &copies.placements()[index].transform,
+                &mut self.scores,
+            );
+            item.shown *= f32::from(own > 0);
+            *pieces += own;
+        }
+    }
+
+    /// Room for a part's pieces of lit air: those of this frame, or all its copies' in the open.
+    pub fn piece_count(&self, part: PartId) -> usize {
+        let in_the_open = |sites: &[AirSite]| sites.len() * sites.first().map_or(0, |site| site.beams.len().min(8));
+        self.air.get(part).map_or(0, |(pieces, sites)| in_the_open(sites).max(*pieces))
+    }
+
+    pub fn air_site(&self, part: PartId, index: usize) -> &AirSite {
+        &self.air[part].1[index]
     }
 
     fn forget_what_is_gone(&mut self, scenery: &Scenery, probe: &Probe<'_>) {
@@ -102,7 +141,14 @@ impl Surroundings {
         let has_lamps = |part: &StagedPart| !part.prepared.lamps.is_empty();
         self.lamps.retain(|id, _| !probe.is_empty() && scenery.parts.get(id).is_some_and(has_lamps));
         self.lit.retain(|id, _| scenery.parts.contains_key(id));
+        let is_cut = |part: &StagedPart| part.resources().variant.has(Features::CUT);
+        self.air.retain(|id, _| scenery.parts.get(id).is_some_and(is_cut));
         for effect in scenery.effects.values() {
+            for &id in effect.parts.iter().filter(|&&id| is_cut(&scenery.parts[id])) {
+                let (pieces, sites) = self.air.entry(id).expect("stale keys were removed").or_default();
+                sites.resize_with(effect.copies.len(), || AirSite::new(&scenery.parts[id]));
+                *pieces = 0;
+            }
             for &id in effect.parts.iter().filter(|&&id| scenery.parts[id].resources().variant.has(Features::LIT)) {
                 self.lit
                     .entry(id)
