@@ -71,7 +71,7 @@ impl Session {
     /// The preset that an object is, if it is one.
     pub fn preset_of(&self, object: usize) -> Option<Preset> {
         let source = &self.file.effects[self.file.scene.objects[object].0];
-        Preset::named(&source.name).filter(|_| source.mesh.is_none())
+        if let hazer_io::EffectOrigin::Preset(preset) = source.origin { Some(preset) } else { None }
     }
 
     /// Replaces a preset by one object for each of its parts, at the end, with materials to tune.
@@ -99,7 +99,7 @@ impl Session {
 
     /// The file that holds an object's material, and its name there unless it is the whole file.
     pub(crate) fn material_home(&self, object: usize) -> (PathBuf, Option<String>) {
-        let (name, place) = &self.file.effects[self.file.scene.objects[object].0].parts[0];
+        let hazer_io::PartSource { material: name, place, .. } = &self.file.effects[self.file.scene.objects[object].0].parts[0];
         (place.path().into(), (place.path() == self.path()).then(|| name.clone()))
     }
 }

@@ -62,10 +62,10 @@ impl Editor {
 
 fn material_and_mesh(ui: &mut Ui, session: &mut Session, object: usize) {
     let (effect, (path, name)) = (session.file.scene.objects[object].0, session.material_home(object));
-    let source = session.file.effects[effect].clone();
+    let source = session.file.effects[effect].parts[0].clone();
     let mut before = session.file.scene.effects[effect].parts[0].material.clone();
     let mut after = before.clone();
-    ui.strong(format!("Material {} ({})", source.name, before.name()));
+    ui.strong(format!("Material {} ({})", source.material, before.name()));
     if let Material::Glow(glow) = &before {
         widgets::blink_curve(ui, glow);
     }

@@ -57,7 +57,7 @@ pub fn rust(session: &mut Session, object: usize) -> String {
         .clone()
         .taken_from(session.file.scene.settings.color_space);
     let material = variant("", &material, &texture_path);
-    let mesh = match &session.file.effects[effect].shape {
+    let mesh = match &session.file.effects[effect].parts[0].shape {
         Some(shape) => format!("Shape::from({}).mesh()?", variant("shapes::", shape, &|_| None)),
         None => format!(
             "hazer_io::Model::load({:?}.as_ref(), &mut hazer_io::Disk)?.mesh({:?})?",
@@ -111,6 +111,8 @@ fn fields(params: &mut dyn Params, paths: TexturePath<'_>) -> Vec<String> {
             Slot::Number(value) => format!("{value:?}"),
             Slot::Optional(value) => format!("{value:?}"),
             Slot::Precise(value) => format!("{value:?}"),
+            Slot::Moment(value) => format!("{value:?}"),
+            Slot::Curve(curve) => format!("Curve::new({:?})", curve.points),
             Slot::Count(value) => value.to_string(),
             Slot::Flag(value) => value.to_string(),
             Slot::PrecisePair(values) => format!("{values:?}.into()"),

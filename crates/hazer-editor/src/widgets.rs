@@ -89,7 +89,7 @@ fn value(ui: &mut Ui, param: &Param, slot: Slot<'_>) -> Option<egui::Response> {
                 choice.choose(index);
             }
         }
-        Slot::Texture(_) | Slot::Ramp(_) | Slot::Group(_) | Slot::Flat(_) => {}
+        Slot::Moment(_) | Slot::Curve(_) | Slot::Texture(_) | Slot::Ramp(_) | Slot::Group(_) | Slot::Flat(_) => {}
     }
     None
 }

@@ -22,7 +22,8 @@ fn properties(params: &mut dyn Params) -> Map<String, Value> {
         let list = |least: usize, most: usize| json!({ "type": "array", "items": number("number"), "minItems": least, "maxItems": most });
         let color = json!({ "anyOf": [list(3, 4), { "type": "string", "pattern": "^#([0-9a-fA-F]{6}|[0-9a-fA-F]{8})$" }] });
         let mut schema = match slot {
-            Slot::Number(_) | Slot::Optional(_) | Slot::Precise(_) => number("number"),
+            Slot::Curve(_) => json!({ "type": "array", "minItems": 1, "items": { "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 } }),
+            Slot::Moment(_) | Slot::Number(_) | Slot::Optional(_) | Slot::Precise(_) => number("number"),
             Slot::Count(_) => number("integer"),
             Slot::PrecisePair(_) => list(2, 2),
             Slot::Vector(values) if param.unit == "×" => json!({ "anyOf": [list(values.len(), values.len()), number("number")] }),
@@ -61,11 +62,22 @@ fn variants<T: Variants>(more: &Value) -> Value {
 pub fn schema() -> String {
     let text = |description: &str| json!({ "type": "string", "description": description });
     let version = json!({ "const": FORMAT_VERSION, "description": "The format's version." });
+    let vector = json!({ "type": "array", "items": { "type": "number" }, "minItems": 3, "maxItems": 3 });
+    let closed = |properties: Value| json!({ "type": "object", "properties": properties, "additionalProperties": false });
+    let material = text("A name under `materials`, or the path of a material file.");
+    let mesh = json!({ "anyOf": [text("A .glb, .gltf or .fbx file, or a shape's name."), { "$ref": "#/definitions/shape" }] });
+    let node = text("Takes only this node of the mesh file, and its children.");
+    let delay = json!({ "type": "number", "minimum": 0, "description": "Seconds, added to its material's `life.delay`." });
+    let parts = json!({ "type": "array", "minItems": 1, "items": closed(json!({ "material": material, "mesh": mesh, "node": node, "delay": delay })) });
+    let materials = json!({ "type": "object", "additionalProperties": { "$ref": "#/definitions/material" } });
     let object_keys = json!({
         "preset": { "enum": Preset::NAMES, "description": "A finished effect, in place of `material` and `mesh`." },
-        "material": text("A name under `materials`, or the path of a material file."),
-        "mesh": { "anyOf": [text("A .glb, .gltf or .fbx file, or a shape's name."), variants::<Shape>(&json!({}))] },
-        "node": text("Takes only this node of the mesh file, and its children."),
+        "effect": text("The path of an effect file, in place of `material` and `mesh`."),
+        "parts": parts,
+        "material": material,
+        "mesh": mesh,
+        "node": node,
+        "path": { "type": "array", "minItems": 1, "items": closed(json!({ "time": { "type": "number" }, "position": vector, "rotation": vector })) },
         "name": text("What tools call it."),
         "contacts": { "type": "array", "maxItems": 3, "items": table(&mut ContactSettings::default(), json!({})) },
     });
@@ -77,14 +89,14 @@ pub fn schema() -> String {
         "fog": table(&mut Fog::default(), json!({})),
         "preview": table(&mut Preview::default(), json!({})),
         "budget": table(&mut Budget::default(), json!({})),
-        "materials": { "type": "object", "additionalProperties": { "$ref": "#/definitions/material" } },
+        "materials": materials,
         "objects": { "type": "array", "items": table(&mut ObjectSettings::default(), object_keys) },
     });
     let schema = json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
-        "title": "Hazer scene or material",
-        "anyOf": [table(&mut SceneSettings::default(), scene_keys), { "$ref": "#/definitions/material" }],
-        "definitions": { "material": variants::<Material>(&json!({ "version": version })), "pattern": variants::<Pattern>(&json!({})) },
+        "title": "Hazer scene, effect or material",
+        "anyOf": [table(&mut SceneSettings::default(), scene_keys), closed(json!({ "version": version, "materials": materials, "parts": parts })), { "$ref": "#/definitions/material" }],
+        "definitions": { "material": variants::<Material>(&json!({ "version": version })), "pattern": variants::<Pattern>(&json!({})), "shape": variants::<Shape>(&json!({})) },
     });
     format!("{schema:#}\n")
 }
@@ -96,13 +108,17 @@ fn rows(heading: &str, lead: &str, params: &mut dyn Params) -> String {
     let row = |entry: write::Entry| {
         let (param, (low, high)) = (entry.param, entry.param.range.clone().into_inner());
         let default =
-            entry.value.map_or(if entry.inner.is_empty() { "None" } else { "A [layer](#layers)" }.into(), |value| {
+            entry.value.map_or(match param.name {
+                _ if entry.inner.is_empty() => "None".into(),
+                "life" | "trail" => format!("See [`{0}`](#{0})", param.name),
+                _ => "A [layer](#layers)".into(),
+            }, |value| {
                 format!("`{value}`")
             });
-        let range = match (low == *ANY.start(), high >= *ANY.end()) {
-            (true, _) => String::new(),
-            (false, true) => format!("From {low}"),
-            (false, false) => format!("{low} to {high}"),
+        let range = match high >= *ANY.end() {
+            _ if low <= *ANY.start() => String::new(),
+            true => format!("From {low}"),
+            false => format!("{low} to {high}"),
         };
         format!("| `{}` | {default} | {} | {range} | {} |\n", param.name, param.unit, param.doc)
     };
@@ -131,9 +147,11 @@ pub fn reference() -> String {
         variant_rows::<Material>(),
         rows("### Every material", "These stand beside the effect's own keys.", &mut Common::default()),
         rows("### Layers", "Smoke's `base` and `detail`, and a shaft's `dust`. Each pair is for U and V.", &mut Layer::default()),
+        rows("### `life`", "Every material has these, as in `life.duration = 2`. A curve is a list of points, such as `[[0, 0.2], [1, 1]]`.", &mut hazer::Life::default()),
+        rows("### `trail`", "Smoke has these.", &mut hazer::Trail::default()),
         "\n## Scenes\n".into(),
         rows("### Top level", "Beside `version` and `level`.", &mut SceneSettings::default()),
-        rows("### `[[objects]]`", "Beside `preset`, `material`, `mesh`, `node`, `name` and `contacts`.", &mut ObjectSettings::default()),
+        rows("### `[[objects]]`", "Beside `preset`, `effect`, `parts`, `material`, `mesh`, `node`, `name`, `path` and `contacts`.", &mut ObjectSettings::default()),
         rows("### `contacts`", "Each of an object's planes.", &mut ContactSettings::default()),
         rows("### `[camera]`", "Also each `[[camera.path]]`, beside its `time`.", &mut Camera::default()),
         rows("### `[fog]`", "Use one falloff; several multiply.", &mut Fog::default()),

@@ -44,7 +44,7 @@ pub struct Viewer {
 }
 
 fn without_objects(scene: &Scene) -> Scene {
-    Scene { effects: Vec::new(), objects: Vec::new(), ..scene.clone() }
+    Scene { effects: Vec::new(), objects: Vec::new(), paths: Default::default(), ..scene.clone() }
 }
 
 impl Viewer {

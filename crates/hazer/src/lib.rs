@@ -57,16 +57,16 @@ pub mod scene;
 
 pub mod check;
 
-pub use basics::{Bounds, Color, ColorSpace, Image, Invalid, Plane, Ramp, Random, limits, srgb_decode, srgb_encode};
+pub use basics::{Bounds, Color, ColorSpace, Curve, Image, Invalid, Plane, Ramp, Random, limits, srgb_decode, srgb_encode};
 pub use glam;
 pub use lighting::{Light, LightShape, Lighting};
-pub use material::{Blend, Common, Effect, FIRE_COLOR, Facing, Glow, Layer, Material, Part, PartKey, Shaft, Smoke};
+pub use material::{Blend, Common, Effect, FIRE_COLOR, Facing, Glow, Layer, Life, Manner, Material, Part, PartKey, Shaft, Smoke, Sparks, Trail};
 pub use mesh::{Air, Mesh, MeshData, Role, Volume};
 pub use patterns::Pattern;
 pub use presets::Preset;
 pub use scene::{Level, ObjectSettings, Scene};
 pub use shapes::Shape;
-pub use stage::{EffectId, ObjectId, Placement, Stage, StageError, VisibleRange};
+pub use stage::{EffectId, ObjectId, Path, PathKey, Placement, Stage, StageError, VisibleRange};
 pub use texture::{Texture, Wrap};
 pub use view::{Camera, Eye, Fog, View};
 pub use world::{Obstacle, ObstacleId, World, WorldMesh};

@@ -32,7 +32,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         .iter()
         .zip(&file.effects)
         .flat_map(|(effect, source)| effect.parts.iter().zip(&source.parts));
-    for (part, (material_name, _)) in parts {
+    for (part, hazer_io::PartSource { material: material_name, .. }) in parts {
         let name = names.claim(material_name.trim_end_matches(".toml"));
         for texture in part.material.textures() {
             textures.entry(texture.id()).or_insert_with(|| {

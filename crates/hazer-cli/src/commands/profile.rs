@@ -26,10 +26,13 @@ pub struct Args {
     #[arg(long, value_name = "PNG")]
     heat_map: Option<PathBuf>,
     /// Measures along the camera path, and reports the worst view
-    #[arg(long)]
+    #[arg(long, group = "many")]
     path: bool,
-    /// How many views of the path are measured
-    #[arg(long, requires = "path", default_value_t = 20, value_parser = clap::value_parser!(u32).range(2..=10_000))]
+    /// Measures while anything starts, moves or dies down, or for 3 seconds, and reports the worst moment
+    #[arg(long, group = "many")]
+    worst: bool,
+    /// How many views are measured
+    #[arg(long, requires = "many", default_value_t = 20, value_parser = clap::value_parser!(u32).range(2..=10_000))]
     views: u32,
     #[command(flatten)]
     view: ViewArgs,
@@ -63,6 +66,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut outputs = FileSet::protecting(&file.inputs);
     args.heat_map.iter().try_for_each(|path| outputs.check(path))?;
     let times = match (args.path.then_some(args.views), args.view.path_left(&file)) {
+        (None, _) if args.worst => moments(&file.scene, args.view.time, args.views),
         (None, _) => vec![args.view.time],
         (Some(views), Some(length)) => {
             (0..views).map(|view| args.view.time + length * f64::from(view) / f64::from(views - 1)).collect()
@@ -82,6 +86,22 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let excesses = report.excesses();
     super::print(&if args.json { format!("{:#}\n", report.json(&viewer, &excesses)) } else { report.table() });
     if excesses.is_empty() { Ok(()) } else { Err(Diagnostic::in_file(&args.scene, excesses.join("\n")).into()) }
+}
+
+/// Even steps through all that happens, and a close look at the start of each burst, which may be over between two of those.
+fn moments(scene: &hazer::Scene, from: f64, views: u32) -> Vec<f64> {
+    const MOST_BURSTS: usize = 50;
+    let [first, last] = scene.span().filter(|[first, last]| first < last).unwrap_or([from, from + 3.0]);
+    let even = (0..views).map(|view| first + (last - first) * f64::from(view) / f64::from(views - 1));
+    let of_burst = |(effect, placement): &(usize, hazer::Placement)| {
+        let start = placement.start.unwrap_or(0.0);
+        let lives = scene.effects[*effect].parts.iter().map(|part| &part.material.common().life);
+        lives.filter_map(move |life| Some(start + f64::from(life.delay + 0.6 * life.duration?)))
+    };
+    let mut moments: Vec<f64> = even.chain(scene.objects.iter().flat_map(of_burst).take(MOST_BURSTS)).map(rounded).collect();
+    moments.sort_by(f64::total_cmp);
+    moments.dedup();
+    moments
 }
 
 fn measure<'a>(
@@ -174,7 +194,7 @@ impl Report<'_> {
         if self.samples.len() > 1 {
             let fragments = self.path_sum(|cost| cost.fragments);
             text += &format!(
-                "{} views along the path: {} fragments a view, {:.2} for each useful one. The worst:\n",
+                "{} views: {} fragments a view, {:.2} for each useful one. The worst:\n",
                 self.samples.len(),
                 fragments / self.samples.len() as u64,
                 ratio(fragments, self.path_sum(|cost| cost.useful_fragments)),

@@ -3,7 +3,7 @@
 use hazer::Bounds;
 use hazer::check::{Fault, Finding, check, check_object};
 
-use super::SceneFile;
+use super::{PartSource, SceneFile};
 use crate::Diagnostic;
 
 fn report(subject: &str, finding: &Finding) -> Diagnostic {
@@ -19,9 +19,9 @@ impl SceneFile {
         }
         let mut findings = Vec::new();
         for ((effect, source), scale) in self.scene.effects.iter().zip(&self.effects).zip(scales) {
-            for (part, (name, material_place)) in effect.parts.iter().zip(&source.parts) {
+            for (part, PartSource { material: name, place: material_place, mesh, .. }) in effect.parts.iter().zip(&source.parts) {
                 for finding in check(&part.material, &part.mesh, scale) {
-                    let mesh = source.mesh.as_ref().filter(|_| finding.fault.is_in_mesh());
+                    let mesh = mesh.as_ref().filter(|_| finding.fault.is_in_mesh());
                     let (subject, place) =
                         mesh.map_or((String::new(), material_place), |(mesh, place)| (format!(" on {mesh}"), place));
                     findings.push(report(&format!("material `{name}`{subject}"), &finding).at(place.clone()));
@@ -34,6 +34,9 @@ impl SceneFile {
                 findings
                     .push(report(&format!("object `{}`", self.object_name(index)), &finding).at(source.place.clone()));
             }
+        }
+        if let Some((index, finding)) = hazer::check::check_flashes(&self.scene) {
+            findings.push(report(&format!("object `{}`", self.object_name(index)), &finding).at(self.objects[index].place.clone()));
         }
         let backslash = Finding {
             fault: Fault::StrayBackslash,

@@ -4,6 +4,7 @@ mod assets;
 mod camera;
 mod findings;
 mod objects;
+mod parts;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -49,14 +50,42 @@ impl SceneFile {
 /// Where an effect is written.
 #[derive(Clone, Debug)]
 pub struct EffectSource {
-    /// The name of its preset or material.
+    /// The name of its preset, its file or its first material.
     pub name: String,
-    /// Each part's material: its name and place.
-    pub parts: Vec<(String, Place)>,
-    /// Its mesh's path or shape, and where that is named; `None` for a preset.
+    /// The keys that make it.
+    pub origin: EffectOrigin,
+    /// One for each of its parts.
+    pub parts: Vec<PartSource>,
+}
+
+/// The keys by which an object names its effect.
+#[derive(Clone, Debug, PartialEq)]
+pub enum EffectOrigin {
+    /// `preset`.
+    Preset(hazer::Preset),
+    /// `material` and `mesh`.
+    Pair,
+    /// `parts`.
+    Parts,
+    /// `effect`, with that file's path.
+    File(PathBuf),
+}
+
+/// Where one part of an effect is written.
+#[derive(Clone, Debug)]
+pub struct PartSource {
+    /// Its material's name or path.
+    pub material: String,
+    /// Where that is written.
+    pub place: Place,
+    /// Whether that is a material file, rather than a table in `[materials]`.
+    pub is_whole_file: bool,
+    /// Its mesh's path or shape, and where that is named; `None` in a preset.
     pub mesh: Option<(String, Place)>,
     /// Its mesh's recipe, if that is generated.
     pub shape: Option<hazer::Shape>,
+    /// The seconds that its own `delay` adds to its material's.
+    pub delay: f32,
 }
 
 /// Where an object is written.
@@ -107,6 +136,11 @@ impl Loader {
         Ok(Assets::new(self, files).material_file(path, scene)?.material)
     }
 
+    /// Reads an effect file and all that it names, for a scene of that colour space.
+    pub fn load_effect(&mut self, path: &Path, scene: ColorSpace, files: &mut dyn Files) -> Result<hazer::Effect, Diagnostic> {
+        Ok(parts::effect_file(&mut Assets::new(self, files), path, scene, &mut Vec::new())?.0)
+    }
+
     /// Every file that it has read or tried to.
     pub fn inputs(&self) -> &[PathBuf] {
         &self.inputs
@@ -118,6 +152,9 @@ fn read_settings(top: Node<'_>) -> Result<SceneSettings, Diagnostic> {
     check_version(top)?;
     if let Some(effect) = top.get("effect") {
         return Err(effect.error("this is a material file, and a scene is needed; name it as an object's `material`"));
+    }
+    if let Some(parts) = top.get("parts") {
+        return Err(parts.error("this is an effect file, and a scene is needed; name it as an object's `effect`"));
     }
     let mut settings = SceneSettings::default();
     read_params(top, &mut settings, TABLES, &mut Context::plain(color_space(top, ColorSpace::Linear)?))?;

@@ -3,43 +3,24 @@
 use std::collections::HashMap;
 
 use hazer::scene::{ContactSettings, Surfaces};
-use hazer::{Effect, ObjectSettings, Plane, Preset, limits};
+use hazer::glam::{DVec3, Vec3};
+use hazer::{Effect, ObjectSettings, PathKey, Plane, Preset, limits};
 
-use super::assets::{Assets, LoadedLevel, PlacedMaterial, Scrutiny, recipe};
-use super::{EffectSource, ObjectSource, SceneFile};
+use super::assets::{Assets, LoadedLevel};
+use super::parts::{Materials, Postponed, effect_file};
+use super::{EffectOrigin, EffectSource, ObjectSource, PartSource, SceneFile};
+use crate::Diagnostic;
 use crate::text::{Context, Node, read_params};
-use crate::{Diagnostic, Files, nearest};
 
-const KEYS: &[&str] = &["material", "mesh", "node", "preset", "name", "contacts"];
+const KEYS: &[&str] = &["material", "mesh", "node", "preset", "effect", "parts", "name", "contacts", "path"];
 
 pub(super) struct ObjectReader<'a, 'files> {
     assets: &'a mut Assets<'files>,
     file: &'a mut SceneFile,
-    materials: HashMap<&'a str, PlacedMaterial>,
-    /// By the text of `preset`, `material`, `mesh` and `node`.
-    effects: HashMap<[Option<&'a str>; 5], usize>,
+    materials: Materials<'a>,
+    /// By the text of the keys that make an effect.
+    effects: HashMap<[Option<&'a str>; 7], usize>,
     level: Option<&'a LoadedLevel>,
-}
-
-/// An error that waits for the end of a list while files have yet to arrive, so that one pass asks
-/// for the files of all its items.
-#[derive(Default)]
-struct Postponed(Option<Diagnostic>);
-
-impl Postponed {
-    fn pass<T>(&mut self, result: Result<T, Diagnostic>, files: &dyn Files) -> Result<Option<T>, Diagnostic> {
-        match result {
-            Err(error) if files.is_waiting() => {
-                self.0.get_or_insert(error);
-                Ok(None)
-            }
-            result => result.map(Some),
-        }
-    }
-
-    fn finish(self) -> Result<(), Diagnostic> {
-        self.0.map_or(Ok(()), Err)
-    }
 }
 
 impl<'a, 'files> ObjectReader<'a, 'files> {
@@ -50,13 +31,7 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         level: Option<&'a LoadedLevel>,
         tables: Option<Node<'a>>,
     ) -> Result<Self, Diagnostic> {
-        let mut materials = HashMap::new();
-        let mut postponed = Postponed::default();
-        for table in tables.map(|tables| tables.entries()).transpose()?.into_iter().flatten() {
-            let material = assets.material(table, file.scene.settings.color_space, &[]);
-            materials.extend(postponed.pass(material, assets)?.map(|material| (table.key, material)));
-        }
-        postponed.finish()?;
+        let materials = Materials::read(assets, tables, file.scene.settings.color_space)?;
         Ok(Self { assets, file, materials, effects: HashMap::new(), level })
     }
 
@@ -102,6 +77,9 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         }
         placement.validate().map_err(|invalid| object.invalid(&invalid))?;
 
+        if let Some(list) = object.get("path") {
+            self.file.scene.paths.insert(self.file.objects.len(), path(list, &settings)?);
+        }
         let name = object.get("name").map(|name| name.string().map(String::from)).transpose()?;
         self.file.objects.push(ObjectSource { name, settings, place: object.place() });
         self.file.scene.objects.push((index, placement));
@@ -109,35 +87,42 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
     }
 
     fn effect(&mut self, object: Node<'a>, fire_color: hazer::Color) -> Result<usize, Diagnostic> {
-        let nodes @ [preset, material, mesh, node, _] =
-            ["preset", "material", "mesh", "node", "fire_color"].map(|key| object.get(key));
+        let nodes @ [preset, file, parts, material, mesh, node, _] = ["preset", "effect", "parts", "material", "mesh", "node", "fire_color"].map(|key| object.get(key));
         // A table under a header has no text of its own to go by.
-        let is_inline = mesh.is_none_or(|mesh| !mesh.is_table() || mesh.text().starts_with('{'));
+        let is_inline = mesh.is_none_or(|mesh| !mesh.is_table() || mesh.text().starts_with('{')) && parts.is_none_or(|parts| !parts.text().starts_with("[["));
         let key = nodes.map(|node| node.map(|node| node.as_str().unwrap_or(node.text())));
         if let Some(&index) = self.effects.get(&key).filter(|_| is_inline) {
             return Ok(index);
         }
-        let (effect, source) = match (preset, material.or(mesh).or(node)) {
-            (Some(_), Some(other)) => {
-                let message =
-                    format!("a preset brings its own materials and meshes; remove `{}` or `preset`", other.key);
-                return Err(other.error(message));
-            }
-            (Some(name), None) => {
-                let preset = Preset::ALL[name.choice(Preset::NAMES)?];
-                let parts = preset
-                    .recipe()
-                    .iter()
-                    .map(|part| (format!("{}-{}", preset.name(), part.name), name.place()))
-                    .collect();
-                (
-                    self.assets.preset(preset),
-                    EffectSource { name: preset.name().into(), parts, mesh: None, shape: None },
-                )
-            }
-            (None, _) => {
-                self.pair(object.require("material", "\"smoke\"")?, object.require("mesh", "\"card.glb\"")?, node)?
-            }
+        let mut given = [preset, file, parts, material.or(mesh).or(node)].into_iter().flatten();
+        if let Some((first, other)) = given.next().zip(given.next()) {
+            let kind = if first.key == "preset" { "a preset".into() } else { format!("`{}`", first.key) };
+            return Err(other.error(format!("{kind} brings its own materials and meshes; remove `{}` or `{}`", other.key, first.key)));
+        }
+        let (space, warnings) = (self.file.scene.settings.color_space, &mut self.file.warnings);
+        let (effect, source) = if let Some(name) = preset {
+            let preset = Preset::ALL[name.choice(Preset::NAMES)?];
+            let effect = self.assets.preset(preset);
+            let source = |part: &hazer::Part| PartSource {
+                material: format!("{}-{}", preset.name(), part.name),
+                place: name.place(),
+                is_whole_file: false,
+                mesh: None,
+                shape: None,
+                delay: 0.0,
+            };
+            let parts = effect.parts.iter().map(source).collect();
+            (effect, EffectSource { name: preset.name().into(), origin: EffectOrigin::Preset(preset), parts })
+        } else if let Some(node) = file {
+            let path = node.path()?;
+            let (effect, parts) = effect_file(self.assets, &path, space, warnings).map_err(|error| error.at(node.place()))?;
+            (effect, EffectSource { name: node.string()?.into(), origin: EffectOrigin::File(path), parts })
+        } else if let Some(list) = parts {
+            let (effect, parts) = self.materials.parts(self.assets, list, warnings)?;
+            (effect, EffectSource { name: parts[0].material.clone(), origin: EffectOrigin::Parts, parts })
+        } else {
+            let (part, source) = self.materials.pair(self.assets, object, warnings)?;
+            (Effect { parts: vec![part] }, EffectSource { name: source.material.clone(), origin: EffectOrigin::Pair, parts: vec![source] })
         };
         self.file.scene.effects.push(effect.with_fire_color(fire_color));
         self.file.effects.push(source);
@@ -145,40 +130,28 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         Ok(self.file.effects.len() - 1)
     }
 
-    fn pair(
-        &mut self,
-        material: Node<'_>,
-        mesh_node: Node<'_>,
-        node: Option<Node<'_>>,
-    ) -> Result<(Effect, EffectSource), Diagnostic> {
-        let (name, space) = (material.string()?, self.file.scene.settings.color_space);
-        let PlacedMaterial { material, place } = match self.materials.get(name) {
-            Some(found) => found.clone(),
-            None if name.contains(['.', '/', '\\']) => {
-                self.assets.material_file(&material.path()?, space).map_err(|error| error.at(material.place()))?
-            }
-            None => {
-                let mut known: Vec<&str> = self.materials.keys().copied().collect();
-                known.sort_unstable();
-                return Err(material.error(format!("no material is named `{name}`; {}", nearest(name, known))));
-            }
-        };
-        let (mesh, mesh_name) = self.assets.mesh(mesh_node, node, space)?;
-        let about = |problem: String| format!("material `{name}` on {mesh_name}: {problem}");
-        let scrutiny = self.assets.scrutiny();
-        if scrutiny == Scrutiny::Whole || (scrutiny == Scrutiny::Lenient && mesh.has_normals()) {
-            material.check_mesh(&mesh).map_err(|invalid| mesh_node.error(about(invalid.to_string())))?;
-        }
-        let warnings = material.mesh_warnings(&mesh).into_iter().filter(|_| scrutiny == Scrutiny::Whole);
-        self.file.warnings.extend(warnings.map(|problem| Diagnostic::warning(about(problem)).at(mesh_node.place())));
-        let source = EffectSource {
-            name: name.into(),
-            parts: vec![(name.into(), place)],
-            mesh: Some((mesh_name, mesh_node.place())),
-            shape: recipe(mesh_node, space)?,
-        };
-        Ok((Effect::new(material, mesh), source))
     }
+
+/// A key without a rotation keeps that of the one before it.
+fn path(list: Node<'_>, object: &ObjectSettings) -> Result<hazer::Path, Diagnostic> {
+    let tables = list.items().filter(|tables| tables.len() > 0).ok_or_else(|| list.expected("one or more [[objects.path]] tables"))?;
+    let vector = |node: Node<'_>| Ok::<Vec3, Diagnostic>(DVec3::from_slice(&node.numbers(&[3])?).as_vec3());
+    let mut keys: Vec<PathKey> = Vec::new();
+    for table in tables {
+        table.only(&["time", "position", "rotation"])?;
+        let (time, before) = (table.require("time", "2.5")?, keys.last().copied());
+        let key = PathKey {
+            time: time.number()?,
+            position: vector(table.require("position", "[0, 1, 0]")?)?,
+            rotation: table.get("rotation").map_or(Ok(before.map_or(object.rotation, |before| before.rotation)), vector)?,
+        };
+        if let Some(before) = before.filter(|before| before.time >= key.time) {
+            return Err(time.expected(&format!("later than the key before it ({})", before.time)));
+        }
+        hazer::Path::new(&[key], object.scale).map_err(|invalid| table.invalid(&invalid))?;
+        keys.push(key);
+    }
+    hazer::Path::new(&keys, object.scale).map_err(|invalid| list.error(invalid.to_string()))
 }
 
 fn contacts(list: Node<'_>, context: &mut Context<'_>) -> Result<[Option<Plane>; 3], Diagnostic> {

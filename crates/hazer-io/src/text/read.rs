@@ -104,6 +104,8 @@ fn set(node: Node<'_>, param: &Param, slot: Slot<'_>, context: &mut Context<'_>)
         Slot::Choice(value) => value.choose(node.choice(value.names())?),
         Slot::Texture(value) => *value = context.textures.as_mut().map(|read| read(node)).transpose()?,
         Slot::Ramp(value) => *value = ramp(node, context.space)?,
+        Slot::Curve(value) => *value = curve(node)?,
+        Slot::Moment(value) => *value = Some(node.number()?),
         Slot::Group(inner) | Slot::Flat(inner) => fill(node, inner, &[], context)?,
     }
     Ok(())
@@ -140,6 +142,13 @@ fn color(node: Node<'_>, space: ColorSpace, brightest: f32) -> Result<Color, Dia
     });
     let wrong = || node.error(format!("`{}` must be \"#rrggbb\", \"#rrggbbaa\" or a list of 3 or 4 numbers", node.key));
     Ok(Color::from_srgb8(rgba.ok_or_else(wrong)?.to_be_bytes(), space))
+}
+
+fn curve(node: Node<'_>) -> Result<hazer::Curve, Diagnostic> {
+    const FORM: &str = "a list of one or more points, each a share of the life and a value, such as [[0, 0.2], [1, 1]]";
+    let point = |point: Node<'_>| point.numbers(&[2]).map(|pair| (pair[0] as f32, pair[1] as f32)).map_err(|_| point.expected(FORM));
+    let points = node.items().filter(|points| points.len() > 0).ok_or_else(|| node.expected(FORM))?;
+    Ok(hazer::Curve { points: points.map(point).collect::<Result<_, _>>()? })
 }
 
 fn ramp(node: Node<'_>, space: ColorSpace) -> Result<Ramp, Diagnostic> {

@@ -19,8 +19,7 @@ pub fn preset_scene(preset: Preset) -> String {
     let name = preset.name();
     let (plain, commented) = (Style::default(), Style { comments: true, ..Style::default() });
     // Dark smoke needs a sky to show against.
-    let background =
-        if preset == Preset::Plume { Color::rgb(0.12, 0.2, 0.33) } else { Color::rgb(0.006, 0.008, 0.014) };
+    let background = if matches!(preset, Preset::Plume | Preset::Explosion) { Color::rgb(0.12, 0.2, 0.33) } else { Color::rgb(0.006, 0.008, 0.014) };
     let mut text = format!(
         "# The {name} preset, spelled out to be tuned. docs/scenes.md explains every key.\n\
          # To use it unchanged, an object needs only: preset = \"{name}\"\n\
@@ -32,9 +31,19 @@ pub fn preset_scene(preset: Preset) -> String {
     for part in &recipe {
         text += &format!("\n[materials.{}]\n{}", part.name, write::material(&part.material, commented));
     }
-    for part in &recipe {
-        let mesh = write::inline_variant(&part.shape, true);
-        text += &format!("\n[[objects]]\nmaterial = \"{}\"\nmesh = {mesh}\nposition = [0, 0, 0]\n", part.name);
+    text += "\n[[objects]]\n";
+    text += &match &recipe[..] {
+        [part] => format!("material = \"{}\"\nmesh = {}\n", part.name, write::inline_variant(&part.shape, true)),
+        _ => format!("name = \"{name}\"\nparts = {}\n", write::parts(recipe.iter().map(|part| (part.name, &part.shape)), true)),
+    };
+    // A burst is under way at time 0, so that the first picture shows it.
+    let is_burst = recipe.iter().any(|part| part.material.common().life.duration.is_some());
+    text += &match preset.path() {
+        keys if keys.is_empty() => "position = [0, 0, 0]\n".into(),
+        keys => format!("path = {}\n", write::path(keys, false)),
+    };
+    if is_burst {
+        text += &format!("start = {}\n", -preset.moment());
     }
     text
 }

@@ -12,7 +12,11 @@ pub const MESH_TRIANGLES: usize = 2_000_000;
 pub const LEVEL_ELEMENTS: usize = 10_000_000;
 /// Objects on one stage, each part of an object counted.
 pub const OBJECTS: usize = 1_000_000;
-/// Stops in one colour ramp.
+/// Sparks in one mesh.
+pub const SPARKS: usize = 200_000;
+/// Parts in one effect file or object.
+pub const PARTS: usize = 64;
+/// Stops in one colour ramp, and points in one curve.
 pub const RAMP_STOPS: usize = 64;
 /// Magnitude of any number in a material or placement. Products of a few stay finite in 32 bits.
 pub const MAGNITUDE: f64 = 1e7;

@@ -18,6 +18,7 @@ pub use bounds::Bounds;
 pub use choice::Choice;
 pub(crate) use choice::choice;
 pub use color::{Color, ColorSpace, srgb_decode, srgb_encode};
+pub use curve::Curve;
 pub use image::Image;
 pub use invalid::Invalid;
 pub use plane::Plane;

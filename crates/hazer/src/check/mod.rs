@@ -6,7 +6,7 @@ mod texture;
 mod values;
 
 pub use repair::{repair_glow, repair_shaft};
-pub use values::check_object;
+pub use values::{check_flashes, check_object};
 
 pub use crate::material::finding::{Fault, Finding};
 use crate::material::missing_data;

@@ -2,6 +2,7 @@
 
 mod outline;
 mod prism;
+mod ribbon;
 mod solid;
 mod trim;
 mod veil;
@@ -137,6 +138,7 @@ impl Shared {
                 made.table.resize(made.table.len().next_multiple_of(TABLE_WIDTH), [0.0; 4]);
             }
             VertexUse::Pieces => made.runs[Form::Whole as usize] = made.append(&prism::prism()),
+            VertexUse::Trail => made.runs[Form::Whole as usize] = made.append(&ribbon::ribbon()),
             VertexUse::Volume => {
                 // A generated volume has no original to match, so it is cut once and for all.
                 let [ends, card] =

@@ -26,6 +26,8 @@ pub(crate) enum VertexUse {
     Solids,
     /// It only says where light starts.
     Pieces,
+    /// Nothing: a trail has a ribbon of its own.
+    Trail,
 }
 
 /// Indexed triangles.

@@ -1,5 +1,6 @@
-//! What all three effects share: facing, fades and output.
+//! What all effects share: facing, fades, life and output.
 
+use super::Life;
 use crate::basics::choice;
 use crate::params::{Field, NOT_NEGATIVE, Slot, params};
 use crate::shader::{CardUniform, FAR_FADE_METRES, Features, flags_where};
@@ -49,6 +50,12 @@ params! {
         scale_distances: bool = false;
         /// Never jumps when the camera changes its order with another that has this. It is then drawn twice.
         smooth_order: bool = false;
+        /// For added light: where over 32 copies are in view, all are drawn at once, on top of other effects.
+        loose_order: bool = false;
+        /// Keeps its whole effect upright, however its object is turned.
+        upright: bool = false;
+        /// When it begins and ends, and what changes on the way.
+        life: Life = Life::default();
         /// Hides 8-bit banding in faint noise.
         dither: bool = false;
         /// Gives every copy its own phase. An object's `phase` overrides it.
@@ -96,6 +103,7 @@ impl Common {
             (Features::WALLS, self.contact_fade > 0.0 && self.stop_at_walls),
             (Features::DEPTH_FADE, self.depth_fade > 0.0),
             (Features::DITHER, self.dither),
+            (Features::BURST.union(Features::AGES), self.life.duration.is_some()),
             (Features::FOG, !self.ignore_fog),
             (Features::DECODE_OUTPUT, is_gamma && stage == ColorSpace::Linear),
             (Features::GAMMA_TARGET, stage == ColorSpace::Gamma),

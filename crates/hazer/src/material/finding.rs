@@ -28,7 +28,7 @@ choice! {
         LitBorder = "lit-border",
         /// Smoke is still dense at the mesh's border, which then shows.
         HardBorder = "hard-border",
-        /// A glow flashes more than three times a second.
+        /// A glow flashes more than three times a second, or a scene's bursts do together.
         FastFlashing = "fast-flashing",
         /// An intensity or a colour is negative.
         NegativeLight = "negative-light",

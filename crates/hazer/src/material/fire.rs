@@ -45,11 +45,12 @@ impl Effect {
                 Material::Smoke(smoke) => {
                     smoke.ramp.stops.iter_mut().for_each(|(_, stop)| *stop = Color(recolor(stop.0)));
                     smoke.firelight = Color(recolor(smoke.firelight.0));
-                    if smoke.burns_until > 0.0 {
+                    if smoke.burns_until > 0.0 && smoke.trail.seconds.is_none() {
                         let colors = mesh.data().colors.iter().copied().map(recolor).collect();
                         *mesh = Mesh::new(MeshData { colors, ..mesh.data().clone() }).unwrap_or_else(|_| mesh.clone());
                     }
                 }
+                Material::Sparks(sparks) => sparks.ramp.stops.iter_mut().for_each(|(_, stop)| *stop = Color(recolor(stop.0))),
                 Material::Shaft(_) => {}
             }
         }

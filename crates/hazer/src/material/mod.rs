@@ -6,10 +6,12 @@ pub(crate) mod finding;
 mod fire;
 mod glow;
 mod layer;
+mod life;
 mod needs;
 mod shading;
 mod shaft;
 mod smoke;
+mod sparks;
 
 pub use common::{Common, Facing};
 pub use effect::{Effect, Part, PartKey};
@@ -18,9 +20,11 @@ pub use glow::Glow;
 pub use layer::Layer;
 pub(crate) use needs::{missing_data, or_repair};
 pub use shading::Blend;
-pub(crate) use shading::{AddedLight, Conditions, DarkWindow, LampLight, Moment, Shading, write_prefix};
+pub(crate) use shading::{AddedLight, Conditions, DarkWindow, Flight, LampLight, Moment, STEEPEST_LEAN, Shading, write_prefix};
 pub use shaft::Shaft;
-pub use smoke::Smoke;
+pub use life::{Life, Manner};
+pub use smoke::{Smoke, Trail};
+pub use sparks::Sparks;
 
 use self::finding::Fault;
 use crate::params::variants;
@@ -36,6 +40,8 @@ variants! {
         Shaft(Shaft) = "shaft",
         /// Lights that blink or flicker, and grow with distance.
         Glow(Glow) = "glow",
+        /// Points of light that fly, fall and cool, as a burst or a stream.
+        Sparks(Sparks) = "sparks",
     }
 }
 
@@ -55,6 +61,7 @@ impl Material {
             Self::Smoke(smoke) => smoke,
             Self::Shaft(shaft) => shaft,
             Self::Glow(glow) => glow,
+            Self::Sparks(sparks) => sparks,
         }
     }
 
@@ -65,7 +72,7 @@ impl Material {
 
     /// The same, to change.
     pub fn common_mut(&mut self) -> &mut Common {
-        let (Self::Smoke(Smoke { common, .. }) | Self::Shaft(Shaft { common, .. }) | Self::Glow(Glow { common, .. })) =
+        let (Self::Smoke(Smoke { common, .. }) | Self::Shaft(Shaft { common, .. }) | Self::Glow(Glow { common, .. }) | Self::Sparks(Sparks { common, .. })) =
             self;
         common
     }
@@ -73,6 +80,11 @@ impl Material {
     /// Whether it asks a stage's [`World`](crate::World) anything.
     pub fn uses_world(&self, mesh: &Mesh) -> bool {
         (self.shading().features(mesh) | self.common().features(ColorSpace::Linear)).intersects(Features::OF_THE_WORLD)
+    }
+
+    /// Whether it is a burst of added light, which counts toward the limit on flashes.
+    pub fn flashes(&self) -> bool {
+        self.common().life.duration.is_some() && self.shading().is_flash()
     }
 
     /// The textures that it reads, without its ramp.

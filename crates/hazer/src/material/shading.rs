@@ -30,6 +30,9 @@ impl From<Blend> for BlendState {
     }
 }
 
+/// The steepest slope that wind and speed give a column.
+pub(crate) const STEEPEST_LEAN: f32 = 2.0;
+
 /// The stage's state that changes how materials move.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Conditions {
@@ -43,6 +46,7 @@ pub(crate) struct Conditions {
 pub(crate) struct Moment<'a> {
     pub phases: &'a [Phase; CLOCKS],
     pub mesh: &'a Mesh,
+    pub conditions: Conditions,
     /// How far its mesh's vertices lie from their pivots at most, in metres.
     pub card_radius: f32,
 }
@@ -56,6 +60,14 @@ pub(crate) struct Travel {
     pub key: &'static str,
     /// The command that gives a mesh the right normals.
     pub repair: &'static str,
+}
+
+/// How far what a part lets go of gets from its mesh, in metres.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Flight {
+    pub in_still_air: f32,
+    /// More, for each m/s of wind.
+    pub per_wind: f32,
 }
 
 /// A lamp's light at one moment.
@@ -147,14 +159,49 @@ pub(crate) trait Shading {
     }
     /// The wind's push, as a slope.
     fn lean(&self, conditions: Conditions) -> Vec3 {
-        const STEEPEST: f32 = 2.0;
-        (conditions.wind * self.wind()).clamp_length_max(STEEPEST)
+        (conditions.wind * self.wind()).clamp_length_max(STEEPEST_LEAN)
+    }
+
+    /// The slope that each m/s of its own speed gives it.
+    fn lag(&self) -> f32 {
+        0.0
+    }
+
+    /// How far a turned column bends upward, in 0..1.
+    fn buoyancy(&self) -> f32 {
+        0.0
+    }
+
+    // How it lives.
+
+    /// For what lets go of things that last: for how many seconds. Those are left to end on their own.
+    fn lingers(&self) -> Option<f32> {
+        None
+    }
+
+    /// What multiplies its erosion, and its heat, at that share of a burst's life.
+    fn erosion_and_heat(&self, _share: f32) -> [f32; 2] {
+        [1.0; 2]
+    }
+
+    /// Whether it is a flash, if it is a burst.
+    fn is_flash(&self) -> bool {
+        self.blend().commutes()
     }
 
     // Where it can show.
 
     fn travel(&self) -> Option<Travel> {
         None
+    }
+
+    fn flight(&self) -> Flight {
+        Flight::default()
+    }
+
+    /// For a trail: its greatest radius.
+    fn trail_radius(&self) -> f32 {
+        0.0
     }
     /// The most of that travel that is used at this distance from the eye. It grows with the distance.
     fn travel_share(&self, _eye_distance: f32) -> f32 {

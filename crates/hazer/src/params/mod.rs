@@ -15,9 +15,11 @@ pub use validate::validate;
 
 pub use crate::basics::Choice;
 pub use crate::limits::ANY;
-use crate::{Color, Invalid, Ramp, Texture, limits};
+use crate::{Color, Curve, Invalid, Ramp, Texture, limits};
 
 pub(crate) const NOT_NEGATIVE: RangeInclusive<f64> = 0.0..=limits::MAGNITUDE;
+/// For a time on the stage's clock.
+pub(crate) const MOMENTS: RangeInclusive<f64> = -limits::SECONDS..=limits::SECONDS;
 pub(crate) const FRACTION: RangeInclusive<f64> = 0.0..=1.0;
 
 /// The declaration of one parameter.
@@ -41,6 +43,8 @@ pub enum Slot<'a> {
     Optional(&'a mut Option<f32>),
     /// A number that meets the clock, and so needs 64 bits.
     Precise(&'a mut f64),
+    /// A time that may be absent.
+    Moment(&'a mut Option<f64>),
     /// Two numbers that meet the clock.
     PrecisePair(&'a mut [f64; 2]),
     /// A whole number.
@@ -57,6 +61,8 @@ pub enum Slot<'a> {
     Texture(&'a mut Option<Texture>),
     /// A colour ramp.
     Ramp(&'a mut Ramp),
+    /// A curve. Its range is that of its values.
+    Curve(&'a mut Curve),
     /// Further parameters, in a table under this key.
     Group(&'a mut dyn Params),
     /// Further parameters, whose keys stand beside their parent's.
@@ -122,4 +128,6 @@ fields! {
     bool => |value| Slot::Flag(value);
     Option<Texture> => |value| Slot::Texture(value);
     Ramp => |value| Slot::Ramp(value);
+    Curve => |value| Slot::Curve(value);
+    Option<f64> => |value| Slot::Moment(value);
 }

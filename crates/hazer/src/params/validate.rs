@@ -1,7 +1,7 @@
 //! Holds values to their declared ranges.
 
 use super::{FRACTION, Params, Slot};
-use crate::{Invalid, Ramp, limits};
+use crate::{Curve, Invalid, Ramp, limits};
 
 /// Checks every parameter against its range, then the rules between them. It changes nothing.
 pub fn validate(params: &mut dyn Params) -> Result<(), Invalid> {
@@ -20,6 +20,8 @@ pub fn validate(params: &mut dyn Params) -> Result<(), Invalid> {
             Slot::Vector(values) => Invalid::unless_within(key, values.iter().copied(), range),
             Slot::Color(color) => Invalid::unless_within(key, color.to_array(), range),
             Slot::Ramp(ramp) => validate_ramp(key, ramp),
+            Slot::Curve(curve) => validate_curve(key, curve, range),
+            Slot::Moment(value) => Invalid::unless_within(key, *value, range),
             Slot::Flat(inner) => validate(inner),
             Slot::Group(inner) => {
                 validate(inner).map_err(|error| Invalid { key: format!("{key}.{}", error.key), ..error })
@@ -28,6 +30,19 @@ pub fn validate(params: &mut dyn Params) -> Result<(), Invalid> {
         };
     });
     result.and_then(|()| params.check_together())
+}
+
+fn validate_curve(key: &str, Curve { points }: &Curve, range: &std::ops::RangeInclusive<f64>) -> Result<(), Invalid> {
+    if points.len() > limits::RAMP_STOPS {
+        return Err(Invalid::new(key, format!("may have at most {} points", limits::RAMP_STOPS)));
+    }
+    if !points.iter().all(|point| (0.0..=1.0).contains(&point.0)) {
+        return Err(Invalid::new(key, "must place each point at a share of the life, from 0 to 1"));
+    }
+    if !points.is_sorted_by(|a, b| a.0 <= b.0) {
+        return Err(Invalid::new(key, "must list its points in rising order"));
+    }
+    Invalid::unless_within(key, points.iter().map(|point| point.1), range)
 }
 
 fn validate_ramp(key: &str, ramp: &Ramp) -> Result<(), Invalid> {

@@ -3,12 +3,12 @@
 use glam::Vec3;
 
 use super::lamps::lamp;
-use super::vapor::{rising, wisps};
+use super::vapor::{climbing, rising, wisps};
 use super::{Ingredient, ingredient, layer, swaying, texture};
-use crate::{Color, Common, FIRE_COLOR, Glow, Ramp, Smoke, patterns, shapes};
+use crate::{Color, Common, FIRE_COLOR, Glow, Life, Manner, Ramp, Smoke, Sparks, patterns, shapes};
 
 /// `speeds` are those of the two layers. Small flames flutter faster.
-fn flames(speeds: [f64; 2], common: Common) -> Smoke {
+pub(super) fn flames(speeds: [f64; 2], common: Common) -> Smoke {
     let tongues = |seed| patterns::Flame { seed, ..Default::default() };
     Smoke {
         base: swaying(layer(tongues(3), [1.0, 0.62], [0.03, speeds[0]]), 0.03, 0.6),
@@ -28,9 +28,42 @@ fn flames(speeds: [f64; 2], common: Common) -> Smoke {
         warp: 0.09,
         additive: 0.12,
         wind: 0.08,
+        lag: 0.28,
         common,
         ..Smoke::default()
     }
+}
+
+/// Flames grow in about a second, and go out faster.
+fn burning(fade_near: f32, contact_fade: f32) -> Common {
+    Common { contact_fade, life: Life { manner: Manner::Grow, ..flame_life() }, ..rising(fade_near) }
+}
+
+fn flame_life() -> Life {
+    Life { coming: 1.1, going: 0.8, ..Life::default() }
+}
+
+/// What every preset's sparks start from.
+pub(super) fn sparks_of_fire() -> Sparks {
+    Sparks {
+        intensity: 5.0,
+        ramp: Ramp::new([
+            (0.0, Color::rgb(1.0, 0.75, 0.4)),
+            (0.3, Color::rgb(1.0, 0.36, 0.06)),
+            (0.65, Color::rgb(0.6, 0.09, 0.008)),
+            (1.0, Color::rgb(0.15, 0.008, 0.0)),
+        ]),
+        common: Common { fade_near: 0.4, contact_fade: 0.02, loose_order: true, desync: true, ..Common::default() },
+        ..Sparks::default()
+    }
+}
+
+fn drifting_embers(lifetime: f32) -> Sparks {
+    Sparks { lifetime, intensity: 3.5, speed: 1.6, angle: 28.0, gravity: -1.3, drag: 1.6, wind: 0.6, wander: 0.3, bounce: 0.0, size: 0.022, ..sparks_of_fire() }
+}
+
+pub(super) fn embers() -> Vec<Ingredient> {
+    vec![ingredient("embers", drifting_embers(3.2), shapes::Sparks { count: 70, radius: 0.6, height: 0.03 })]
 }
 
 fn firelight(on: f64, intensity: f32, common: Common) -> Glow {
@@ -40,7 +73,7 @@ fn firelight(on: f64, intensity: f32, common: Common) -> Glow {
         intensity,
         on,
         noise: 0.25,
-        ..lamp(common)
+        ..lamp(Common { life: flame_life(), ..common })
     }
 }
 
@@ -56,7 +89,8 @@ pub(super) fn campfire() -> Vec<Ingredient> {
         lit: true,
         firelight: Color::rgb(2.4, 0.72, 0.12),
         smoky_inside: true,
-        common: Common { contact_fade: 0.3, ..rising(1.0) },
+        lag: 0.4,
+        common: Common { contact_fade: 0.3, life: Life { delay: 0.35, ..climbing(2.6, 5.0) }, ..rising(1.0) },
         ..Smoke::default()
     };
     let column = shapes::Plume { height: 3.2, foot_width: 0.5, top_width: 1.6, fade_in: 0.4, ..Default::default() };
@@ -64,7 +98,7 @@ pub(super) fn campfire() -> Vec<Ingredient> {
         ingredient("smoke", smoke, column),
         ingredient(
             "flames",
-            flames([0.75, 1.53], Common { contact_fade: 0.06, ..rising(0.4) }),
+            flames([0.75, 1.53], burning(0.4, 0.06)),
             shapes::Flame::default(),
         ),
         ingredient(
@@ -72,6 +106,7 @@ pub(super) fn campfire() -> Vec<Ingredient> {
             firelight(0.57, 0.25, Common { fade_near: 1.2, contact_fade: 0.4, ..Common::default() }),
             shapes::Lamp { size: 2.2, center: Vec3::Y * 0.4 },
         ),
+        ingredient("embers", drifting_embers(2.2), shapes::Sparks { count: 12, radius: 0.22, height: 0.3 }),
     ]
 }
 
@@ -80,7 +115,7 @@ pub(super) fn torch() -> Vec<Ingredient> {
     vec![
         ingredient(
             "flame",
-            Smoke { erosion: 0.52, ..flames([1.05, 2.17], Common { contact_fade: 0.03, ..rising(0.25) }) },
+            Smoke { erosion: 0.52, ..flames([1.05, 2.17], burning(0.25, 0.03)) },
             flame,
         ),
         ingredient(

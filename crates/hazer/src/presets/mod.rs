@@ -1,21 +1,23 @@
 //! Finished effects that need no assets.
 
+mod bursts;
 mod fire;
 mod lamps;
 mod light;
+mod trails;
 mod vapor;
 
 use glam::{DVec2, Vec3};
 
 use crate::basics::choice;
-use crate::{Camera, Effect, Layer, Material, Part, Pattern, Shape, Texture};
+use crate::{Camera, Effect, Layer, Material, Part, PathKey, Pattern, Shape, Texture};
 
 /// Calls a macro with every preset, as `/// doc Variant = "name",`, for a host's own enum.
 #[macro_export]
 macro_rules! with_presets {
     ($callback:ident) => {
         $callback! {
-            /// Flames, thin smoke and a flickering glow, 3 m high in all.
+            /// Flames, thin smoke, embers and a flickering glow, 3 m high in all.
             Campfire = "campfire",
             /// A hand-sized flame with its glow.
             Torch = "torch",
@@ -39,6 +41,22 @@ macro_rules! with_presets {
             LampString = "lamp-string",
             /// A warm bulb in 4 m of lit air, which stays inside its room.
             Lantern = "lantern",
+            /// A burst: a flash, sparks, and a fireball of 5 m that cools into smoke.
+            Explosion = "explosion",
+            /// A burst: a low ring of dust, 3 m wide, as from a landing or a hit.
+            DustBurst = "dust-burst",
+            /// A burst: a gun's flame along +Y, and a wisp of smoke.
+            MuzzleFlash = "muzzle-flash",
+            /// A burst: a jet that grows into a screen 8 m wide, and thins after 16 seconds.
+            SmokeGrenade = "smoke-grenade",
+            /// A burst: a spray of sparks around +Y, which bounce off the floor.
+            Sparks = "sparks",
+            /// A stream of embers that drift up from a patch of 1 m.
+            Embers = "embers",
+            /// A rocket's exhaust, and the white smoke that it leaves for 3 seconds as it moves.
+            RocketTrail = "rocket-trail",
+            /// The dust behind a wheel or a runner, which shows only while that moves.
+            DustTrail = "dust-trail",
         }
     };
 }
@@ -91,6 +109,39 @@ impl Preset {
             Self::FaultyLamp => lamps::faulty_lamp(),
             Self::LampString => lamps::lamp_string(),
             Self::Lantern => light::lantern(),
+            Self::Explosion => bursts::explosion(),
+            Self::DustBurst => bursts::dust_burst(),
+            Self::MuzzleFlash => bursts::muzzle_flash(),
+            Self::SmokeGrenade => bursts::smoke_grenade(),
+            Self::Sparks => bursts::sparks(),
+            Self::Embers => fire::embers(),
+            Self::RocketTrail => trails::rocket_trail(),
+            Self::DustTrail => trails::dust_trail(),
+        }
+    }
+
+    /// For a preset that shows only in motion: a way that its [`camera`](Self::camera) shows well. It is under way at time 0.
+    pub fn path(self) -> Vec<PathKey> {
+        let (heights, seconds_a_lap) = match self {
+            Self::RocketTrail => ([2.5, 2.0], 3.6),
+            Self::DustTrail => ([0.2, 0.0], 4.8),
+            _ => return Vec::new(),
+        };
+        let key = |step: i32| {
+            let lap = glam::Vec2::from_angle(std::f32::consts::TAU * step as f32 / 24.0);
+            let position = Vec3::new(4.5 * lap.x, heights[0] + heights[1] * lap.y, -2.0 - 2.5 * lap.y);
+            let time = (f64::from(step) * seconds_a_lap / 24.0 * 100.0).round() / 100.0;
+            PathKey { time, position: (position * 100.0).round() / 100.0 + 0.0, rotation: Vec3::ZERO }
+        };
+        (-18..=24).map(key).collect()
+    }
+
+    /// A moment that shows it well, in seconds after its start.
+    pub fn moment(self) -> f64 {
+        match self {
+            Self::MuzzleFlash => 0.01,
+            Self::SmokeGrenade => 4.0,
+            _ => 0.3,
         }
     }
 
@@ -108,6 +159,14 @@ impl Preset {
             Self::Beacon | Self::FaultyLamp => ([0.0, 0.0, 3.0], [0.0; 3]),
             Self::LampString => ([0.0, -0.2, 5.5], [0.0, -0.2, 0.0]),
             Self::Lantern => ([0.0, 0.0, 6.0], [0.0; 3]),
+            Self::Explosion => ([0.0, 2.0, 9.5], [0.0, 2.2, 0.0]),
+            Self::DustBurst => ([0.0, 1.3, 3.8], [0.0, 0.4, 0.0]),
+            Self::MuzzleFlash => ([0.0, 0.3, 1.2], [0.0, 0.3, 0.0]),
+            Self::SmokeGrenade => ([0.0, 1.8, 10.5], [0.0, 1.8, 0.0]),
+            Self::Sparks => ([0.0, 0.7, 3.2], [0.0, 0.5, 0.0]),
+            Self::Embers => ([0.0, 1.3, 3.2], [0.0, 1.3, 0.0]),
+            Self::RocketTrail => ([0.0, 2.5, 13.0], [0.0, 2.5, 0.0]),
+            Self::DustTrail => ([0.0, 2.5, 12.0], [0.0, 0.8, 0.0]),
         };
         Camera { position: Vec3::from(position), look_at: Vec3::from(look_at), ..Camera::default() }
     }
@@ -118,7 +177,8 @@ fn ingredient(name: &'static str, material: impl Into<Material>, shape: impl Int
     let mut material = material.into();
     let common = material.common_mut();
     common.scale_distances = true;
-    common.smooth_order = true;
+    // What is over in a moment is not worth drawing twice.
+    common.smooth_order = common.life.duration.is_none_or(|duration| duration > 4.0);
     common.stop_at_walls = common.contact_fade > 0.0;
     Ingredient { name, material, shape: shape.into() }
 }

@@ -1,15 +1,20 @@
 //! Smoke, steam and fog that cover what is behind them.
 
 use super::{Ingredient, ingredient, layer, swaying};
-use crate::{Color, Common, Facing, Smoke, patterns, shapes};
+use crate::{Color, Common, Facing, Life, Manner, Smoke, patterns, shapes};
 
 pub(super) fn wisps(seed: u32) -> patterns::Wisps {
     patterns::Wisps { seed, highlight: 0.0, ..Default::default() }
 }
 
-/// A column that turns about its own axis, and clears when the camera is within `fade_near`.
+/// An upright column that turns about its own axis, and clears when the camera is within `fade_near`.
 pub(super) fn rising(fade_near: f32) -> Common {
-    Common { fade_near, facing: Facing::Axis, desync: true, ..Common::default() }
+    Common { fade_near, facing: Facing::Axis, upright: true, desync: true, ..Common::default() }
+}
+
+/// The life of smoke that takes so many seconds to climb its column, and to leave it.
+pub(super) fn climbing(coming: f32, going: f32) -> Life {
+    Life { manner: Manner::Rise, coming, going, ..Life::default() }
 }
 
 pub(super) fn plume() -> Vec<Ingredient> {
@@ -26,7 +31,8 @@ pub(super) fn plume() -> Vec<Ingredient> {
         dissolve: 1.0,
         wind: 0.12,
         smoky_inside: true,
-        common: Common { contact_fade: 0.35, ..rising(1.2) },
+        lag: 0.3,
+        common: Common { contact_fade: 0.35, life: climbing(4.0, 7.0), ..rising(1.2) },
         ..Smoke::default()
     };
     let column = shapes::Plume {
@@ -35,7 +41,9 @@ pub(super) fn plume() -> Vec<Ingredient> {
         color_height: 0.34,
         ..Default::default()
     };
-    vec![ingredient("smoke", smoke, column)]
+    let mut left_behind = Smoke { color: Color::rgba(0.37, 0.37, 0.39, 1.0), rise: 0.65, ..super::trails::trail(6.0, [1.5, 5.5], 5.0) };
+    (left_behind.trail.height, left_behind.trail.fade_in) = (1.5, 0.04);
+    vec![ingredient("smoke", smoke, column), ingredient("trail", left_behind, shapes::Ribbon::default())]
 }
 
 pub(super) fn steam() -> Vec<Ingredient> {
@@ -50,7 +58,9 @@ pub(super) fn steam() -> Vec<Ingredient> {
         wind: 0.15,
         lit: true,
         smoky_inside: true,
-        common: Common { contact_fade: 0.15, ..rising(0.8) },
+        lag: 0.15,
+        buoyancy: 0.8,
+        common: Common { contact_fade: 0.15, upright: false, life: climbing(1.1, 2.2), ..rising(0.8) },
         ..Smoke::default()
     };
     let column = shapes::Plume { height: 3.0, foot_width: 0.2, top_width: 2.1, fade_in: 0.03, ..Default::default() };
@@ -73,6 +83,7 @@ pub(super) fn ground_fog() -> Vec<Ingredient> {
             edge_fade: 85.0,
             edge_power: 7.0,
             contact_fade: 0.3,
+            life: Life { coming: 3.0, going: 3.0, ..Life::default() },
             dither: true,
             desync: true,
             ..Common::default()

@@ -6,11 +6,11 @@ mod lighting;
 mod path;
 
 pub use contact::Surfaces;
-use glam::{Affine3A, EulerRot, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 pub use level::Level;
 pub use path::CameraPath;
 
-use crate::params::{NOT_NEGATIVE, params};
+use crate::params::{FRACTION, MOMENTS, NOT_NEGATIVE, params};
 use crate::stage::PreparedEffect;
 use crate::{
     Color, ColorSpace, Effect, FIRE_COLOR, Fog, Invalid, Lighting, ObjectId, Placement, Plane, Stage, StageError,
@@ -40,6 +40,8 @@ pub struct Scene {
     pub effects: Vec<Effect>,
     /// The objects in file order, each with its index in `effects`.
     pub objects: Vec<(usize, Placement)>,
+    /// The paths of the objects that have one, by their index.
+    pub paths: std::collections::BTreeMap<usize, crate::Path>,
 }
 
 params! {
@@ -57,7 +59,7 @@ params! {
         sun: Vec3 = Vec3::ZERO;
         /// Multiplies the sun's light. Dim it to a blue for the moon.
         sun_color: Color = Color::WHITE, "", NOT_NEGATIVE;
-        /// Slows every glow that needs it to three flashes a second.
+        /// Slows every glow that needs it to three flashes a second, and dims the flashes of bursts.
         reduced_flashing: bool = false;
     }
 }
@@ -92,7 +94,14 @@ params! {
         phase: Option<f32> = None;
         /// Sorts it as if it were this much nearer. A higher one is drawn on top.
         order: f32 = 0.0, "m";
+        /// When it begins. Without it, a burst begins at 0, and anything else has always been there.
+        start: Option<f64> = None, "s", MOMENTS;
+        /// When it begins to die down.
+        stop: Option<f64> = None, "s", MOMENTS;
+        /// How strongly it burns.
+        strength: f32 = 1.0, "", FRACTION;
     }
+    check ObjectSettings::check_times;
 }
 
 params! {
@@ -123,8 +132,11 @@ params! {
 impl ObjectSettings {
     /// `rotation` as a quaternion.
     pub fn orientation(&self) -> Quat {
-        let turn = self.rotation.map(f32::to_radians);
-        Quat::from_euler(EulerRot::YXZ, turn.y, turn.x, turn.z)
+        crate::stage::orientation(self.rotation)
+    }
+
+    fn check_times(&self) -> Result<(), Invalid> {
+        crate::stage::check_times(self.start, self.stop)
     }
 
     /// The placement that these keys describe, without contacts.
@@ -135,6 +147,9 @@ impl ObjectSettings {
             intensity: self.intensity,
             phase: self.phase,
             order: self.order,
+            start: self.start,
+            stop: self.stop,
+            strength: self.strength,
             ..Placement::default()
         }
     }
@@ -169,16 +184,19 @@ impl Scene {
     }
 
     /// Adds the scene's objects to a stage that may hold others, with the scene's origin at `root`.
-    /// The stage keeps its own wind, time, light and world. After an error it is as it was.
+    /// Its times count from the stage's. The stage keeps its own wind, time, light and world. After an error it is as it was.
     pub fn add_to(&self, stage: &mut Stage, root: Affine3A) -> Result<Vec<ObjectId>, StageError> {
         let convert = |effect: &Effect| effect.clone().taken_from(self.settings.color_space, stage.color_space());
         let prepared = self.effects.iter().map(|effect| PreparedEffect::new(convert(effect), stage.color_space()));
         let prepared = prepared.collect::<Result<Vec<_>, _>>()?;
         let effects = prepared.into_iter().map(|effect| stage.add_prepared(effect)).collect::<Result<Vec<_>, _>>()?;
-        let spawn = |&(effect, placement): &(usize, Placement)| {
-            stage.spawn(*effects.get(effect).ok_or(StageError::NotFound)?, placement.moved_by(root))
+        let now = stage.time();
+        let spawn = |(index, &(effect, placement)): (usize, &(usize, Placement))| {
+            let [start, stop] = [placement.start, placement.stop].map(|moment| moment.map(|moment| moment + now));
+            let id = stage.spawn(*effects.get(effect).ok_or(StageError::NotFound)?, Placement { start, stop, ..placement.moved_by(root) })?;
+            stage.set_path(id, self.paths.get(&index).map(|path| path.moved_by(root, now))).map(|()| id)
         };
-        let objects: Result<Vec<_>, _> = self.objects.iter().map(spawn).collect();
+        let objects: Result<Vec<_>, _> = self.objects.iter().enumerate().map(spawn).collect();
         if objects.is_err() {
             for effect in effects {
                 stage.remove_effect(effect);
@@ -215,7 +233,23 @@ impl Scene {
         }
         self.set_conditions(stage)?;
         effects.into_iter().zip(prepared).try_for_each(|(id, effect)| stage.replace_prepared(id, effect))?;
-        objects.into_iter().zip(&self.objects).try_for_each(|(id, &(_, placement))| stage.set_placement(id, placement))
+        for (index, (id, &(effect, placement))) in objects.into_iter().zip(&self.objects).enumerate() {
+            let is_burst = self.effects[effect].parts.iter().any(|part| part.material.common().life.duration.is_some());
+            stage.teleport(id, Placement { start: placement.start.or(is_burst.then_some(0.0)), ..placement })?;
+            stage.set_path(id, self.paths.get(&index).cloned())?;
+        }
+        Ok(())
+    }
+
+    /// The first and the last moment at which anything starts, dies down or moves. `None` if nothing does.
+    pub fn span(&self) -> Option<[f64; 2]> {
+        let stage = self.stage().ok()?;
+        let of_object = |id| {
+            let placement = stage.placement(id).into_iter().flat_map(|placement| [placement.start, placement.stop]);
+            placement.chain([stage.end(id)]).flatten().filter(|moment| moment.is_finite())
+        };
+        let moments = stage.objects().flat_map(of_object).chain(self.paths.values().flat_map(crate::Path::span));
+        moments.map(|moment| [moment; 2]).reduce(|[first, last], [moment, _]| [first.min(moment), last.max(moment)])
     }
 
     fn set_conditions(&self, stage: &mut Stage) -> Result<(), Invalid> {

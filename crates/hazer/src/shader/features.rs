@@ -90,6 +90,14 @@ bitflags::bitflags! {
         const GLOWS_AND_COVERS = 1 << 40;
         /// Each instance is one piece of a beam that has been cut to the world.
         const CUT = 1 << 41;
+        /// Its instances say how old they are.
+        const AGES = 1 << 42;
+        /// It plays once, and moves by its age in place of the stage's clocks.
+        const BURST = 1 << 43;
+        /// Its cards are the round puffs of a cloud.
+        const PUFFS = 1 << 44;
+        /// It lies along the way that its object has come.
+        const TRAIL = 1 << 45;
     }
 }
 

@@ -112,6 +112,33 @@ gpu_struct! {
     }
 }
 
+gpu_struct! {
+    /// How far one object's part is through its life. It follows its [`Stance`].
+    pub(crate) struct Aging {
+        /// For smoke that rises: how far along its spine it has come, and how far it has lifted off. For
+        /// sparks: the seconds since they began, and since they stopped.
+        front: f32,
+        tail: f32,
+        /// Multiplies smoke's erosion. For sparks, it is the share of them that fly.
+        erosion: f32,
+        /// A burst's seconds. For a trail, the share of a tick since its newest point.
+        age: f32,
+        /// Of a burst's life.
+        share: f32,
+        heat: f32,
+    }
+}
+
+gpu_struct! {
+    /// What sparks know of their source. It follows their [`Aging`].
+    pub(crate) struct Drift {
+        velocity: Vec3,
+    }
+}
+
+/// Points along a trail. The first is at its source.
+pub(crate) const TRAIL_POINTS: usize = 32;
+
 /// The role of the vertices that veil the view from inside a volume. It follows those of [`Role`](crate::Role).
 pub(crate) const VEIL_ROLE: f32 = 4.0;
 

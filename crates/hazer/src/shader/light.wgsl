@@ -1,8 +1,10 @@
 // The scene's light at one vertex. `stage/frame/surroundings/light.rs` writes these rows.
 
-const LIGHT_ROW: u32 = AFTER_PLANES + u32(GATHERS) + u32(ON_GROUND) * (1u + BODY_ROWS);
+const TRAIL_ROW: u32 = AFTER_PLANES + u32(GATHERS) + u32(ON_GROUND) * (1u + BODY_ROWS);
+const LIGHT_ROW: u32 = TRAIL_ROW + u32(TRAIL) * (TRAIL_POINTS + TRAIL_POINTS / 4u);
+const ROUND: bool = VOLUME || PUFFS || TRAIL;
 // Each light has three rows, and then its shadow at stations: 7 along a volume, or 4 by 4.
-const SHADOW_ROWS: u32 = select(4u, 2u, VOLUME);
+const SHADOW_ROWS: u32 = select(4u, 2u, ROUND);
 const FIRST_LAMP_ROW: u32 = LIGHT_ROW + 3u;
 
 // The share of a light that passes through to a volume's far side.
@@ -38,7 +40,7 @@ fn between_stations(row: vec4<f32>, at: f32) -> f32 {
 }
 
 fn unshadowed(first_row: u32, station: vec2<f32>) -> f32 {
-    if VOLUME {
+    if ROUND {
         // Its second row starts with the last station of its first.
         let is_upper = station.x > 3.0;
         return between_stations(object_row(first_row + u32(is_upper)), station.x - select(0.0, 3.0, is_upper));
@@ -48,10 +50,10 @@ fn unshadowed(first_row: u32, station: vec2<f32>) -> f32 {
 }
 
 fn diffuse(pose: Pose, to_light: vec3<f32>) -> f32 {
-    if !VOLUME {
+    if !ROUND {
         return mix(THROUGH_A_SHEET, 1.0, saturate(0.5 + 0.5 * dot(pose.to_eye, to_light)));
     }
-    let smoke_between = saturate(to_light.y) * (1.0 - vertex.along);
+    let smoke_between = select(saturate(to_light.y) * (1.0 - vertex.along), 0.0, TRAIL);
     return mix(THROUGH, 1.0, saturate(0.5 + 0.75 * dot(pose.outward, to_light))) * (1.0 - SELF_SHADOW * smoke_between);
 }
 
@@ -67,7 +69,10 @@ fn gather_light(pose: Pose) -> Lit {
         return Lit(vec3(1.0), vec2(0.0), 0.0);
     }
     let local = pose.local;
-    let station = clamp(vec4(local, 1.0) * mat2x4(object_row(LIGHT_ROW + 1u), object_row(LIGHT_ROW + 2u)), vec2(0.0), vec2(select(3.0, 6.0, VOLUME), 3.0));
+    var station = vec2(6.0 * vertex.along, 0.0);
+    if !TRAIL {
+        station = clamp(vec4(local, 1.0) * mat2x4(object_row(LIGHT_ROW + 1u), object_row(LIGHT_ROW + 2u)), vec2(0.0), vec2(select(3.0, 6.0, ROUND), 3.0));
+    }
     
     let ambient = object_row(LIGHT_ROW);
     let fire = stance.firelight / (1.0 + dot(local, local) / (FIRELIGHT_REACH * FIRELIGHT_REACH * instance.size * instance.size));

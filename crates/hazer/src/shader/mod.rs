@@ -23,7 +23,7 @@ pub use features::Features;
 pub(crate) use features::{flag_constants, flags_where};
 pub use inputs::Instance;
 pub(crate) use inputs::{
-    Attributes, BODY_ROWS, GROUND_SIDE, LAMP_SOFTNESS, MOST_LIGHTS, PIECE_ROWS, PIECE_SIDES, PLANE_ROWS, Row, Stance,
+    Aging, Attributes, BODY_ROWS, Drift, TRAIL_POINTS, GROUND_SIDE, LAMP_SOFTNESS, MOST_LIGHTS, PIECE_ROWS, PIECE_SIDES, PLANE_ROWS, Row, Stance,
     VEIL_ROLE, Vertex,
 };
 pub use layout::{GpuField, GpuStruct};
@@ -115,6 +115,15 @@ pub(crate) struct Program {
     /// What it reads of a vertex, beyond what places that. The view must not change this.
     pub attributes: fn(&ShaderVariant) -> Attributes,
     pub varyings: fn(&ShaderVariant) -> Vec<Varying>,
+    pub reads: Reads,
+}
+
+/// What a program can read of an object, beside its [`Instance`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Reads {
+    Stance,
+    StanceAndAging,
+    AgingAndDrift,
 }
 
 impl PartialEq for Program {
@@ -192,13 +201,16 @@ impl ShaderVariant {
 
     /// The fields in the vertex buffer.
     pub(crate) fn attributes(&self) -> Attributes {
+        if self.has(Features::TRAIL) {
+            return Attributes::POSITION | Attributes::ROLE;
+        }
         let turns = self.has(Features::FACE_CAMERA | Features::FACE_UPRIGHT | Features::FACE_AXIS);
         let to_place = flags_where([
             (Attributes::POSITION, true),
             (Attributes::ROLE, self.has(Features::ROLES | Features::VEIL)),
             (Attributes::PIVOT, turns || self.has(Features::ROLES | Features::VOLUME)),
             (Attributes::ALONG, self.has(Features::WIND)),
-            (Attributes::ALONG | Attributes::RIM, self.has(Features::LIT) && self.has(Features::VOLUME)),
+            (Attributes::ALONG | Attributes::RIM, self.has(Features::LIT) && self.has(Features::VOLUME | Features::PUFFS)),
             (Attributes::BULGE, turns && self.has(Features::VOLUME)),
             (Attributes::SURFACE, self.has(Features::ROLES) || (self.has(Features::EDGE_FADE) && !turns)),
         ]);
@@ -207,12 +219,30 @@ impl ShaderVariant {
 
     /// Whether its instances hold a [`Stance`], and so differ from view to view.
     pub(crate) fn has_stance(&self) -> bool {
-        self.has(Features::VOLUME | Features::WIND)
+        self.has(Features::VOLUME | Features::WIND) && !self.has_drift()
+    }
+
+    pub(crate) fn has_aging(&self) -> bool {
+        self.has(Features::AGES) && self.program.reads != Reads::Stance
+    }
+
+    pub(crate) fn has_drift(&self) -> bool {
+        self.program.reads == Reads::AgingAndDrift
+    }
+
+    /// Whether it is lit as a round thing, with its shadows known along one line.
+    pub(crate) fn is_round(&self) -> bool {
+        self.has(Features::VOLUME | Features::PUFFS | Features::TRAIL)
     }
 
     /// The structs of an instance, each with its name in WGSL and whether the buffer holds it.
-    pub(crate) fn instance_structs(&self) -> [(&'static str, GpuStruct, bool); 2] {
-        [("instance", Instance::LAYOUT, true), ("stance", Stance::LAYOUT, self.has_stance())]
+    pub(crate) fn instance_structs(&self) -> [(&'static str, GpuStruct, bool); 4] {
+        [
+            ("instance", Instance::LAYOUT, true),
+            ("stance", Stance::LAYOUT, self.has_stance()),
+            ("aging", Aging::LAYOUT, self.has_aging()),
+            ("drift", Drift::LAYOUT, self.has_drift()),
+        ]
     }
 
     /// How many rows each instance has in the view's table of objects, for a mesh of that many lamps.
@@ -220,6 +250,7 @@ impl ShaderVariant {
         let rows = [
             (Features::CONTACT | Features::WALLS, PLANE_ROWS),
             (Features::GATHERS, 1),
+            (Features::TRAIL, TRAIL_POINTS + TRAIL_POINTS / 4),
             (Features::CUT, PIECE_ROWS),
             (Features::ON_GROUND, 1 + BODY_ROWS),
             (Features::LIT, 3 + MOST_LIGHTS * (3 + self.shadow_stations() / 4)),
@@ -230,7 +261,7 @@ impl ShaderVariant {
 
     /// At how many points each light's shadow is known.
     pub(crate) fn shadow_stations(&self) -> usize {
-        if self.has(Features::VOLUME) { 8 } else { 16 }
+        if self.is_round() { 8 } else { 16 }
     }
 
     /// The vertex buffer's elements.

@@ -45,6 +45,13 @@ fn cofactors(basis: mat3x3<f32>) -> mat3x3<f32> {
     return mat3x3(cross(basis[1], basis[2]), cross(basis[2], basis[0]), cross(basis[0], basis[1]));
 }
 
+// A step in the world, as one in the object's own space.
+fn in_object_space(step: vec3<f32>) -> vec3<f32> {
+    let basis = object_basis();
+    let volume = determinant(basis);
+    return step * cofactors(basis) / select(volume, 1.0, volume == 0.0);
+}
+
 fn object_basis() -> mat3x3<f32> {
     return transpose(mat3x3(instance.row_x.xyz, instance.row_y.xyz, instance.row_z.xyz));
 }

@@ -6,7 +6,7 @@
 
 use super::{
     BODY_ROWS, BufferLayout, CardUniform, FAR_FADE_METRES, Features, GROUND_SIDE, GpuField, GpuStruct, LAMP_SOFTNESS,
-    LayerUniform, OBJECT_TABLE_WIDTH, PART_UNIFORM_SIZE, PLANE_ROWS, Row, STEADY_BEND, ShaderVariant, TABLE_WIDTH,
+    LayerUniform, OBJECT_TABLE_WIDTH, PART_UNIFORM_SIZE, PLANE_ROWS, Row, STEADY_BEND, ShaderVariant, TRAIL_POINTS, TABLE_WIDTH,
     VEIL_ROLE, Varying, Vertex, ViewUniform, flag_constants,
 };
 use crate::Role;
@@ -94,6 +94,7 @@ impl ShaderVariant {
             ("OBJECT_TABLE_WIDTH", OBJECT_TABLE_WIDTH),
             ("PLANE_ROWS", PLANE_ROWS),
             ("BODY_ROWS", BODY_ROWS),
+            ("TRAIL_POINTS", TRAIL_POINTS),
             ("GROUND_SIDE", GROUND_SIDE),
         ];
         let floats = roles.iter().map(|(name, value)| (name.as_str(), *value)).chain(floats);

@@ -3,6 +3,7 @@
 mod air;
 mod beam;
 mod builder;
+mod cloud;
 mod column;
 mod fog;
 mod lamp;
@@ -11,6 +12,7 @@ use std::ops::RangeInclusive;
 
 pub use air::{Beam, Bulb};
 pub use beam::{Cone, WindowShaft};
+pub use cloud::{Puffs, Ribbon, Sparks};
 pub use column::{Flame, Plume};
 pub use fog::{FogSheet, GroundFog};
 pub use lamp::{Lamp, LampString};
@@ -48,6 +50,12 @@ variants! {
         /// Lamps on a sagging line along X, with vertex blue rising for `stagger`. For `glow` with
         /// `facing = "camera"`.
         LampString(LampString) = "lamp-string",
+        /// Round puffs in a ball. For a burst of `smoke` with `facing = "camera"`.
+        Puffs(Puffs) = "puffs",
+        /// The starting points of sparks. For `sparks`.
+        Sparks(Sparks) = "sparks",
+        /// Stands for a trail. For `smoke` with `trail.seconds`.
+        Ribbon(Ribbon) = "ribbon",
     }
 }
 
@@ -65,6 +73,9 @@ impl Shape {
             Self::FogSheet(shape) => shape.build(),
             Self::GroundFog(shape) => shape.build(),
             Self::Lamp(shape) => shape.build(),
+            Self::Puffs(shape) => shape.build(),
+            Self::Sparks(shape) => shape.build(),
+            Self::Ribbon(shape) => shape.build(),
             Self::LampString(shape) => shape.build(),
         })
     }

@@ -1,9 +1,14 @@
 //! The effects and objects that a game is showing, and their time.
 
+mod aged;
 mod copies;
 mod frame;
+mod history;
+mod lives;
+mod motion;
 mod object;
 mod part;
+mod path;
 mod placement;
 mod prepared;
 mod reach;
@@ -17,12 +22,15 @@ pub use frame::{Draw, DrawList, Upload};
 use glam::Vec3;
 use object::Object;
 pub use part::StagedPart;
+pub(crate) use path::orientation;
+pub use path::{Path, PathKey};
+pub(crate) use placement::check_times;
 pub use placement::{Placement, VisibleRange};
 use prepared::PreparedPart;
 pub use prepared::{PartResources, PreparedEffect};
 pub(crate) use reach::Reach;
 pub use scenery::Scenery;
-use scenery::StagedEffect;
+use scenery::{Nature, StagedEffect};
 use slotmap::SlotMap;
 
 use crate::lighting::{Light, Lighting, safe_color};
@@ -84,6 +92,11 @@ pub struct Stage {
     addresses: SlotMap<ObjectId, Address>,
     presets: HashMap<Preset, EffectId>,
     spawns: u32,
+    /// The time before the last that was set.
+    last_frame: f64,
+    ended: Vec<ObjectId>,
+    /// Room to work in.
+    scratch: Vec<ObjectId>,
 }
 
 impl Stage {
@@ -132,6 +145,7 @@ impl Stage {
         for unused in old_parts {
             self.scenery.parts.remove(unused);
         }
+        self.follow_nature(id);
         Ok(())
     }
 
@@ -167,6 +181,7 @@ impl Stage {
         let part = Part { name: old.part.name.clone(), material: material.into(), mesh: old.part.mesh.clone() };
         let prepared = PreparedPart::new(part, self.color_space(), Some(old))?;
         self.stage_part(Arc::new(prepared), Some(id));
+        self.follow_nature(effect);
         Ok(())
     }
 
@@ -186,52 +201,59 @@ impl Stage {
         self.spawn(effect, placement)
     }
 
-    /// Places a copy of an effect.
-    pub fn spawn(&mut self, effect: EffectId, placement: Placement) -> Result<ObjectId, StageError> {
+    /// Places a copy of an effect. A burst without a `start` begins now.
+    pub fn spawn(&mut self, effect: EffectId, mut placement: Placement) -> Result<ObjectId, StageError> {
         placement.validate()?;
         let staged = self.scenery.effects.get_mut(effect).ok_or(StageError::NotFound)?;
         if self.scenery.part_copies + staged.parts.len() > limits::OBJECTS {
             return Err(StageError::Full);
         }
         self.scenery.part_copies += staged.parts.len();
-        let id = self.addresses.insert(Address { effect, index: staged.copies.len() });
+        placement.start = placement.start.or(staged.nature.is_burst.then_some(self.scenery.seconds));
+        let address = Address { effect, index: staged.copies.len() };
+        let id = self.addresses.insert(address);
         staged.copies.push(Object::new(id, self.spawns, &placement), placement);
+        if staged.nature.is_upright {
+            self.settle(address, placement, None);
+        }
         self.spawns = self.spawns.wrapping_add(1);
         Ok(id)
     }
 
-    /// Removes an object. Returns whether it was there.
-    pub fn despawn(&mut self, id: ObjectId) -> bool {
-        let Some(Address { effect, index }) = self.addresses.remove(id) else { return false };
-        let effect = &mut self.scenery.effects[effect];
-        self.scenery.part_copies -= effect.parts.len();
-        if let Some(moved) = effect.copies.swap_remove(index) {
-            self.addresses[moved].index = index;
-        }
-        true
-    }
 
     /// An object's place and own values.
     pub fn placement(&self, id: ObjectId) -> Option<&Placement> {
         let Address { effect, index } = *self.addresses.get(id)?;
-        Some(&self.scenery.effects[effect].copies.placements()[index])
+        let copies = &self.scenery.effects[effect].copies;
+        Some(copies.history(index).and_then(|history| history.given.as_ref()).unwrap_or(&copies.placements()[index]))
     }
 
-    /// Moves an object, or changes its own values.
-    pub fn set_placement(&mut self, id: ObjectId, placement: Placement) -> Result<(), StageError> {
-        placement.validate()?;
-        let Address { effect, index } = *self.addresses.get(id).ok_or(StageError::NotFound)?;
-        self.scenery.effects[effect].copies.place(index, &placement);
-        Ok(())
+    /// Whether an effect has a part that plays once.
+    pub fn is_burst(&self, id: EffectId) -> bool {
+        self.scenery.effects.get(id).is_some_and(|effect| effect.nature.is_burst)
+    }
+
+    /// When an object is over for good. It is infinite for one that goes on.
+    pub fn end(&self, id: ObjectId) -> Option<f64> {
+        let Address { effect, index } = *self.addresses.get(id)?;
+        Some(self.scenery.effects[effect].end(&self.scenery.parts, index))
+    }
+
+    /// An object's transform as it is drawn.
+    fn drawn_transform(&self, id: ObjectId) -> Option<&glam::Affine3A> {
+        let Address { effect, index } = *self.addresses.get(id)?;
+        Some(&self.scenery.effects[effect].copies.placements()[index].transform)
     }
 
     /// The world box that holds an object from every view, grown, contracted or bent.
     pub fn bounds(&self, id: ObjectId) -> Option<Bounds> {
-        let ((object, parts), transform) = (self.object(id)?, &self.placement(id)?.transform);
+        let ((object, parts), transform) = (self.object(id)?, self.drawn_transform(id)?);
+        let Address { effect, index } = self.addresses[id];
+        let velocity = self.scenery.effects[effect].copies.velocity(index);
         let has_world = !self.world().probe().is_empty();
         let bounds = |part: &StagedPart| {
             let margin = part.pull(object.instance.size) + if has_world { part.slack(object) } else { 0.0 };
-            part.reach().in_world(transform, part.lean.length()).grown(margin)
+            part.reach().in_world(transform, part.lean_of(transform, velocity).length()).grown(margin)
         };
         parts.map(bounds).reduce(Bounds::union)
     }
@@ -239,7 +261,7 @@ impl Stage {
     /// The box around an object's vertices at rest, to frame it by.
     pub fn rest_bounds(&self, id: ObjectId) -> Option<Bounds> {
         let bounds = self.object(id)?.1.map(|part| part.mesh().bounds()).reduce(Bounds::union)?;
-        Some(bounds.transformed(&self.placement(id)?.transform))
+        Some(bounds.transformed(self.drawn_transform(id)?))
     }
 
     /// The light of an object's first glow now, to drive a real light with: its `intensity` times
@@ -262,8 +284,9 @@ impl Stage {
 
     /// Its wave includes the object's intensity.
     fn lamp(&self, id: ObjectId) -> Option<LampLight> {
-        let (object, mut parts) = self.object(id)?;
-        let lamp = parts.find_map(|part| part.lamp(object))?;
+        let Address { effect, index } = *self.addresses.get(id)?;
+        let (object, effect) = (self.object(id)?.0, &self.scenery.effects[effect]);
+        let lamp = effect.lamp(&self.scenery.parts, index, self.time())?;
         Some(LampLight { wave: lamp.wave * object.instance.intensity, ..lamp })
     }
 
@@ -273,18 +296,22 @@ impl Stage {
         if seconds.abs() <= limits::SECONDS {
             let remaining = (-(seconds - self.scenery.seconds).abs() / WIND_LAG_SECONDS).exp() as f32;
             self.conditions.wind = self.wind_goal + (self.conditions.wind - self.wind_goal) * remaining;
-            self.scenery.seconds = seconds;
+            self.last_frame = std::mem::replace(&mut self.scenery.seconds, seconds).min(seconds);
             self.tick();
+            self.advance_histories(false);
         }
     }
 
-    /// Jumps to `seconds`, as if every speed and the wind had always been as they are now.
+    /// Jumps to `seconds`, as if every speed, every strength and the wind had always been as they are now, and
+    /// as if only objects with a path had ever moved.
     pub fn seek(&mut self, seconds: f64) {
         self.conditions.wind = self.wind_goal;
         for part in self.scenery.parts.values_mut() {
             part.reset_clocks(self.conditions);
         }
         self.set_time(seconds);
+        self.last_frame = self.time();
+        self.advance_histories(true);
     }
 
     /// The time in seconds.
@@ -312,7 +339,7 @@ impl Stage {
         &self.scenery.lighting
     }
 
-    /// Slows every glow that needs it to three flashes a second (WCAG 2.3.1).
+    /// Slows every glow that needs it to three flashes a second, and dims the flashes of bursts (WCAG 2.3.1).
     pub fn set_reduced_flashing(&mut self, reduced: bool) {
         self.conditions.reduced_flashing = reduced;
         self.tick();
@@ -367,6 +394,22 @@ impl Stage {
     fn part_id(&self, effect: EffectId, key: impl PartKey) -> Option<PartId> {
         let is_meant = |&(index, &id): &(usize, &PartId)| key.means(index, &self.scenery.parts[id].prepared.part.name);
         self.parts_of(effect).iter().enumerate().find(is_meant).map(|(_, &id)| id)
+    }
+
+    /// Has an effect's objects follow a change of its parts.
+    fn follow_nature(&mut self, id: EffectId) {
+        let effect = &mut self.scenery.effects[id];
+        let nature = Nature::of(effect.parts.iter().map(|&part| &self.scenery.parts[part]));
+        if std::mem::replace(&mut effect.nature, nature) == nature {
+            return;
+        }
+        for index in 0..effect.copies.len() {
+            let copies = &mut self.scenery.effects[id].copies;
+            let (drawn, mut history) = (copies.placements()[index], copies.take_history(index));
+            let placement = history.as_mut().and_then(|history| history.given).unwrap_or(drawn);
+            history.iter_mut().for_each(|history| history.motion = None);
+            self.settle(Address { effect: id, index }, placement, history);
+        }
     }
 
     fn tick(&mut self) {

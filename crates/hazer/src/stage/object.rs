@@ -25,6 +25,8 @@ pub(super) struct Object {
     pub order: f32,
     pub layers: u64,
     pub has_visible_range: bool,
+    /// It has no start, no stop and no history, and is at its full strength.
+    pub is_timeless: bool,
 }
 
 impl Object {
@@ -53,6 +55,7 @@ impl Object {
             order: placement.order,
             layers: placement.layers,
             has_visible_range: placement.visible_range.is_some(),
+            is_timeless: placement.is_timeless(),
         }
     }
 

@@ -9,7 +9,7 @@ use super::prepared::{PartResources, PreparedPart};
 use super::reach::{MOST_RISE, Reach};
 use crate::basics::clock::{CLOCKS, Clock, Phase};
 use crate::basics::unique_id;
-use crate::material::{Conditions, DarkWindow, LampLight, Moment, Shading, write_prefix};
+use crate::material::{Conditions, DarkWindow, LampLight, Moment, STEEPEST_LEAN, Shading, write_prefix};
 use crate::shader::{CardUniform, Features, PART_UNIFORM_SIZE};
 use crate::{Common, Mesh, Volume};
 
@@ -28,6 +28,13 @@ pub struct StagedPart {
     /// The wind's push, as a slope.
     pub(super) lean: Vec3,
     pub(super) spine: Volume,
+    /// In the stage's wind.
+    reach: Reach,
+    pub(super) conditions: Conditions,
+    /// See [`Shading::lag`], [`Shading::buoyancy`] and [`Shading::lingers`].
+    lag: f32,
+    buoyancy: f32,
+    pub(super) lingers: Option<f32>,
     /// See [`Reach::radius`].
     radius: f32,
     /// The distances between which nothing fades.
@@ -72,6 +79,11 @@ impl StagedPart {
             phases: Default::default(),
             lean: Vec3::ZERO,
             spine: prepared.part.mesh.spine(),
+            reach: prepared.reach,
+            conditions,
+            lag: shading.lag(),
+            buoyancy: shading.buoyancy(),
+            lingers: shading.lingers(),
             radius: 0.0,
             // Lit air fades ray by ray.
             unfaded: [
@@ -107,7 +119,25 @@ impl StagedPart {
     }
 
     pub(super) fn reach(&self) -> &Reach {
-        &self.prepared.reach
+        &self.reach
+    }
+
+    /// The slope of a copy with that transform and velocity, beside the wind's.
+    #[inline]
+    pub(super) fn own_lean(&self, transform: &glam::Affine3A, velocity: Vec3) -> Vec3 {
+        /// At a half, a jet straight down would turn over.
+        const MOST_BUOYANT: f32 = 0.9;
+        if self.buoyancy == 0.0 {
+            return velocity * -self.lag;
+        }
+        let axis = (transform.matrix3 * (self.spine.end - self.spine.start)).normalize_or(Vec3::Y);
+        velocity * -self.lag + (Vec3::Y - axis) * (0.5 * self.buoyancy.min(MOST_BUOYANT))
+    }
+
+    /// The same with the wind's.
+    #[inline]
+    pub(super) fn lean_of(&self, transform: &glam::Affine3A, velocity: Vec3) -> Vec3 {
+        (self.lean + self.own_lean(transform, velocity)).clamp_length_max(STEEPEST_LEAN)
     }
 
     /// Forgets every change of speed, so that the formulas hold as written.
@@ -122,14 +152,17 @@ impl StagedPart {
         for (clock, rate) in self.clocks.iter_mut().zip(shading.rates(conditions)) {
             clock.set_rate(rate, seconds);
         }
-        self.phases = self.clocks.map(|clock| clock.at(seconds));
+        // A burst moves by its own age, so it is the same whenever it plays.
+        let is_burst = shading.common().life.duration.is_some();
+        self.phases = self.clocks.map(|clock| clock.at(seconds)).map(|phase| if is_burst { Phase { cycles: 0.0, ..phase } } else { phase });
         self.lean = shading.lean(conditions);
-        self.radius = reach.radius(self.lean.length());
-        self.dark = shading.dark_window(&self.phases, *blues);
-        let gust = if self.lean == Vec3::ZERO { 0.0 } else { Clock::new(GUST_RATE).at(seconds).cycles };
+        (self.conditions, self.reach.wind) = (conditions, conditions.wind.length());
+        self.radius = self.reach.radius(self.lean.length());
+        self.dark = shading.dark_window(&self.phases, *blues).filter(|_| !is_burst);
+        let gust = if self.lean == Vec3::ZERO || is_burst { 0.0 } else { Clock::new(GUST_RATE).at(seconds).cycles };
         let (card, own) = self.uniform.split_at_mut(size_of::<CardUniform>());
         write_prefix(card, &CardUniform { gust, ..shading.common().uniform(&part.mesh) });
-        shading.write_uniform(Moment { phases: &self.phases, mesh: &part.mesh, card_radius: reach.card_radius() }, own);
+        shading.write_uniform(Moment { phases: &self.phases, mesh: &part.mesh, conditions, card_radius: reach.card_radius() }, own);
     }
 
     /// A copy's offset in every cycle, in 0..1.
@@ -195,8 +228,10 @@ impl StagedPart {
         self.shading().outline_holds(&self.phases, self.phase_of(object))
     }
 
-    /// For a lamp: its light at the mesh's first vertex.
-    pub(super) fn lamp(&self, object: &Object) -> Option<LampLight> {
-        self.shading().lamp(&self.phases, self.phase_of(object), self.mesh().vertex(0).color.z)
+    /// For a lamp: its light at the mesh's first vertex. `age` counts for a burst.
+    pub(super) fn lamp(&self, object: &Object, age: f32) -> Option<LampLight> {
+        let of_burst = || self.shading().rates(self.conditions).map(|rate| Clock::new(rate).at(age.into()));
+        let phases = if self.common().life.duration.is_some() { of_burst() } else { self.phases };
+        self.shading().lamp(&phases, self.phase_of(object), self.mesh().vertex(0).color.z)
     }
 }

@@ -4,6 +4,7 @@ use glam::{Affine3A, Vec3, Vec3A};
 
 use crate::basics::curve::per;
 use crate::limits::ANY;
+use crate::params::{FRACTION, MOMENTS};
 use crate::{Color, Invalid, Plane};
 
 /// The distances from the eye at which an object shows, for levels of detail.
@@ -47,6 +48,13 @@ pub struct Placement {
     pub layers: u64,
     /// Without it, the object shows at any distance.
     pub visible_range: Option<VisibleRange>,
+    /// When it begins, on the stage's clock. Without it, a burst begins when it is spawned, and anything else has
+    /// always been there.
+    pub start: Option<f64>,
+    /// When it begins to die down.
+    pub stop: Option<f64>,
+    /// How strongly it burns, in 0..1. A change takes about half a second.
+    pub strength: f32,
 }
 
 impl Default for Placement {
@@ -61,6 +69,9 @@ impl Default for Placement {
             finds_walls: true,
             layers: 1,
             visible_range: None,
+            start: None,
+            stop: None,
+            strength: 1.0,
         }
     }
 }
@@ -96,6 +107,8 @@ impl Placement {
         }
         let distances = self.visible_range.iter().flat_map(|range| [range.fade_in, range.fade_out]).flatten();
         Invalid::unless_within("visible_range", distances, &(0.0..=f64::INFINITY))?;
+        check_times(self.start, self.stop)?;
+        Invalid::unless_within("strength", [self.strength], &FRACTION)?;
         Invalid::unless_within("transform", self.transform.to_cols_array(), &ANY)?;
         Invalid::unless_within("tint", self.tint.to_array(), &ANY)?;
         Invalid::unless_within("intensity", [self.intensity], &ANY)?;
@@ -112,6 +125,21 @@ impl Placement {
         let all =
             [matrix3.x_axis, matrix3.y_axis, matrix3.z_axis, translation, own].map(Vec3A::abs).iter().sum::<Vec3A>();
         let sum = all.element_sum() + self.tint.0.abs().element_sum();
-        f64::from(sum) <= *ANY.end() && self.contacts == [None; 3] && self.visible_range.is_none()
+        f64::from(sum) <= *ANY.end() && self.contacts == [None; 3] && self.visible_range.is_none() && self.is_timeless()
+    }
+
+    /// Whether it has always been there, always will be, and is at its full strength.
+    #[inline]
+    pub(super) fn is_timeless(&self) -> bool {
+        self.start.is_none() && self.stop.is_none() && self.strength == 1.0
+    }
+}
+
+pub(crate) fn check_times(start: Option<f64>, stop: Option<f64>) -> Result<(), Invalid> {
+    Invalid::unless_within("start", start, &MOMENTS)?;
+    Invalid::unless_within("stop", stop, &MOMENTS)?;
+    match start.zip(stop) {
+        Some((start, stop)) if stop < start => Err(Invalid::new("stop", format!("must not be before `start` ({start}), but is {stop}"))),
+        _ => Ok(()),
     }
 }

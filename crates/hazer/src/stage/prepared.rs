@@ -56,6 +56,8 @@ pub(super) struct PreparedPart {
     pub reach: Reach,
     /// The brightest output, with the mesh's brightest vertex.
     pub peak: f32,
+    pub is_flash: bool,
+    pub is_lamp: bool,
     /// The least and the most vertex blue.
     pub blues: [f32; 2],
     /// For a mesh that lies in one plane: that plane's normal.
@@ -84,6 +86,8 @@ impl PreparedPart {
         Ok(Self {
             reach: Reach::new(&part.material, &part.mesh),
             peak: part.material.shading().peak() * brightest * brightest,
+            is_flash: part.material.flashes(),
+            is_lamp: part.material.shading().lamp(&Default::default(), 0.0, 0.0).is_some(),
             blues: [least.z, most.z],
             flat_normal: geometry.trims_from().and_then(|_| flat_normal(&part)),
             lamps: if variant.has(Features::HALO) { part.mesh.lamps().0 } else { Vec::new() },
@@ -130,11 +134,13 @@ fn variant(
         (Features::CAPS, mesh.data().roles.contains(&Role::Cap)),
         (Features::SHELLS, mesh.data().roles.contains(&Role::Shell)),
         (Features::SHEETS, mesh.data().roles.contains(&Role::Sheet)),
-        (Features::WIND, shading.wind() > 0.0),
     ]);
     let mut features = layers | others | shading.features(mesh) | material.common().features(stage);
     if features.contains(Features::CUT) {
         features &= Features::OF_CUT_AIR;
+    }
+    if features.contains(Features::TRAIL) {
+        features -= Features::VOLUME | Features::ROLES;
     }
     ShaderVariant { program: shading.program(mesh), own: shading.switches(mesh), features, blend: shading.blend() }
 }
@@ -150,6 +156,8 @@ fn geometry_recipe(Part { material, mesh, .. }: &Part, variant: &ShaderVariant) 
     let shading = material.shading();
     let usage = if variant.has(Features::CUT) {
         VertexUse::Pieces
+    } else if variant.has(Features::TRAIL) {
+        VertexUse::Trail
     } else if shading.fills_solids() {
         VertexUse::Solids
     } else if variant.has(Features::VOLUME) {

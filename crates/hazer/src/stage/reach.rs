@@ -3,6 +3,8 @@
 use glam::{Affine3A, Vec3, Vec3A};
 
 use crate::geometry::{Triangles, VertexUse};
+use crate::material::Flight;
+use crate::shader::Features;
 use crate::{Bounds, Facing, Material, Mesh, Role};
 
 /// Bounds that hold growth, contraction, facing and wind. All are in object space.
@@ -18,6 +20,9 @@ pub(crate) struct Reach {
     spine_length: f32,
     /// For a volume whose card turns about its spine.
     pub card: Option<CardReach>,
+    flight: Flight,
+    /// The wind's speed, in m/s.
+    pub wind: f32,
 }
 
 /// A volume's card, which is far smaller than all the places that it can turn to.
@@ -56,9 +61,17 @@ impl Reach {
         let half_size = offsets(0.0).chain(offsets(travel)).map(Vec3::abs).fold(Vec3::ZERO, Vec3::max);
         let pivots =
             Bounds::around(turning().map(|vertex| vertex.pivot)).filter(|_| is_volume && common.viewer_offset == 0.0);
+        // Puffs turn about Y, and lie up to half as far again from the origin.
+        let scatter = if material.shading().features(mesh).contains(Features::PUFFS) { 1.5 } else { 1.0 };
+        let level = core.min.abs().max(core.max).with_y(0.0).length() * Vec3A::new(1.0, 0.0, 1.0);
+        let core = if scatter > 1.0 { core.union(Bounds { min: -level, max: level }) } else { core };
+        let is_sized = scatter > 1.0 || common.life.manner == crate::Manner::Grow || !common.life.size.points.is_empty();
+        let largest = scatter * common.life.size.peak();
         Self {
-            core,
-            swing: [swing(0.0), swing(travel).max(swing(0.0))],
+            core: if is_sized { Bounds { min: (core.min * largest).min(Vec3A::ZERO), max: (core.max * largest).max(Vec3A::ZERO) } } else { core },
+            flight: Flight { in_still_air: material.shading().flight().in_still_air * common.life.size.peak().max(1.0), ..material.shading().flight() },
+            wind: 0.0,
+            swing: [swing(0.0), swing(travel).max(swing(0.0))].map(|swing| swing * largest),
             card_radius: vertices.iter().map(|vertex| vertex.position.distance(vertex.pivot)).fold(0.0, f32::max),
             spine_length: spine.start.distance(spine.end),
             card: pivots.map(|pivots| CardReach { pivots, half_size, bulge }),
@@ -79,7 +92,19 @@ impl Reach {
     pub fn loose(&self, lean: f32, travel_share: f32) -> f32 {
         let [at_rest, travelled] = self.swing;
         // The tip of a unit spine moves by no more than twice the slope, nor than a half turn.
-        at_rest + (travelled - at_rest) * travel_share + self.spine_length * 2.0 * lean.min(1.0)
+        at_rest + (travelled - at_rest) * travel_share + self.bent(lean) + self.flown()
+    }
+
+    /// How far that slope moves the end of the spine, at most.
+    #[inline]
+    pub fn bent(&self, lean: f32) -> f32 {
+        self.spine_length * 2.0 * lean.min(1.0)
+    }
+
+    /// How far what it lets go of can get.
+    #[inline]
+    pub fn flown(&self) -> f32 {
+        self.flight.in_still_air + self.flight.per_wind * self.wind
     }
 
     /// The box in the world.

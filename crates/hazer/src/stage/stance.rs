@@ -30,10 +30,10 @@ pub(super) fn bend(straight: Vec3A, lean: Vec3) -> Vec3A {
     (straight + Vec3A::from(lean) * length).normalize_or_zero() * length - straight
 }
 
-pub(super) fn stance(part: &StagedPart, transform: &Affine3A, view: &ViewUniform) -> Stance {
+pub(super) fn stance(part: &StagedPart, transform: &Affine3A, lean: Vec3, view: &ViewUniform) -> Stance {
     let basis = transform.matrix3;
     let straight = basis * Vec3A::from(part.spine.end - part.spine.start);
-    let bend = bend(straight, part.lean);
+    let bend = bend(straight, lean);
     let in_wind = Stance { bend: bend.into(), side_on: 1.0, foreshortening: 1.0, ..Stance::default() };
     if !part.resources().variant.has(Features::VOLUME) {
         return in_wind;

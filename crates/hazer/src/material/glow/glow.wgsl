@@ -1,10 +1,11 @@
 fn wave(phase: f32, blue: f32) -> f32 {
+    let aged = select(vec3(0.0), look_rates() * aging.age, BURST);
     if FLICKER {
-        let cycles = fract(look_flicker_cycles() + look_flicker_stagger() * blue + PHASE_SPREAD.yz * phase);
+        let cycles = fract(aged.yz + look_flicker_cycles() + look_flicker_stagger() * blue + PHASE_SPREAD.yz * phase);
         let swing = sin(TAU * cycles.x) * (cos(TAU * cycles.y) + 1.0) / 2.0;
         return look_bias() + 1.0 - look_noise() + look_noise() * swing;
     }
-    let x = fract(look_blink_cycles() + look_blink_stagger() * blue + PHASE_SPREAD.x * phase) * look_period();
+    let x = fract(aged.x + look_blink_cycles() + look_blink_stagger() * blue + PHASE_SPREAD.x * phase) * look_period();
     return look_bias() + select(0.0, smoothstep(0.0, 0.25, x) * (1.0 - smoothstep(0.75, 1.0, x)), BLINK);
 }
 

@@ -14,7 +14,7 @@ use crate::basics::curve::{per, smoothstep};
 use crate::geometry::{Mask, Outline};
 use crate::params::{NOT_NEGATIVE, params};
 use crate::shader::{
-    Attributes, BlendState, Features, Program, ShaderVariant, Varying, flag_constants, flags_where, gpu_struct,
+    Attributes, BlendState, Features, Program, Reads, ShaderVariant, Varying, flag_constants, flags_where, gpu_struct,
 };
 use crate::{Color, Invalid, Mesh, Texture, Wrap};
 
@@ -96,6 +96,8 @@ gpu_struct! {
         // Cosines of the angles at which a beam is gone and whole.
         beam_gone: f32,
         beam_whole: f32,
+        // A burst's cycles a second: of the blink, the flicker and its envelope.
+        rates: Vec3,
     }
 }
 
@@ -122,6 +124,7 @@ static PROGRAM: Program = Program {
     constants,
     attributes,
     varyings,
+    reads: Reads::StanceAndAging,
 };
 
 fn constants(own: u32) -> String {
@@ -279,8 +282,9 @@ impl Shading for Glow {
         clock_rates(self.own_rates().map(|rate| rate / slowdown))
     }
 
-    fn write_uniform(&self, Moment { phases, card_radius, .. }: Moment<'_>, bytes: &mut [u8]) {
-        write_prefix(bytes, &GlowUniform { card_radius, ..self.uniform(phases) });
+    fn write_uniform(&self, Moment { phases, card_radius, conditions, .. }: Moment<'_>, bytes: &mut [u8]) {
+        let rates = glam::DVec3::from_slice(&self.rates(conditions)).as_vec3();
+        write_prefix(bytes, &GlowUniform { card_radius, rates, ..self.uniform(phases) });
     }
 
     fn travel(&self) -> Option<Travel> {

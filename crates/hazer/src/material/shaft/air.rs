@@ -7,7 +7,7 @@ use crate::Air;
 use crate::air::apex_distance;
 use crate::basics::clock::Phase;
 use crate::shader::{
-    Attributes, Features, LayerUniform, PIECE_SIDES, Program, ShaderVariant, Varying, flag_constants, flags_where,
+    Attributes, Features, LayerUniform, PIECE_SIDES, Program, Reads, ShaderVariant, Varying, flag_constants, flags_where,
     gpu_struct,
 };
 
@@ -49,6 +49,7 @@ pub(super) static PROGRAM: Program = Program {
     constants: |own| flag_constants::<Switches>(own) + &format!("const PIECE_SIDES = {PIECE_SIDES}u;\n"),
     attributes: |_| Attributes::empty(),
     varyings,
+    reads: Reads::Stance,
 };
 
 fn varyings(variant: &ShaderVariant) -> Vec<Varying> {

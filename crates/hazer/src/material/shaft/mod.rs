@@ -11,7 +11,7 @@ use crate::basics::curve::per;
 use crate::geometry::{MOST_FACES, Mask, Outline, SOLID_STRIDE, solids};
 use crate::params::{FRACTION, NOT_NEGATIVE, params};
 use crate::shader::{
-    Attributes, BlendState, Features, LayerUniform, Program, ShaderVariant, Varying, flag_constants, flags_where,
+    Attributes, BlendState, Features, LayerUniform, Program, Reads, ShaderVariant, Varying, flag_constants, flags_where,
     gpu_struct,
 };
 use crate::{Air, Color, Facing, Invalid, Mesh, Texture, Wrap};
@@ -112,6 +112,7 @@ static PROGRAM: Program = Program {
     constants,
     attributes,
     varyings,
+    reads: Reads::Stance,
 };
 
 fn constants(own: u32) -> String {

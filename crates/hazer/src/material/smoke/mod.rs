@@ -1,21 +1,23 @@
 //! Smoke, fire and steam on one card.
 
 mod border;
+mod trail;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
+pub use trail::Trail;
 
 use super::finding::{Fault, Finding};
-use super::shading::{AddedLight, Conditions, Moment, Shading, clock_rates, write_prefix};
+use super::shading::{AddedLight, Conditions, Flight, Moment, Shading, clock_rates, write_prefix};
 use super::{Common, Layer};
 use crate::basics::clock::{CLOCKS, Phase};
 use crate::basics::curve::per;
 use crate::geometry::Outline;
 use crate::params::{FRACTION, NOT_NEGATIVE, params};
 use crate::shader::{
-    Attributes, BlendState, Features, LayerUniform, Program, ShaderVariant, Varying, flag_constants, flags_where,
+    Attributes, BlendState, Features, LayerUniform, Program, Reads, ShaderVariant, Varying, flag_constants, flags_where,
     gpu_struct,
 };
-use crate::{Color, Mesh, Ramp, Texture, Wrap};
+use crate::{Color, Curve, Facing, Invalid, Manner, Mesh, Ramp, Texture, Wrap};
 
 params! {
     /// Two moving layers, multiplied with each other and the vertex colour, and blended by alpha.
@@ -50,6 +52,25 @@ params! {
         /// How much wind leans and hurries it. Each m/s adds this to its slope and to its
         /// relative speed.
         wind: f32 = 0.0, "s/m", NOT_NEGATIVE;
+        /// How far it streams behind its object. Each m/s of that one's speed adds this to its slope.
+        lag: f32 = 0.0, "s/m", NOT_NEGATIVE;
+        /// How far a column that leaves its nozzle sideways bends upward.
+        buoyancy: f32 = 0.0, "", FRACTION;
+        /// For a trail, or a burst on `puffs`: how fast it rises. The `wind` carries it too, and from 0.25 on at its full speed.
+        rise: f32 = 0.0, "m/s", -100.0..=100.0;
+        /// For a burst on `puffs`: how much their places and sizes differ from copy to copy.
+        scatter: f32 = 0.0, "", FRACTION;
+        /// For a burst on `puffs`: how far the first layer rolls outward in its life.
+        roll: f32 = 0.0, "UV", -10.0..=10.0;
+        /// Multiplies a burst's `erosion`, by the share of its life.
+        erosion_over_life: Curve = Curve::default(), "×", 0.0..=100.0;
+        /// Makes a burst a fireball. Its `ramp` is then read by this heat, and the ramp's alpha says how much
+        /// is flame rather than smoke. At 2 it is white hot. A trail with a ramp has that at its source, and 0 from `burns_until` on.
+        heat_over_life: Curve = Curve::default(), "", 0.0..=4.0;
+        /// Multiplies the light of that flame.
+        flame: f32 = 1.0, "×", NOT_NEGATIVE;
+        /// Leaves the smoke along its object's way.
+        trail: Trail = Trail::default();
         /// Takes the scene's light and shadow. A grey texture's alpha then gives its puffs their relief.
         lit: bool = false;
         /// For lit smoke: the share of the mesh's height up to which it is fire, and keeps its own colour.
@@ -63,6 +84,7 @@ params! {
         /// Facing, fades and output.
         common: Common = Common::default();
     }
+    check Smoke::check_curves;
 }
 
 gpu_struct! {
@@ -84,6 +106,18 @@ gpu_struct! {
         additive_loss: f32,
         // The same for its being fire.
         burning_loss: f32,
+        flame: f32,
+        scatter: f32,
+        base_scroll: Vec2,
+        detail_scroll: Vec2,
+        // How far it is carried in all its life.
+        drift: Vec3,
+        roll: f32,
+        widths: Vec2,
+        per_tile: f32,
+        fade_in: f32,
+        cloud_height: f32,
+        per_cloud_radius: f32,
     }
 }
 
@@ -106,16 +140,22 @@ bitflags::bitflags! {
         const IGNORE_VERTEX_COLORS = 1 << 7;
         /// Its alpha can pass 1, so its fades must apply after that is clamped.
         const FADE_APART = 1 << 8;
+        /// It climbs its mesh when it starts, and lifts off when it stops.
+        const RISES = 1 << 9;
+        const ERODES_WITH_AGE = 1 << 10;
+        /// Its ramp is a flame that cools into smoke.
+        const HEAT = 1 << 11;
     }
 }
 
 static PROGRAM: Program = Program {
     name: "smoke",
-    wgsl: include_str!("smoke.wgsl"),
+    wgsl: concat!(include_str!("puffs.wgsl"), include_str!("trail.wgsl"), include_str!("smoke.wgsl")),
     uniform: SmokeUniform::LAYOUT,
     constants: flag_constants::<Switches>,
     attributes,
     varyings,
+    reads: Reads::StanceAndAging,
 };
 
 fn attributes(variant: &ShaderVariant) -> Attributes {
@@ -123,7 +163,8 @@ fn attributes(variant: &ShaderVariant) -> Attributes {
     flags_where([
         (Attributes::UV, variant.has(Features::BASE | Features::DETAIL)),
         (Attributes::COLOR | Attributes::ALPHA, !own.contains(Switches::IGNORE_VERTEX_COLORS)),
-        (Attributes::ALONG, own.intersects(Switches::DISSOLVE | Switches::ADDITIVE_UNTIL | Switches::BURNS)),
+        (Attributes::ALONG, own.intersects(Switches::DISSOLVE | Switches::ADDITIVE_UNTIL | Switches::BURNS | Switches::RISES)),
+        (Attributes::ALONG | Attributes::ROW, variant.has(Features::PUFFS)),
     ])
 }
 
@@ -137,6 +178,8 @@ fn varyings(variant: &ShaderVariant) -> Vec<Varying> {
         Varying::factor("opacity", 1, true),
         // Vertex alpha, as what erosion eats into and what the ramp reads.
         Varying::factor("outline", 1, own.contains(Switches::ERODE) || variant.has(Features::RAMP)),
+        Varying::new("erosion", 1, own.contains(Switches::ERODES_WITH_AGE)),
+        Varying::new("heat", 1, own.contains(Switches::HEAT)),
         // One over the width of the eroded edge.
         Varying::factor("hardness", 1, own.contains(Switches::DISSOLVE)),
         // How much it covers what is behind, rather than adding to it.
@@ -154,6 +197,33 @@ fn varyings(variant: &ShaderVariant) -> Vec<Varying> {
 }
 
 impl Smoke {
+    fn check_curves(&self) -> Result<(), Invalid> {
+        self.common.life.check_curve("erosion_over_life", self.erosion_over_life.points.len())?;
+        self.common.life.check_curve("heat_over_life", self.heat_over_life.points.len())?;
+        match (self.trail.seconds, self.common.life.duration) {
+            (Some(_), Some(_)) => Err(Invalid::new("trail", "follows its object for as long as that moves, so it cannot be a burst; remove `life.duration`")),
+            _ => Ok(()),
+        }
+    }
+
+    fn is_trail(&self) -> bool {
+        self.trail.seconds.is_some()
+    }
+
+    fn has_heat(&self) -> bool {
+        self.ramp().is_some() && (self.is_trail() || !self.heat_over_life.points.is_empty())
+    }
+
+    /// For how long it drifts, if it is a trail or a cloud of puffs.
+    fn seconds_adrift(&self) -> Option<f32> {
+        self.trail.seconds.or(self.common.life.duration.filter(|_| self.common.facing == Facing::Camera))
+    }
+
+    /// The share of the wind's speed that it drifts at.
+    fn carried(&self) -> f32 {
+        (4.0 * self.wind).min(1.0)
+    }
+
     fn has_alpha(&self) -> bool {
         self.textures().iter().flatten().any(|(texture, _)| texture.has_alpha())
     }
@@ -177,7 +247,10 @@ impl Shading for Smoke {
             (Switches::DENSITY_IN_COLOR, !self.has_alpha()),
             (Switches::WARP, self.warp != 0.0),
             (Switches::ADDITIVE_UNTIL, self.additive > 0.0 && self.additive_until.is_some()),
-            (Switches::BURNS, self.lit && self.burns_until > 0.0),
+            (Switches::BURNS, self.lit && self.burns_until > 0.0 && !self.is_trail()),
+            (Switches::RISES, self.common.life.manner == Manner::Rise && !self.is_trail()),
+            (Switches::ERODES_WITH_AGE, !self.erosion_over_life.points.is_empty()),
+            (Switches::HEAT, self.has_heat()),
             (Switches::IGNORE_ALPHA, self.ignore_alpha),
             (Switches::IGNORE_VERTEX_COLORS, self.ignore_vertex_colors),
             (Switches::FADE_APART, fades && !self.ignore_alpha && self.color.0.w * self.intensity > 1.001),
@@ -186,8 +259,15 @@ impl Shading for Smoke {
     }
 
     fn features(&self, mesh: &Mesh) -> Features {
+        if self.is_trail() {
+            return Features::TRAIL | Features::AGES | flags_where([(Features::GLOWS_AND_COVERS, self.additive > 0.0), (Features::LIT, self.lit)]);
+        }
         let is_volume = mesh.data().volume.is_some();
+        let is_cloud = self.seconds_adrift().is_some() && !is_volume;
         flags_where([
+            (Features::PUFFS, is_cloud),
+            (Features::WIND, !is_cloud && self.wind + self.lag + self.buoyancy > 0.0),
+            (Features::AGES, self.common.life.manner == Manner::Rise),
             (Features::GLOWS_AND_COVERS, self.additive > 0.0),
             (
                 Features::GATHERS,
@@ -209,7 +289,7 @@ impl Shading for Smoke {
     }
 
     fn outline(&self) -> Outline {
-        if self.ignore_alpha || self.ignore_vertex_colors {
+        if self.ignore_alpha || self.ignore_vertex_colors || self.common.life.duration.is_some() {
             return Outline::default();
         }
         if self.erosion > 0.0 {
@@ -225,7 +305,7 @@ impl Shading for Smoke {
     }
 
     fn is_linear(&self, _: &Mesh) -> bool {
-        self.dissolve == 0.0 && self.additive_until.is_none() && !self.lit
+        self.dissolve == 0.0 && self.additive_until.is_none() && !self.lit && self.common.life.manner != Manner::Rise
     }
 
     fn outline_holds(&self, phases: &[Phase; CLOCKS], phase: f32) -> bool {
@@ -252,8 +332,19 @@ impl Shading for Smoke {
         clock_rates(layers.into_iter().flatten())
     }
 
-    fn write_uniform(&self, Moment { phases, .. }: Moment<'_>, bytes: &mut [u8]) {
+    fn write_uniform(&self, Moment { phases, mesh, conditions, .. }: Moment<'_>, bytes: &mut [u8]) {
         let uniform = SmokeUniform {
+            flame: self.flame,
+            scatter: self.scatter,
+            base_scroll: self.base.scroll.as_vec2(),
+            detail_scroll: self.detail.scroll.as_vec2(),
+            drift: (conditions.wind * self.carried() + Vec3::Y * self.rise) * self.seconds_adrift().unwrap_or(0.0),
+            roll: self.roll,
+            widths: self.trail.width,
+            per_tile: self.trail.tile.recip(),
+            fade_in: self.trail.fade_in,
+            cloud_height: if self.is_trail() { self.trail.height } else { mesh.bounds().center().y },
+            per_cloud_radius: per(mesh.bounds().half_size().max_element()),
             base: self.base.uniform(phases),
             detail: self.detail.uniform(&phases[Layer::CLOCKS..]),
             color: if self.ignore_alpha {
@@ -279,7 +370,33 @@ impl Shading for Smoke {
     }
 
     fn wind(&self) -> f32 {
-        self.wind
+        if self.seconds_adrift().is_some() { 0.0 } else { self.wind }
+    }
+
+    fn lag(&self) -> f32 {
+        self.lag
+    }
+
+    fn buoyancy(&self) -> f32 {
+        self.buoyancy
+    }
+
+    fn lingers(&self) -> Option<f32> {
+        self.trail.seconds
+    }
+
+    fn erosion_and_heat(&self, share: f32) -> [f32; 2] {
+        [self.erosion_over_life.at(share), self.heat_over_life.at(share)]
+    }
+
+    fn flight(&self) -> Flight {
+        let seconds = self.seconds_adrift().unwrap_or(0.0) * (1.0 + self.scatter / 2.0);
+        Flight { in_still_air: self.rise.abs() * seconds, per_wind: self.carried() * seconds }
+    }
+
+    fn trail_radius(&self) -> f32 {
+        // It wanders too, and its puffs are wider than its ribbon.
+        self.trail.width.max_element() + self.trail.height.abs()
     }
 
     fn needs_vertex_colors(&self) -> Option<&'static str> {
@@ -309,11 +426,11 @@ impl Shading for Smoke {
             Fault::NeverShows
                 .found("the fourth number of `color` is its opacity, and that is 0", "remove it, or raise it")
         });
-        clear.into_iter().chain(border::hard_border(self, mesh)).collect()
+        clear.into_iter().chain(border::hard_border(self, mesh).filter(|_| !self.is_trail())).collect()
     }
 
     fn peak(&self) -> f32 {
         let color = (self.color.0 * self.intensity).abs();
-        color.w.max(f32::from(self.ignore_alpha)) * color.max_element().max(1.0)
+        color.w.max(f32::from(self.ignore_alpha)) * color.max_element().max(1.0).max(self.flame)
     }
 }

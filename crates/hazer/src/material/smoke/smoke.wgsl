@@ -6,8 +6,33 @@ const SOFT_RELIEF: f32 = 0.35;
 // Light from behind shines through where erosion leaves less than this.
 const THIN_BODY: f32 = 0.55;
 
+// Smoke that comes or goes does so over this share of its spine.
+const FRONT_WIDTH: f32 = 0.4;
+
+fn pose_smoke() -> Pose {
+    if TRAIL {
+        return pose_trail();
+    }
+    if PUFFS {
+        scatter_puff();
+    }
+    return pose_vertex();
+}
+
 fn shade_vertex() -> Varyings {
-    let pose = pose_vertex();
+    var pose = pose_smoke();
+    // Besides saving the rest, the branch keeps a phone's compiler from running out of registers.
+    if (TRAIL && pose.is_unused) || (PUFFS && instance.intensity == 0.0) {
+        var unused: Varyings;
+        unused.position = NOWHERE;
+        return unused;
+    }
+    var in_cloud = vec3(0.0);
+    if PUFFS {
+        in_cloud = place_in_cloud(pose);
+        // Each puff is round, and so is the whole cloud.
+        pose.outward = unit_or(pose.outward + 1.2 * in_cloud, pose.to_eye);
+    }
     var out = project(pose, pose.rest);
     // Puffs stay round from above and below. Only eroded smoke has no outline in its textures to keep.
     let is_tilted_card = ERODE && VOLUME && TURNS && vertex.role == ROLE_CARD;
@@ -15,7 +40,20 @@ fn shade_vertex() -> Varyings {
     out.base_uv = layer_uv(look_base(), uv, vec2(2.0, 1.0));
     out.detail_uv = layer_uv(look_detail(), uv, vec2(-3.0, 2.0));
 
-    let paint = select(vec4(vertex.color, vertex.alpha), vec4(1.0), IGNORE_VERTEX_COLORS);
+    if BURST {
+        // The first layer rolls outward from the cloud's middle, and slows as the blast does.
+        let rolled = vec2(dot(in_cloud, pose.across), dot(in_cloud, pose.down)) * (look_roll() * sqrt(aging.share));
+        out.base_uv += look_base_scroll() * aging.age - rolled;
+        out.detail_uv += look_detail_scroll() * aging.age;
+    }
+
+    var paint = select(vec4(vertex.color, vertex.alpha), vec4(1.0), IGNORE_VERTEX_COLORS);
+    if RISES {
+        paint.a *= saturate((aging.front - vertex.along) / FRONT_WIDTH) * saturate((vertex.along - aging.tail) / FRONT_WIDTH);
+    }
+    out.erosion = look_erosion() * aging.erosion;
+    // A fireball darkens from its rim, and a trail from its source.
+    out.heat = select(aging.heat * max(1.1 - 0.75 * dot(in_cloud, in_cloud), 0.0), 2.0 * saturate(1.0 - vertex.along * look_burning_loss()), TRAIL);
     let tint = look_color() * vec4(instance.light / select(instance.intensity, 1.0, instance.intensity == 0.0), instance.intensity);
     out.color = tint.rgb * paint.rgb;
     out.outline = paint.a;
@@ -72,10 +110,10 @@ fn shade_fragment() -> vec4<f32> {
     let thick = density(layers);
     var body = outline * thick;
     if ERODE {
-        body = outline - look_erosion() * (1.0 - thick);
+        body = outline - select(look_erosion(), erosion, ERODES_WITH_AGE) * (1.0 - thick);
         layers.a = smoothstep(0.0, 1.0, body * select(look_hardness(), hardness, DISSOLVE));
     }
-    if RAMP {
+    if RAMP && !HEAT {
         // Brightness that served as density must not darken the ramp as well.
         layers = vec4(select(layers.rgb, vec3(1.0), DENSITY_IN_COLOR), layers.a);
         layers *= textureSampleLevel(ramp_texture, ramp_sampler, vec2(body, 0.5), 0.0);
@@ -90,7 +128,14 @@ fn shade_fragment() -> vec4<f32> {
 
     // Multisampling reads varyings from outside the triangle, so each share is clamped.
     var alpha = saturate(select(layers.a, 1.0, IGNORE_ALPHA) * opacity) * saturate(faded) * clearance();
-    let light = premultiply(layers.rgb * color, alpha);
+    var shaded = layers.rgb * color;
+    if HEAT {
+        // Soot forms first on the first layer's bulges and at the edge, and the clefts glow on.
+        let cooled = 0.85 * density(base_color(base)) + 0.45 * (1.0 - density(detail_color(detail))) + 0.35 * saturate(1.0 - body);
+        let flame = textureSampleLevel(ramp_texture, ramp_sampler, vec2(heat - cooled, 0.5), 0.0);
+        shaded = mix(shaded, flame.rgb * look_flame(), flame.a);
+    }
+    let light = premultiply(shaded, alpha);
     if GLOWS_AND_COVERS {
         alpha *= select(1.0 - look_additive(), saturate(covering), ADDITIVE_UNTIL);
     }

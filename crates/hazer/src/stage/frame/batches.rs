@@ -14,6 +14,9 @@ use crate::View;
 use crate::shader::{BlendState, Savings, ViewUniform};
 use crate::stage::{PartId, Scenery};
 
+/// More copies in view than this are a crowd, for a part with `loose_order`.
+const CROWD: usize = 32;
+
 const BLENDS: [BlendState; 3] = [BlendState::Over, BlendState::Add, BlendState::Screen];
 
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +31,8 @@ struct Batch {
 #[derive(Debug, Default)]
 pub(super) struct Batches {
     ranked: Vec<Ranked>,
+    /// The items of crowds that are drawn last.
+    loose: Vec<Item>,
     ties: Ties,
     batches: Vec<Batch>,
     last_of_part: SecondaryMap<PartId, u32>,
@@ -45,6 +50,26 @@ impl Batches {
         others: &[f32],
         sighted: &mut Sighted,
     ) {
+        self.loose.clear();
+        hold(&mut self.loose, scenery.part_copies);
+        for items in sighted.items.chunk_by_mut(|a, b| a.part == b.part) {
+            let is_loose = scenery.parts[items[0].part].common().loose_order && items[0].blend.commutes();
+            if is_loose && items.len() > CROWD && view.savings == Savings::All {
+                self.loose.extend(items.iter().map(|item| Item { after: others.len() as u32, ..*item }));
+                items.iter_mut().for_each(|item| item.count = 0);
+            }
+        }
+        if !self.loose.is_empty() {
+            sighted.items.retain(|item| item.count > 0);
+        }
+        self.arrange_in_order(scenery, view, uniform, others, sighted);
+        let first = sighted.items.last().map_or(0, |item| item.batch + 1);
+        for (batch, items) in (first..).zip(self.loose.chunk_by(|a, b| a.part == b.part)) {
+            sighted.items.extend(items.iter().map(|item| Item { batch, ..*item }));
+        }
+    }
+
+    fn arrange_in_order(&mut self, scenery: &Scenery, view: &View, uniform: &ViewUniform, others: &[f32], sighted: &mut Sighted) {
         self.ranked.clear();
         self.batches.clear();
         self.last_of_part.clear();
@@ -157,6 +182,10 @@ impl Batches {
 
 fn extent(scenery: &Scenery, view: &ViewUniform, item: &Item, sighted: &Sighted) -> Extent {
     let (part, copies, index) = (&scenery.parts[item.part], &scenery.effects[item.effect].copies, item.first as usize);
-    let card = sighted.stances.get(item.stance as usize).map(|stance| (item.form, stance));
+    if let Some(track) = part.resources().variant.has(crate::shader::Features::TRAIL).then(|| copies.history(index)?.track()).flatten() {
+        return Extent::of_box(track.bounds(), view).grown(item.slack);
+    }
+    let has_its_own_size = sighted.aged(item).is_none_or(|aged| aged.size == 1.0);
+    let card = sighted.stances.get(item.stance as usize).filter(|_| has_its_own_size).map(|stance| (item.form, stance));
     Extent::of(part, &copies.objects()[index], &copies.placements()[index], card, view).grown(item.slack)
 }

@@ -22,6 +22,7 @@ pub(super) struct Summary {
     /// They do not all blink as one.
     pub has_many_phases: bool,
     pub has_visible_ranges: bool,
+    pub is_timeless: bool,
 }
 
 impl Summary {
@@ -36,6 +37,7 @@ impl Summary {
             layers: u64::MAX,
             has_many_phases: false,
             has_visible_ranges: false,
+            is_timeless: true,
         };
         objects.iter().fold(alone, |all, object| Self {
             stamp,
@@ -46,6 +48,7 @@ impl Summary {
             layers: all.layers & object.layers,
             has_many_phases: all.has_many_phases | (object.own_phase != first.own_phase),
             has_visible_ranges: all.has_visible_ranges | object.has_visible_range,
+            is_timeless: all.is_timeless & object.is_timeless,
         })
     }
 }

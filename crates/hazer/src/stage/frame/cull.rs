@@ -4,10 +4,12 @@ use glam::{Vec3, Vec3A};
 
 use super::blocks::{Summaries, Summary};
 use super::hold;
-use super::item::{Item, Sighted};
+use super::item::{Item, Sighted, TIMELESS};
 use crate::geometry::Form;
 use crate::shader::{Features, PassTraits, Savings, Stance, ViewUniform};
-use crate::stage::copies::{BLOCK, Copies};
+use crate::stage::aged::Aged;
+use crate::stage::copies::BLOCK;
+use crate::stage::scenery::StagedEffect;
 use crate::stage::object::Object;
 use crate::stage::stance::stance;
 use crate::stage::{Placement, Scenery, StagedPart};
@@ -54,13 +56,16 @@ impl<'a> Culler<'a> {
     pub fn find_all(&self, scenery: &Scenery, summaries: &Summaries, sighted: &mut Sighted) {
         sighted.items.clear();
         sighted.stances.clear();
-        let mut most_stances = 0;
+        sighted.aged.clear();
+        let (mut most_stances, mut most_aged) = (0, 0);
         for (effect_id, effect) in scenery.effects.iter().filter(|(_, effect)| effect.copies.len() > 0) {
             for (rank, &part_id) in (0..).zip(&effect.parts) {
                 let part = &scenery.parts[part_id];
                 let variant = part.variant_in(self.view, self.pass);
                 most_stances += if variant.has_stance() { effect.copies.len() } else { 0 };
                 hold(&mut sighted.stances, most_stances);
+                most_aged += if effect.nature.is_burst { effect.copies.len() } else { effect.copies.timed_count() };
+                hold(&mut sighted.aged, most_aged);
                 let pattern = Item {
                     effect: effect_id,
                     part: part_id,
@@ -72,11 +77,12 @@ impl<'a> Culler<'a> {
                     shown: 1.0,
                     slack: 0.0,
                     stance: 0,
+                    aged: TIMELESS,
                     batch: 0,
                     after: 0,
                 };
                 let first = sighted.items.len();
-                self.find_copies(part, &effect.copies, summaries.of(effect_id), pattern, sighted);
+                self.find_copies((part, effect, scenery.seconds), summaries.of(effect_id), pattern, sighted);
                 if variant.has_stance() && part.shading().firelight() != Vec3::ZERO {
                     add_firelight(scenery, part, first, sighted);
                 }
@@ -87,14 +93,19 @@ impl<'a> Culler<'a> {
     /// Whole blocks come first, so that their instances stay in place while single objects come and go.
     fn find_copies(
         &self,
-        part: &StagedPart,
-        copies: &Copies,
+        (part, effect, seconds): (&StagedPart, &StagedEffect, f64),
         summaries: &[Summary],
         pattern: Item,
         sighted: &mut Sighted,
     ) {
-        let sight =
-            |block: usize| summaries.get(block).map_or(BlockSight::Mixed, |summary| self.block_sight(part, summary));
+        let (copies, variant) = (&effect.copies, part.resources().variant);
+        if variant.has(Features::TRAIL) {
+            return self.find_trails((part, effect, seconds), pattern, sighted);
+        }
+        let sight = |block: usize| {
+            let summary = summaries.get(block).filter(|summary| summary.is_timeless && !effect.nature.is_burst && part.shading().buoyancy() == 0.0);
+            summary.map_or(BlockSight::Mixed, |summary| self.block_sight(part, summary))
+        };
         let blocks = |wanted: BlockSight| (0..copies.block_stamps().len()).filter(move |&block| sight(block) == wanted);
         let whole = |block: usize| Item { first: (block * BLOCK) as u32, count: BLOCK as u16, ..pattern };
         sighted.items.extend(blocks(BlockSight::All).map(whole));
@@ -103,14 +114,42 @@ impl<'a> Culler<'a> {
         for block in blocks(BlockSight::Mixed) {
             for index in block * BLOCK..copies.len().min((block + 1) * BLOCK) {
                 let (object, placement) = (&copies.objects()[index], &copies.placements()[index]);
-                let Some((mut form, shown)) = self.object_sight(part, object, placement) else { continue };
-                let stance_index = sighted.stances.len() as u32;
+                let is_timeless = object.is_timeless && !effect.nature.is_burst;
+                let aged = if is_timeless { Some(Aged::TIMELESS) } else { effect.aged(part, index, seconds) };
+                let Some(aged) = aged else { continue };
+                // Its own motion bends it, or leaves its sparks behind.
+                let slack = match part.lingers {
+                    Some(seconds) => aged.velocity.length() * seconds * object.stretch.sqrt(),
+                    None if has_stance => part.reach().bent(part.own_lean(&placement.transform, aged.velocity).length()) * object.stretch,
+                    None => 0.0,
+                };
+                let Some((mut form, shown)) = self.object_sight(part, object, placement, slack) else { continue };
+                let mut item = Item { first: index as u32, shown: shown * aged.strength, slack, stance: sighted.stances.len() as u32, ..pattern };
                 if has_stance {
-                    let stance = stance(part, &placement.transform, self.uniform);
+                    let transform = glam::Affine3A { matrix3: placement.transform.matrix3 * aged.size, ..placement.transform };
+                    let stance = stance(part, &transform, part.lean_of(&transform, aged.velocity), self.uniform);
                     form = self.form_of_volume(part, &stance);
                     sighted.stances.push(stance);
                 }
-                sighted.items.push(Item { form, first: index as u32, shown, stance: stance_index, ..pattern });
+                if !is_timeless {
+                    item.aged = sighted.aged.len() as u32;
+                    sighted.aged.push(aged);
+                }
+                sighted.items.push(Item { form: if form == Form::Trimmed && aged.size != 1.0 { Form::Whole } else { form }, ..item });
+            }
+        }
+    }
+
+    /// A trail lies where its object has been, and not where that is.
+    fn find_trails(&self, (part, effect, seconds): (&StagedPart, &StagedEffect, f64), pattern: Item, sighted: &mut Sighted) {
+        for index in effect.copies.timed() {
+            let (object, track) = (&effect.copies.objects()[index], effect.copies.history(index).and_then(|history| history.track()));
+            let Some((track, aged)) = track.zip(effect.aged(part, index, seconds)) else { continue };
+            let width = (part.shading().trail_radius() + part.reach().flown()) * object.instance.size;
+            let is_in_view = self.view.savings == Savings::None || self.may_hold(&track.bounds().grown(width).moved(-self.eye));
+            if is_in_view && object.layers & self.view.layers != 0 && !part.is_too_faint(object.strength) {
+                sighted.items.push(Item { first: index as u32, slack: width, aged: sighted.aged.len() as u32, ..pattern });
+                sighted.aged.push(aged);
             }
         }
     }
@@ -161,8 +200,7 @@ impl<'a> Culler<'a> {
         let asks_the_world = self.has_world && variant.has(Features::OF_THE_WORLD);
         let needs_each_alone = block.has_visible_ranges
             || variant.has(Features::LIT | Features::CUT)
-            || variant.has_stance()
-            || asks_the_world;
+            || variant.has_stance() || variant.has_aging() || asks_the_world;
         let are_alike = !needs_each_alone
             && self.frustum.holds(&origins)
             && block.layers & self.view.layers != 0
@@ -175,11 +213,11 @@ impl<'a> Culler<'a> {
 
     /// The form of a copy and the share of it that shows; `None` if it is not drawn.
     #[inline]
-    fn object_sight(&self, part: &StagedPart, object: &Object, placement: &Placement) -> Option<(Form, f32)> {
+    fn object_sight(&self, part: &StagedPart, object: &Object, placement: &Placement, own_slack: f32) -> Option<(Form, f32)> {
         if object.layers & self.view.layers == 0 {
             return None;
         }
-        let slack = if self.has_world { part.slack(object) } else { 0.0 };
+        let slack = own_slack + if self.has_world { part.slack(object) } else { 0.0 };
         let (origin, radius, size) =
             (object.origin() - self.eye, part.radius(object.stretch) + slack, object.instance.size);
         let distance = origin.length();
@@ -254,9 +292,7 @@ impl<'a> Culler<'a> {
 /// Gives the items of `part`, from `first` on, their firelight, in step with their effect's first glow.
 fn add_firelight(scenery: &Scenery, part: &StagedPart, first: usize, sighted: &mut Sighted) {
     for item in &sighted.items[first..] {
-        let effect = &scenery.effects[item.effect];
-        let object = &effect.copies.objects()[item.first as usize];
-        let lamp = effect.parts.iter().find_map(|&id| scenery.parts[id].lamp(object));
+        let lamp = scenery.effects[item.effect].lamp(&scenery.parts, item.first as usize, scenery.seconds);
         sighted.stances[item.stance as usize].firelight =
             part.shading().firelight() * lamp.map_or(1.0, |lamp| lamp.pulse());
     }

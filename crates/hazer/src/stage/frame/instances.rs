@@ -6,12 +6,13 @@ use std::ops::Range;
 
 use slotmap::SecondaryMap;
 
-use super::item::Item;
+use super::item::{Item, Sighted};
 use super::rows::Subject;
 use super::surroundings::{AirSite, Surroundings};
 use super::ties::MOST_EXTRA_ITEMS;
 use super::upload::Upload;
-use crate::shader::{Features, GROUND_SIDE, Instance, OBJECT_TABLE_WIDTH, Row, Stance};
+use crate::shader::{Features, GROUND_SIDE, Instance, OBJECT_TABLE_WIDTH, Row};
+use crate::stage::aged::Aged;
 use crate::stage::copies::BLOCK;
 use crate::stage::object::Object;
 use crate::stage::{ObjectId, PartId, Scenery, StagedPart};
@@ -48,9 +49,19 @@ impl Recipe {
 struct Held {
     id: ObjectId,
     stamp: u64,
-    /// Of what is known around the object.
-    version: u64,
+    /// Its object's index, which says where its rows are, and how many planes those hold.
+    index: u32,
+    planes: u8,
     shown: f32,
+}
+
+/// What one object's rows were written for.
+#[derive(Clone, Copy, Debug, Default)]
+struct HeldRows {
+    stamp: u64,
+    /// Of what is known around the object.
+    version: Option<u64>,
+    planes: u8,
 }
 
 #[derive(Debug)]
@@ -59,6 +70,8 @@ struct Region {
     first_byte: usize,
     first_row: usize,
     held: Vec<Held>,
+    /// By each object's index, so that rows stay in place when the order of drawing changes.
+    held_rows: Vec<HeldRows>,
     /// For each run of [`BLOCK`] places: the stamp of the block that fills it.
     held_blocks: Vec<u64>,
     /// How many places this frame has used.
@@ -129,6 +142,7 @@ impl Instances {
             first_byte: self.buffer.bytes().len(),
             first_row: self.table.region_rows,
             held: vec![Held::default(); places],
+            held_rows: vec![HeldRows::default(); if recipe.table_rows > 0 { places } else { 0 }],
             held_blocks: vec![UNKNOWN; places.div_ceil(BLOCK)],
             used: 0,
         };
@@ -145,25 +159,25 @@ impl Instances {
         scenery: &Scenery,
         around: &Surroundings,
         items: &[Item],
-        stances: &[Stance],
+        sighted: &Sighted,
     ) -> Range<usize> {
         let Item { part: part_id, effect, .. } = items[0];
         let (part, copies, region) =
             (&scenery.parts[part_id], &scenery.effects[effect].copies, &mut self.regions[part_id]);
         let Region { recipe: Recipe { stride, table_rows, .. }, first_byte, first_row, used: first_place, .. } =
             *region;
-        let has_stance = part.resources().variant.has_stance();
+        let variant = part.resources().variant;
         for item in items {
-            if part.resources().variant.has(Features::CUT) {
+            let aged = sighted.aged(item);
+            if variant.has(Features::CUT) {
+                let light = item.shown * aged.map_or(glam::Vec3::ONE, |aged| aged.color);
                 let site = around.air_site(part_id, item.first as usize);
                 region.add_pieces(
                     &mut self.buffer,
                     &mut self.table.upload,
                     site,
                     &copies.objects()[item.first as usize],
-                    part,
-                    item.shown,
-                );
+                    part, light);
                 continue;
             }
             let place = region.used;
@@ -175,39 +189,40 @@ impl Instances {
             }
             for (place, index) in (place..).zip(item.objects()) {
                 let (object, start) = (&copies.objects()[index], first_byte + place * stride);
-                let subject = (table_rows > 0).then(|| Subject {
-                    part,
-                    object,
-                    placement: &copies.placements()[index],
-                    site: around.site(effect, index),
-                    lit: around.lit_site(part_id, index),
-                });
-                let version = subject.as_ref().map_or(Some(0), Subject::version);
-                let held =
-                    Held { id: object.id, stamp: object.stamp, version: version.unwrap_or(0), shown: item.shown };
-                let old = std::mem::replace(&mut region.held[place], held);
-                if old != held || version.is_none() {
-                    let (light, intensity) =
-                        (object.instance.light * item.shown, object.instance.intensity * item.shown);
-                    let mut instance = Instance { phase: part.phase_of(object), light, intensity, ..object.instance };
-                    if let Some(subject) = subject {
-                        let row = first_row + place * table_rows;
-                        self.table.write(
-                            row,
-                            &subject,
-                            around.lamps_shown(part_id, index, part.prepared.lamps.len()),
-                            old.stamp == UNKNOWN,
-                        );
-                        (instance.row, instance.planes) = (row as f32, subject.planes().count() as f32);
+                let (row, mut planes) = (first_row + index * table_rows, 0);
+                if table_rows > 0 {
+                    let track = variant.has(Features::TRAIL).then(|| copies.history(index)?.track()).flatten();
+                    let (placement, site, lit) = (&copies.placements()[index], around.site(effect, index), around.lit_site(part_id, index));
+                    let (subject, held) = (Subject { part, object, placement, site, lit, track }, &mut region.held_rows[index]);
+                    let version = subject.version();
+                    if held.stamp != object.stamp || held.version != version || version.is_none() {
+                        let lamps_shown = around.lamps_shown(part_id, index, part.prepared.lamps.len());
+                        self.table.write(row, &subject, lamps_shown, held.stamp == UNKNOWN || track.is_some());
+                        *held = HeldRows { stamp: object.stamp, version, planes: subject.planes().count() as u8 };
                     }
-                    self.buffer.set(start, bytemuck::bytes_of(&instance), old != held);
+                    planes = held.planes;
                 }
-                if has_stance {
-                    self.buffer.set(
-                        start + size_of::<Instance>(),
-                        bytemuck::bytes_of(&stances[item.stance as usize]),
-                        old != held,
-                    );
+                let index_of_rows = if table_rows > 0 { index as u32 } else { 0 };
+                let held = Held { id: object.id, stamp: object.stamp, index: index_of_rows, planes, shown: item.shown };
+                let is_new = std::mem::replace(&mut region.held[place], held) != held;
+                let mut end = start;
+                let mut append = |bytes: &[u8], has_changed: bool| {
+                    if has_changed {
+                        self.buffer.set(end, bytes, is_new);
+                    }
+                    end += bytes.len();
+                };
+                let instance = Instance { phase: part.phase_of(object), row: row as f32, planes: planes.into(), ..object.instance };
+                append(bytemuck::bytes_of(&as_shown(instance, item.shown, aged)), is_new || aged.is_some());
+                if variant.has_stance() {
+                    append(bytemuck::bytes_of(&sighted.stances[item.stance as usize]), true);
+                }
+                let aged = aged.unwrap_or(&Aged::TIMELESS);
+                if variant.has_aging() {
+                    append(bytemuck::bytes_of(&aged.aging), true);
+                }
+                if variant.has_drift() {
+                    append(bytemuck::bytes_of(&(aged.velocity * object.instance.size.sqrt())), true);
                 }
             }
         }
@@ -220,6 +235,14 @@ impl Instances {
     }
 }
 
+#[inline]
+fn as_shown(instance: Instance, shown: f32, aged: Option<&Aged>) -> Instance {
+    let instance = Instance { light: instance.light * shown, intensity: instance.intensity * shown, ..instance };
+    let Some(aged) = aged else { return instance };
+    let sized = |[x, y, z, origin]: Row| [x * aged.size, y * aged.size, z * aged.size, origin];
+    Instance { row_x: sized(instance.row_x), row_y: sized(instance.row_y), row_z: sized(instance.row_z), light: instance.light * aged.color, ..instance }
+}
+
 impl Region {
     /// Each piece of lit air is an instance, with its beam's space as its transform.
     fn add_pieces(
@@ -228,9 +251,7 @@ impl Region {
         table: &mut Upload,
         site: &AirSite,
         object: &Object,
-        part: &StagedPart,
-        shown: f32,
-    ) {
+        part: &StagedPart, shown: glam::Vec3) {
         for (number, cut) in (0..).zip(&site.beams).filter(|(_, cut)| cut.color != glam::Vec3::ZERO) {
             let instance = Instance {
                 light: object.instance.light * cut.color * shown,
@@ -275,7 +296,7 @@ impl Table {
         let ground_row = map.map(|map| self.place_map(map.stamp, &map.rows));
         self.rows.clear();
         subject.write(&mut self.rows, ground_row, lamps_shown);
-        if is_new_place {
+        if is_new_place && subject.track.is_none() {
             self.rows.resize(variant.table_rows(subject.part.prepared.lamps.len()), [0.0; 4]);
         }
         self.upload.set(first_row * size_of::<Row>(), bytemuck::cast_slice(&self.rows), is_new_place);

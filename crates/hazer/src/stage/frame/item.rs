@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::geometry::Form;
 use crate::shader::{BlendState, Stance};
+use crate::stage::aged::Aged;
 use crate::stage::{EffectId, PartId};
 
 /// One visible part of one object, or of a whole block of them.
@@ -24,6 +25,8 @@ pub(super) struct Item {
     pub slack: f32,
     /// For a part that has a stance: its index in [`Sighted::stances`].
     pub stance: u32,
+    /// Its index in [`Sighted::aged`], or [`TIMELESS`].
+    pub aged: u32,
     /// Items with the same number are drawn together, and lower numbers first.
     pub batch: u32,
     /// See [`Draw::after`](super::Draw::after).
@@ -58,4 +61,14 @@ pub(super) fn sort(ranked: &mut [Ranked]) {
 pub(super) struct Sighted {
     pub items: Vec<Item>,
     pub stances: Vec<Stance>,
+    pub aged: Vec<Aged>,
+}
+
+/// In place of the index of what its age has made of an item.
+pub(super) const TIMELESS: u32 = u32::MAX;
+
+impl Sighted {
+    pub fn aged(&self, item: &Item) -> Option<&Aged> {
+        self.aged.get(item.aged as usize)
+    }
 }

@@ -86,7 +86,7 @@ impl DrawList {
         self.instances.begin(scenery, &self.surroundings);
         for items in self.sighted.items.chunk_by(|a, b| a.batch == b.batch) {
             let Item { part, after, form, .. } = items[0];
-            let bytes = self.instances.write(scenery, &self.surroundings, items, &self.sighted.stances);
+            let bytes = self.instances.write(scenery, &self.surroundings, items, &self.sighted);
             let form = items.iter().fold(form, |form, item| form.with(item.form));
             let count = bytes.len() / scenery.parts[part].resources().variant.instance_layout().stride();
             self.draws.push(Draw { part, form, bytes, count: count as u32, after });

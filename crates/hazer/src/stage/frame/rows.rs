@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 use super::surroundings::{LitSite, Site};
 use crate::Plane;
 use crate::shader::{Features, PLANE_ROWS, Row};
+use crate::stage::motion::Track;
 use crate::stage::object::Object;
 use crate::stage::{Placement, StagedPart};
 
@@ -16,6 +17,7 @@ pub(super) struct Subject<'a> {
     pub placement: &'a Placement,
     pub site: Option<&'a Site>,
     pub lit: Option<&'a LitSite>,
+    pub track: Option<&'a Track>,
 }
 
 impl Subject<'_> {
@@ -33,7 +35,7 @@ impl Subject<'_> {
         let takes_walls = self.placement.finds_walls
             && variant.has(Features::WALLS)
             && !variant.has(Features::HALO | Features::ON_GROUND);
-        let found = self.site.filter(|_| takes_walls).into_iter().flat_map(|site| site.walls.planes).flatten();
+        let found = self.site.filter(|_| takes_walls).into_iter().flat_map(|site| if self.track.is_some() { site.trail_walls.planes } else { site.walls.planes }).flatten();
         given.chain(found.map(relative)).take(PLANE_ROWS)
     }
 
@@ -65,6 +67,9 @@ impl Subject<'_> {
                     (Vec3::from(body.center().with_y(body.min.y)) - origin).extend(radius(body.half_size().xz())).into()
                 })
             }));
+        }
+        if let Some(track) = self.track {
+            track.write(rows);
         }
         if let Some(lit) = self.lit.filter(|_| variant.has(Features::LIT)) {
             lit.write(rows, self.part);

@@ -9,7 +9,8 @@ use super::Site;
 use crate::basics::curve::smoothstep;
 use crate::basics::unique_id;
 use crate::lighting::safe_color;
-use crate::shader::{Features, LAMP_SOFTNESS, MOST_LIGHTS, Row};
+use crate::shader::{LAMP_SOFTNESS, MOST_LIGHTS, Row, TRAIL_POINTS};
+use crate::stage::motion::Track;
 use crate::stage::object::Object;
 use crate::stage::stance::bend;
 use crate::stage::{ObjectId, StagedPart};
@@ -158,22 +159,24 @@ pub(super) struct Subject<'a> {
     pub object: &'a Object,
     pub transform: &'a Affine3A,
     pub site: Option<&'a Site>,
+    pub lean: Vec3,
+    pub track: Option<&'a Track>,
 }
 
 impl LitSite {
     pub(super) fn follow(&mut self, lights: &Lights, probe: &Probe<'_>, subject: &Subject<'_>) {
-        let Subject { part, object, transform, .. } = *subject;
+        let Subject { part, object, transform, lean, track, .. } = *subject;
         if std::mem::replace(&mut self.part_revision, part.revision()) != part.revision() {
             self.id = ObjectId::default();
         }
         let is_followed = self.id == object.id && self.frame.wrapping_add(1) == lights.frame;
         let has_moved = self.id != object.id
             || self.transform != *transform
-            || self.lean.distance(part.lean) > super::LEAST_CHANGE_OF_LEAN;
+            || self.lean.distance(lean) > super::LEAST_CHANGE_OF_LEAN || track.is_some();
         if has_moved {
-            let bounds = part.mesh().bounds().transformed(transform);
+            let bounds = track.map_or_else(|| part.mesh().bounds().transformed(transform), Track::bounds);
             (self.center, self.radius) = (bounds.center().into(), bounds.half_size().max_element());
-            (self.transform, self.lean) = (*transform, part.lean);
+            (self.transform, self.lean) = (*transform, lean);
             self.count = if is_followed { self.count } else { 0 };
         }
         let matters = |lamp: &Lamp| lamp.strength_at(self.center, self.radius) > 0.0;
@@ -284,7 +287,7 @@ impl LitSite {
         };
         let rest = if self.rest == Vec3::ZERO { Vec3::ZERO } else { self.rest * reached() };
         rows.push((self.ambient + rest).extend(self.count as f32).into());
-        rows.extend(Lattice::of(part, &self.transform).station_planes().map(Row::from));
+        rows.extend(Lattice::of(part, &self.transform, self.lean).station_planes().map(Row::from));
         for Chosen { lamp, shown, .. } in chosen {
             let place = lamp
                 .range
@@ -303,11 +306,10 @@ struct Lattice {
 }
 
 impl Lattice {
-    fn of(part: &StagedPart, transform: &Affine3A) -> Self {
-        let variant = part.resources().variant;
-        if variant.has(Features::VOLUME) {
+    fn of(part: &StagedPart, transform: &Affine3A, lean: Vec3) -> Self {
+        if part.resources().variant.is_round() {
             let straight = transform.matrix3 * glam::Vec3A::from(part.spine.end - part.spine.start);
-            let step = Vec3::from(straight + 0.7 * bend(straight, part.lean)) / VOLUME_STATIONS as f32;
+            let step = Vec3::from(straight + 0.7 * bend(straight, lean)) / VOLUME_STATIONS as f32;
             return Self { first: transform.matrix3 * part.spine.start + 0.5 * step, steps: [step, Vec3::ZERO] };
         }
         // They spread over the two longest sides of its box, and keep off its thin rim.
@@ -326,12 +328,14 @@ impl Lattice {
 impl Subject<'_> {
     /// In the world, and out of its walls and its ground.
     fn stations(&self) -> [Vec3; MOST_STATIONS] {
-        let (lattice, variant) = (Lattice::of(self.part, self.transform), self.part.resources().variant);
+        let (lattice, variant) = (Lattice::of(self.part, self.transform, self.lean), self.part.resources().variant);
         let margin = 0.15 * self.object.instance.size;
         std::array::from_fn(|index| {
             let (column, row) = ((index % 4) as f32, (index / 4) as f32);
-            let at =
-                if variant.has(Features::VOLUME) { Vec2::X * (column + 3.0 * row) } else { Vec2::new(column, row) };
+            let at = if variant.is_round() { Vec2::X * (column + 3.0 * row) } else { Vec2::new(column, row) };
+            if let Some(track) = self.track {
+                return track.position((at.x as usize * TRAIL_POINTS / (VOLUME_STATIONS - 1)).clamp(1, TRAIL_POINTS - 1)) + Vec3::Y * margin;
+            }
             let mut station =
                 Vec3::from(self.object.origin()) + lattice.first + lattice.steps[0] * at.x + lattice.steps[1] * at.y;
             let Some(site) = self.site else { return station };

@@ -20,6 +20,7 @@ use walls::Walls;
 use super::item::Item;
 use crate::basics::unique_id;
 use crate::shader::{BODY_ROWS, Features, Savings, ViewUniform};
+use crate::stage::motion::Track;
 use crate::stage::object::Object;
 use crate::stage::{EffectId, ObjectId, PartId, Scenery, StagedPart};
 use crate::view::Frustum;
@@ -47,6 +48,9 @@ pub(super) struct Site {
     parts: [Option<(u64, f32)>; 2],
     frames_waited: u32,
     pub walls: Walls,
+    /// Its trail's own, and the object and the tick that they were found for.
+    pub trail_walls: Walls,
+    trail_tick: (ObjectId, i64),
     pub ground: Option<Box<GroundMap>>,
     /// The nearest bodies in a patch of fog.
     pub bodies: [Option<Bounds>; BODY_ROWS],
@@ -164,7 +168,9 @@ impl Surroundings {
         let (part, copies, sites) = (&scenery.parts[id], &scenery.effects[effect].copies, self.sites.get(effect));
         for index in items.iter().map(|item| item.first as usize) {
             let (object, transform) = (&copies.objects()[index], &copies.placements()[index].transform);
-            let subject = Subject { part, object, transform, site: sites.and_then(|sites| sites.get(index)) };
+            let track = part.resources().variant.has(Features::TRAIL).then(|| copies.history(index)?.track()).flatten();
+            let (site, lean) = (sites.and_then(|sites| sites.get(index)), part.lean_of(transform, copies.velocity(index)));
+            let subject = Subject { part, object, transform, site, lean, track };
             self.lit[id][index].follow(&self.lights, probe, &subject);
         }
     }
@@ -218,44 +224,48 @@ impl Surroundings {
                 .iter()
                 .map(|&id| &scenery.parts[id])
                 .filter(|part| wanted(part))
-                .max_by(|a, b| a.radius(1.0).total_cmp(&b.radius(1.0)))
+                // What flies far must not decide which walls its smoke ends at.
+                .max_by_key(|part| (part.lingers.is_none(), part.radius(1.0).to_bits()))
         };
-        let walled = largest(&|part| has(part, Features::WALLS) && !has(part, Features::HALO | Features::ON_GROUND));
+        let walled = largest(&|part| has(part, Features::WALLS) && !has(part, Features::HALO | Features::ON_GROUND | Features::TRAIL));
         let lying = largest(&|part| has(part, Features::ON_GROUND));
+        let falling = largest(&|part| has(part, Features::WALLS) && part.resources().variant.has_drift());
         let sites = self.sites.entry(items[0].effect).expect("stale keys were removed").or_default();
         sites.resize_with(effect.copies.len(), Site::default);
         for item in items {
             let index = item.first as usize;
             let site = &mut sites[index];
-            site.follow(
-                probe,
-                &effect.copies.objects()[index],
-                &effect.copies.placements()[index].transform,
-                walled,
-                lying,
-            );
+            let track = effect.copies.history(index).and_then(|history| history.track());
+            if let Some(track) = track.filter(|_| has(part, Features::TRAIL)) {
+                site.follow_trail(probe, &effect.copies.objects()[index], track, item.slack);
+                continue;
+            }
+            let transform = &effect.copies.placements()[index].transform;
+            let lean = walled.map_or(Vec3::ZERO, |part| part.lean_of(transform, effect.copies.velocity(index)));
+            site.follow(probe, (&effect.copies.objects()[index], transform, lean), [walled, lying, falling]);
             let gathers = has(part, Features::GATHERS) && site.walls.ceiling.is_some();
             let lift = site.ground.as_ref().filter(|_| has(part, Features::ON_GROUND)).map(|ground| ground.most_lift);
-            item.slack = lift.unwrap_or(if gathers { part.slack(&effect.copies.objects()[index]) } else { 0.0 });
+            item.slack += lift.unwrap_or(if gathers { part.slack(&effect.copies.objects()[index]) } else { 0.0 });
         }
     }
 }
 
 impl Site {
-    /// `walled` is the part to find walls for, and `lying` the one to map the ground for.
-    fn follow(
-        &mut self,
-        probe: &Probe<'_>,
-        object: &Object,
-        transform: &Affine3A,
-        walled: Option<&StagedPart>,
-        lying: Option<&StagedPart>,
-    ) {
-        let (lean, size) = (walled.map_or(Vec3::ZERO, |part| part.lean), object.instance.size);
+    /// Looks for the walls along a trail of that radius, each time that it gains a point.
+    fn follow_trail(&mut self, probe: &Probe<'_>, object: &Object, track: &Track, radius: f32) {
+        let (id, tick) = std::mem::replace(&mut self.trail_tick, (object.id, track.newest()));
+        if (id, tick) != self.trail_tick {
+            self.trail_walls = Walls::along(probe, track, radius, if id == object.id { self.trail_walls } else { Walls::default() });
+        }
+    }
+
+    /// `walled` is the part to find walls for, `lying` the one to map the ground for, and `falling` sparks that need a floor.
+    fn follow(&mut self, probe: &Probe<'_>, (object, transform, lean): (&Object, &Affine3A, Vec3), [walled, lying, falling]: [Option<&StagedPart>; 3]) {
+        let size = object.instance.size;
         let parts = [walled, lying].map(|part| part.map(|part| (part.revision(), part.common().contact_fade)));
         let is_new = self.id != object.id || self.parts != parts;
         if is_new {
-            *self = Self { parts, version: unique_id(), ..Self::default() };
+            *self = Self { parts, trail_tick: self.trail_tick, trail_walls: self.trail_walls, version: unique_id(), ..Self::default() };
         }
         let has_moved = is_new || self.transform != *transform || self.lean.distance(lean) > LEAST_CHANGE_OF_LEAN;
         if !has_moved && self.revision == probe.revision() {
@@ -269,7 +279,10 @@ impl Site {
         if let Some(part) =
             walled.filter(|part| has_moved || probe.has_changed_in(&around(part), self.revision, Among::Everything))
         {
-            self.walls = Walls::find(probe, part, transform, size);
+            self.walls = Walls::find(probe, part, transform, lean, size);
+            if let Some(sparks) = falling.filter(|sparks| !std::ptr::eq(*sparks, part)) {
+                self.walls.add_floor(probe, transform.translation.into(), [part, sparks].map(|part| part.radius(object.stretch)));
+            }
             self.lean = lean;
             self.version = unique_id();
         }

@@ -7,7 +7,8 @@
 use glam::{Affine3A, Vec2, Vec3};
 
 use crate::Plane;
-use crate::shader::{Features, PLANE_ROWS};
+use crate::shader::{Features, PLANE_ROWS, TRAIL_POINTS};
+use crate::stage::motion::Track;
 use crate::stage::StagedPart;
 use crate::stage::stance::bend;
 use crate::world::{Among, Hit, Probe};
@@ -56,21 +57,49 @@ struct Survey<'a> {
 }
 
 impl Walls {
-    pub fn find(probe: &Probe<'_>, part: &StagedPart, transform: &Affine3A, size: f32) -> Self {
+    pub fn find(probe: &Probe<'_>, part: &StagedPart, transform: &Affine3A, lean: Vec3, size: f32) -> Self {
         let margin = part.common().contact_fade * part.distance_scale(size);
         if part.mesh().data().volume.is_some() {
-            around_volume(probe, part, transform, size, margin)
+            around_volume(probe, part, (transform, lean), size, margin)
         } else {
             around_box(probe, part, transform, size)
         }
     }
+
+    /// Adds a floor that lies between two distances below `source`: past its smoke, and within the fall of its sparks.
+    pub fn add_floor(&mut self, probe: &Probe<'_>, source: Vec3, [nearest, farthest]: [f32; 2]) {
+        let has_floor = self.planes.iter().flatten().any(|plane| plane.normal().y > CEILING_COSINE);
+        if let Some(free) = self.planes.iter_mut().find(|plane| plane.is_none()).filter(|_| !has_floor) {
+            let floor = probe.first_hit(source, source - Vec3::Y * farthest, Among::Level).filter(|hit| hit.point.distance(source) > 0.3 * nearest);
+            *free = floor.and_then(|hit| Plane::new(hit.point, hit.normal * hit.normal.y.signum()));
+        }
+    }
+
+    /// The planes within `radius` of a trail's source, and the `known` ones, as far as none cuts off any of the trail.
+    pub fn along(probe: &Probe<'_>, track: &Track, radius: f32, known: Self) -> Self {
+        let (source, way) = (track.position(0), (track.position(0) - track.position(2)).normalize_or_zero());
+        let side = way.cross(Vec3::Y) * if track.newest() % 2 == 0 { 1.0 } else { -1.0 };
+        let from = source - (way - Vec3::Y) * 0.02 * radius;
+        let hits = [Vec3::NEG_Y, way, side].into_iter().filter_map(|direction| probe.first_hit(from, from + direction * radius, Among::Level));
+        let offers = hits.filter_map(|hit| Plane::new(hit.point, hit.normal * hit.normal.dot(from - hit.point).signum()));
+        let (mut walls, mut count) = (Self::default(), 0);
+        for plane in known.planes.into_iter().flatten().chain(offers) {
+            let nearest = (0..TRAIL_POINTS).map(|index| plane.distance(track.position(index))).fold(f32::INFINITY, f32::min);
+            let is_known = walls.planes.iter().flatten().any(|other| other.normal().dot(plane.normal()) > 0.95);
+            if (-0.05 * radius..radius).contains(&nearest) && !is_known && count < PLANE_ROWS {
+                walls.planes[count] = Some(plane);
+                count += 1;
+            }
+        }
+        walls
+    }
 }
 
-fn around_volume(probe: &Probe<'_>, part: &StagedPart, transform: &Affine3A, size: f32, margin: f32) -> Walls {
+fn around_volume(probe: &Probe<'_>, part: &StagedPart, (transform, lean): (&Affine3A, Vec3), size: f32, margin: f32) -> Walls {
     let start = transform.transform_point3(part.spine.start);
     let straight = transform.matrix3 * (part.spine.end - part.spine.start);
     let (axis, length, bend) =
-        (straight.normalize_or(Vec3::Y), straight.length(), Vec3::from(bend(straight.into(), part.lean)));
+        (straight.normalize_or(Vec3::Y), straight.length(), Vec3::from(bend(straight.into(), lean)));
     let on_spine = |along: f32| start + straight * along + bend * along.powf(1.5);
     let way_out = probe.first_hit(start, on_spine(MOST_SUNK), Among::Level).filter(|hit| hit.normal.dot(axis) > 0.0);
     let source = way_out.map_or(start, |hit| hit.point) + axis * 0.02 * size;
@@ -93,8 +122,12 @@ fn around_volume(probe: &Probe<'_>, part: &StagedPart, transform: &Affine3A, siz
 }
 
 fn around_box(probe: &Probe<'_>, part: &StagedPart, transform: &Affine3A, size: f32) -> Walls {
-    let bounds = part.reach().core;
-    let (source, half_size) = (transform.transform_point3a(bounds.center()).into(), Vec3::from(bounds.half_size()));
+    // Puffs and sparks come from the origin, which may lie right on the floor or the wall that was hit.
+    let (variant, reach) = (part.resources().variant, part.reach());
+    let comes_from_the_origin = variant.has(Features::PUFFS) || variant.has_drift();
+    let bounds = reach.core.grown(if comes_from_the_origin { 0.6 * reach.loose(0.0, 0.0) } else { 0.0 });
+    let middle = if comes_from_the_origin { glam::Vec3A::Y * 0.05 } else { bounds.center() };
+    let (source, half_size) = (transform.transform_point3a(middle).into(), Vec3::from(bounds.half_size()));
     let length = (transform.matrix3 * half_size).length();
     let mut survey = Survey { probe, source, size, length, points: Default::default(), count: 0 };
     for axis in Vec3::AXES {

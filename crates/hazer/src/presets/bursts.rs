@@ -1,0 +1,168 @@
+//! Effects that play once.
+
+use glam::Vec3;
+
+use super::fire::{flames, sparks_of_fire};
+use super::lamps::lamp;
+use super::vapor::{rising, wisps};
+use super::{Ingredient, ingredient, layer, texture};
+use crate::{Color, Common, Curve, Facing, Glow, Life, Manner, Ramp, Smoke, Sparks, patterns, shapes};
+
+fn billows(seed: u32) -> patterns::Billows {
+    patterns::Billows { seed, puffs: 4, contrast: 0.55, highlight: 0.0, ..Default::default() }
+}
+
+/// A size that leaps from `first` and then creeps on to 1, as a blast's does. It has leapt by the share `leap` of its life.
+fn blast(first: f32, leap: f32) -> Curve {
+    let point = |share: f32| (share, ((first + (1.0 - first) * (0.72 * (1.0 - (-3.0 * share / leap).exp()) + 0.28 * share)) * 100.0).round() / 100.0);
+    Curve::new([0.0, 0.15 * leap, 0.35 * leap, 0.6 * leap, leap, 2.0 * leap, 1.0].map(|share| point((share * 1000.0).round() / 1000.0)))
+}
+
+/// A cloud of lit puffs.
+fn cloud(life: Life, contact_fade: f32) -> Smoke {
+    Smoke {
+        base: layer(billows(1), [0.8, 0.8], [0.0, 0.05]),
+        detail: layer(billows(2), [1.15, 1.15], [0.02, 0.11]),
+        erosion: 0.6,
+        softness: 0.4,
+        scatter: 0.55,
+        roll: 0.25,
+        wind: 0.12,
+        lit: true,
+        common: Common { facing: Facing::Camera, fade_near: 1.2, contact_fade, desync: true, life, ..Common::default() },
+        ..Smoke::default()
+    }
+}
+
+/// A glow that is at its brightest in its first frame.
+fn flash(color: Color, intensity: f32, duration: f32, pattern: impl Into<crate::Pattern>) -> Glow {
+    let strength = Curve::new([(0.0, 1.0), (0.12, 0.8), (0.3, 0.3), (0.6, 0.08), (1.0, 0.0)]);
+    let life = Life { duration: Some(duration), strength, ..Life::default() };
+    let common = Common { fade_near: 0.3, loose_order: true, life, ..Common::default() };
+    Glow { texture: texture(pattern), color, intensity, bias: 1.0, on: 0.0, ..lamp(common) }
+}
+
+fn thrown(sparks: Sparks) -> Sparks {
+    let life = Life { duration: Some(sparks.lifetime), ..Life::default() };
+    Sparks { common: Common { life, ..sparks.common.clone() }, ..sparks }
+}
+
+pub(super) fn explosion() -> Vec<Ingredient> {
+    let life = Life {
+        duration: Some(3.2),
+        size: blast(0.2, 0.085),
+        strength: Curve::new([(0.0, 1.0), (0.4, 0.95), (0.75, 0.6), (1.0, 0.0)]),
+        ..Life::default()
+    };
+    let fireball = Smoke {
+        color: Color::rgba(0.2, 0.185, 0.18, 1.0),
+        ramp: Ramp::new([
+            (0.0, Color::rgba(0.02, 0.003, 0.0, 0.0)),
+            (0.16, Color::rgba(0.06, 0.006, 0.001, 0.8)),
+            (0.36, Color::rgba(0.42, 0.04, 0.003, 1.0)),
+            (0.54, Color::rgba(0.75, 0.17, 0.012, 1.0)),
+            (0.74, Color::rgba(0.95, 0.42, 0.06, 1.0)),
+            (1.0, Color::rgba(1.0, 0.8, 0.42, 1.0)),
+        ]),
+        flame: 1.8,
+        heat_over_life: Curve::new([(0.0, 2.8), (0.025, 2.1), (0.06, 1.7), (0.13, 1.38), (0.25, 1.05), (0.4, 0.6), (0.5, 0.0)]),
+        erosion_over_life: Curve::new([(0.0, 1.0), (0.3, 1.0), (0.65, 1.3), (1.0, 1.9)]),
+        rise: 0.75,
+        erosion: 0.68,
+        softness: 0.3,
+        ..cloud(life, 0.35)
+    };
+    let sparks = Sparks { lifetime: 1.5, speed: 17.0, variety: 0.75, angle: 100.0, drag: 2.0, size: 0.04, stretch: 0.04, ..sparks_of_fire() };
+    let glow = flash(Color::rgb(1.0, 0.5, 0.18), 2.4, 0.4, patterns::Halo { core: 0.12, halo: 0.5, size: 64 });
+    vec![
+        ingredient("fireball", fireball, shapes::Puffs { count: 9, spread: Vec3::new(1.65, 1.15, 1.65), height: 1.25, size: 3.0, tiles: 0.66 }),
+        ingredient("sparks", thrown(sparks), shapes::Sparks { count: 70, radius: 0.2, height: 0.2 }),
+        ingredient("flash", glow, shapes::Lamp { size: 5.0, center: Vec3::Y * 0.4 }),
+    ]
+}
+
+pub(super) fn dust_burst() -> Vec<Ingredient> {
+    let strength = Curve::new([(0.0, 0.9), (0.25, 0.7), (0.6, 0.35), (1.0, 0.0)]);
+    let dust = Smoke {
+        color: Color::rgba(1.15, 0.95, 0.7, 0.9),
+        erosion_over_life: Curve::new([(0.0, 0.9), (1.0, 1.5)]),
+        softness: 0.75,
+        rise: 0.15,
+        wind: 0.2,
+        ..cloud(Life { duration: Some(1.7), size: blast(0.15, 0.22), strength, ..Life::default() }, 0.12)
+    };
+    vec![ingredient("dust", dust, shapes::Puffs { count: 8, spread: Vec3::new(1.15, 0.16, 1.15), height: 0.42, size: 1.65, tiles: 0.55 })]
+}
+
+pub(super) fn muzzle_flash() -> Vec<Ingredient> {
+    let life = Life {
+        duration: Some(0.075),
+        size: Curve::new([(0.0, 0.8), (0.35, 1.0), (1.0, 1.1)]),
+        strength: Curve::new([(0.0, 1.0), (0.4, 0.85), (1.0, 0.0)]),
+        ..Life::default()
+    };
+    let jet = Smoke {
+        erosion: 0.42,
+        erosion_over_life: Curve::new([(0.0, 0.8), (1.0, 1.7)]),
+        intensity: 2.0,
+        color: Color::rgba(1.0, 1.0, 1.0, 0.5),
+        additive: 1.0,
+        wind: 0.0,
+        lag: 0.0,
+        ..flames([6.0, 9.0], Common { upright: false, loose_order: true, life, ..rising(0.1) })
+    };
+    let strength = Curve::new([(0.0, 0.0), (0.08, 0.5), (0.5, 0.22), (1.0, 0.0)]);
+    let mut smoke = Smoke {
+        color: Color::rgba(1.2, 1.2, 1.25, 0.6),
+        softness: 1.0,
+        rise: 0.25,
+        ..cloud(Life { duration: Some(0.6), size: blast(0.35, 0.3), strength, ..Life::default() }, 0.0)
+    };
+    smoke.common.fade_near = 0.3;
+    let star = patterns::Star { seed: 3, points: 5, halo: 0.3, spikes: 0.7, size: 128, ..Default::default() };
+    vec![
+        ingredient("smoke", smoke, shapes::Puffs { count: 3, spread: Vec3::new(0.04, 0.2, 0.04), height: 0.3, size: 0.3, tiles: 0.5 }),
+        ingredient("flame", jet, shapes::Flame { height: 0.55, width: 0.26, taper: 0.6, tongue_size: 1.2 }),
+        ingredient("flash", flash(Color::rgb(1.0, 0.55, 0.2), 2.0, 0.075, star), shapes::Lamp { size: 0.7, center: Vec3::Y * 0.06 }),
+    ]
+}
+
+pub(super) fn smoke_grenade() -> Vec<Ingredient> {
+    let white = Color::rgba(1.3, 1.32, 1.35, 1.0);
+    let strength = Curve::new([(0.0, 0.0), (0.04, 0.9), (0.15, 1.0), (0.65, 0.95), (0.85, 0.55), (1.0, 0.0)]);
+    let screen = Smoke {
+        color: white,
+        erosion: 0.5,
+        erosion_over_life: Curve::new([(0.0, 1.1), (0.2, 0.9), (0.6, 1.0), (1.0, 2.0)]),
+        softness: 0.78,
+        roll: 0.5,
+        rise: 0.05,
+        wind: 0.03,
+        ..cloud(Life { duration: Some(16.0), delay: 0.25, size: blast(0.12, 0.3), strength, ..Life::default() }, 0.45)
+    };
+    let life = Life { duration: Some(5.0), manner: Manner::Rise, coming: 0.4, going: 1.5, ..Life::default() };
+    let jet = Smoke {
+        base: layer(billows(1), [0.9, 0.8], [0.02, 0.8]),
+        detail: layer(wisps(8), [1.2, 0.9], [-0.03, 1.2]),
+        color: white,
+        erosion: 0.55,
+        softness: 0.7,
+        wind: 0.1,
+        lit: true,
+        common: Common { contact_fade: 0.05, life, ..rising(0.6) },
+        ..Smoke::default()
+    };
+    vec![
+        ingredient("jet", jet, shapes::Plume { height: 1.9, foot_width: 0.12, top_width: 1.7, fade_in: 0.02, ..Default::default() }),
+        ingredient("cloud", screen, shapes::Puffs { count: 9, spread: Vec3::new(2.9, 0.8, 2.9), height: 1.5, size: 4.8, tiles: 0.7 }),
+    ]
+}
+
+pub(super) fn sparks() -> Vec<Ingredient> {
+    let sparks = Sparks { lifetime: 1.1, speed: 6.0, variety: 0.75, angle: 65.0, drag: 1.2, size: 0.018, ..sparks_of_fire() };
+    let glow = flash(Color::rgb(1.0, 0.65, 0.3), 1.2, 0.14, patterns::Halo { core: 0.12, halo: 0.5, size: 64 });
+    vec![
+        ingredient("sparks", thrown(sparks), shapes::Sparks { count: 60, radius: 0.02, height: 0.02 }),
+        ingredient("flash", glow, shapes::Lamp { size: 0.6, center: Vec3::Y * 0.04 }),
+    ]
+}
