@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-/// Materials on their meshes, built in code: a retuned preset, for one. Change the asset and its
+/// Materials on their meshes, from an effect file or from code: a retuned preset, for one. Change the asset and its
 /// copies follow, without a jump in their motion.
 #[derive(Asset, Reflect, Clone, Debug, Deref, DerefMut)]
 pub struct HazeEffect(pub hazer::Effect);

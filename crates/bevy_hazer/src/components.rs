@@ -7,7 +7,8 @@ use crate::assets::{HazeEffect, HazeMaterial};
 
 macro_rules! declare_haze {
     ($($(#[$meta:meta])* $variant:ident = $name:literal,)*) => {
-        /// A preset: spawn it with a [`Transform`], and it is there.
+        /// A preset: spawn it with a [`Transform`], and it is there. A burst, such as `Explosion`, plays once
+        /// and then despawns its entity.
         #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[reflect(Component, Clone, Debug, PartialEq)]
         #[require(Transform, Visibility, HazeStyle)]
@@ -110,7 +111,7 @@ pub struct HazeIgnoresWalls;
 #[reflect(Resource, Clone, Default, PartialEq)]
 pub struct Wind(pub Vec3);
 
-/// When true, every glow is held to three flashes a second (WCAG 2.3.1).
+/// When true, every glow is held to three flashes a second, and the flashes of bursts are dimmed (WCAG 2.3.1).
 #[derive(Resource, Reflect, Clone, Copy, Debug, Default, Deref, DerefMut, PartialEq, Eq)]
 #[reflect(Resource, Clone, Default, PartialEq)]
 pub struct ReducedFlashing(pub bool);

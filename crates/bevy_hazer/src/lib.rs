@@ -26,6 +26,8 @@ mod assets;
 
 mod components;
 
+mod life;
+
 mod beams;
 
 mod meshes;
@@ -36,11 +38,15 @@ mod layers;
 
 mod looks;
 
+mod mirrored;
+
 mod objects;
 
 mod lights;
 
 mod world;
+
+mod origin;
 
 mod lighting;
 
@@ -61,6 +67,7 @@ pub use components::{
     Haze, HazeContacts, HazeEffect3d, HazeIgnoresWalls, HazeMaterial3d, HazeStyle, ReducedFlashing, Wind,
 };
 pub use hazer;
+pub use life::{HazeEnded, HazeLife, HazeStrength};
 pub use lights::DrivesLight;
 pub use looks::{HazeStage, HazeWarmUp};
 pub use meshes::HazeNodeMaterials;
@@ -75,9 +82,9 @@ pub mod prelude {
     #[cfg(feature = "sun-shafts")]
     pub use crate::SunShafts;
     pub use crate::{
-        DrivesLight, Haze, HazeContacts, HazeEffect, HazeEffect3d, HazeIgnoresWalls, HazeMaterial, HazeMaterial3d,
-        HazeNodeMaterials, HazeScene, HazeSceneRoot, HazeStyle, HazeWarmUp, HazerPlugin, NotHazeObstacle,
-        PointLightHaze, ReducedFlashing, SpotLightBeam, Wind,
+        DrivesLight, Haze, HazeContacts, HazeEffect, HazeEffect3d, HazeEnded, HazeIgnoresWalls, HazeLife, HazeMaterial,
+        HazeMaterial3d, HazeNodeMaterials, HazeScene, HazeSceneRoot, HazeStrength, HazeStyle, HazeWarmUp, HazerPlugin,
+        NotHazeObstacle, PointLightHaze, ReducedFlashing, SpotLightBeam, Wind,
     };
 }
 
@@ -100,8 +107,10 @@ impl Plugin for HazerPlugin {
             looks::follow_assets,
             objects::note_changes,
             objects::set_conditions,
+            origin::follow,
             objects::mirror,
             looks::take_prepared,
+            objects::start_and_end,
             looks::free_unused,
             lights::drive,
             world::mirror.run_if(resource_exists::<Assets<StandardMaterial>>),
@@ -109,7 +118,9 @@ impl Plugin for HazerPlugin {
         );
         app.init_asset::<HazeEffect>().init_asset::<HazeMaterial>().init_asset::<HazeScene>();
         #[cfg(feature = "files")]
-        app.register_asset_loader(loader::MaterialLoader).register_asset_loader(loader::SceneLoader);
+        app.register_asset_loader(loader::MaterialLoader)
+            .register_asset_loader(loader::EffectLoader)
+            .register_asset_loader(loader::SceneLoader);
         #[cfg(feature = "sun-shafts")]
         app.init_resource::<sun::Shafts>()
             .register_type::<SunShafts>()
@@ -127,6 +138,7 @@ impl Plugin for HazerPlugin {
             .init_resource::<lighting::CameraLight>()
             .register_type::<(Haze, HazeEffect3d, HazeMaterial3d, HazeStyle, HazeContacts, HazeSceneRoot, FromHazeScene)>()
             .register_type::<(HazeNodeMaterials, SpotLightBeam, PointLightHaze, DrivesLight, HazeIgnoresWalls, NotHazeObstacle, Wind, ReducedFlashing)>()
+            .register_type::<(HazeLife, HazeStrength)>()
             .configure_sets(
                 PostUpdate,
                 (
@@ -141,7 +153,7 @@ impl Plugin for HazerPlugin {
             )
             .add_systems(
                 PostUpdate,
-                (scenes::spawn, meshes::paint_named_nodes).in_set(HazerSystems::Spawn),
+                ((scenes::spawn, life::follow_paths).chain(), meshes::paint_named_nodes).in_set(HazerSystems::Spawn),
             )
             .add_systems(PostUpdate, mirror.chain().in_set(HazerSystems::Mirror))
             .add_plugins(render::plugin);

@@ -1,4 +1,4 @@
-//! Loads material and scene files. Bevy reloads one when it, or any file that it names, is saved.
+//! Loads material, effect and scene files. Bevy reloads one when it, or any file that it names, is saved.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -12,6 +12,9 @@ use crate::assets::{HazeEffect, HazeMaterial, HazeScene, HazeSceneObject};
 
 #[derive(TypePath)]
 pub(crate) struct MaterialLoader;
+
+#[derive(TypePath)]
+pub(crate) struct EffectLoader;
 
 #[derive(TypePath)]
 pub(crate) struct SceneLoader;
@@ -74,6 +77,28 @@ impl AssetLoader for MaterialLoader {
 
     fn extensions(&self) -> &[&str] {
         &["material.toml"]
+    }
+}
+
+impl AssetLoader for EffectLoader {
+    type Asset = HazeEffect;
+    type Settings = ();
+    type Error = Diagnostic;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<HazeEffect, Diagnostic> {
+        let mut cache = hazer_io::Loader::default();
+        load_with(reader, context, |path, files| cache.load_effect(path, ColorSpace::Linear, files))
+            .await
+            .map(HazeEffect)
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["effect.toml"]
     }
 }
 

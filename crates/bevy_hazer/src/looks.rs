@@ -17,6 +17,11 @@ use crate::beams::{BeamShape, PointLightHaze};
 use crate::components::Haze;
 use crate::meshes;
 
+/// The render world runs a frame behind, and answers a frame later.
+const FRAMES_TO_HEAR_BACK: u32 = 3;
+/// A game that draws nothing, as a server, never hears back.
+const MOST_FRAMES_TO_COMPILE: u32 = 120;
+
 /// The stage that the plugin mirrors its entities onto, to look at.
 #[derive(Resource, Default, Deref)]
 pub struct HazeStage(pub(crate) Stage);
@@ -42,8 +47,6 @@ impl HazeWarmUp {
 
     /// Whether every effect that has been asked for, loaded or spawned can be drawn now.
     pub fn is_done(&self) -> bool {
-        /// The render world runs a frame behind, and answers a frame later.
-        const FRAMES_TO_HEAR_BACK: u32 = 3;
         self.wanted.is_empty() && self.quiet_frames >= FRAMES_TO_HEAR_BACK && self.is_compiled.load(Ordering::Relaxed)
     }
 }
@@ -116,6 +119,9 @@ struct Staged {
     preparing: Option<Task<Result<PreparedEffect, Invalid>>>,
     /// Its asset has changed since the last version was begun.
     is_outdated: bool,
+    /// Frames for which it has had parts, until its shaders are there too.
+    frames_staged: u32,
+    is_ready: bool,
 }
 
 #[derive(Resource, Default)]
@@ -126,6 +132,11 @@ pub(crate) struct Looks {
 }
 
 impl Looks {
+    /// Whether it can be drawn in this frame.
+    pub fn is_ready(&self, look: Look) -> bool {
+        self.staged.get(&look).is_some_and(|staged| staged.is_ready)
+    }
+
     pub fn id(&mut self, look: Look, stage: &mut Stage) -> EffectId {
         if matches!(look, Look::Beam(_)) {
             // It keeps the textures and shaders that all beams share.
@@ -133,7 +144,7 @@ impl Looks {
         }
         let add = || {
             let id = stage.add_effect(Effect::default()).expect("nothing in it can be wrong");
-            Staged { id, preparing: None, is_outdated: true }
+            Staged { id, preparing: None, is_outdated: true, frames_staged: 0, is_ready: false }
         };
         self.staged.entry(look).or_insert_with(add).id
     }
@@ -193,6 +204,12 @@ pub(crate) fn take_prepared(
         if let Err(problem) = staged.advance(stage, || sources.build(look), prepares_at_once) {
             error!("{}: {problem}", sources.describe(look));
         }
+    }
+    let is_compiled = warm_up.is_compiled.load(Ordering::Relaxed);
+    for staged in looks.staged.values_mut().filter(|staged| !staged.is_ready && !stage.parts_of(staged.id).is_empty()) {
+        staged.frames_staged += 1;
+        staged.is_ready = prepares_at_once
+            || staged.frames_staged >= if is_compiled { FRAMES_TO_HEAR_BACK } else { MOST_FRAMES_TO_COMPILE };
     }
 }
 

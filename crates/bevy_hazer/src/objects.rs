@@ -3,51 +3,22 @@
 use std::f32::consts::FRAC_PI_2;
 
 use bevy::camera::visibility::{RenderLayers, VisibilityRange};
-use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
-use hazer::{ObjectId, Placement, Plane, Stage, StageError, VisibleRange};
+use hazer::{ObjectId, Placement, Plane, VisibleRange};
 
 use crate::beams::{self, BeamShape, PointLightHaze, SpotLightBeam};
 use crate::components::{
     Haze, HazeContacts, HazeEffect3d, HazeIgnoresWalls, HazeMaterial3d, HazeStyle, ReducedFlashing, Wind, to_hazer,
 };
 use crate::layers::LayerBits;
+use crate::life::{HazeLife, HazeStrength, Schedule};
 use crate::looks::{HazeStage, Look, Looks};
+use crate::mirrored::{Mirrored, Wanted};
 use crate::scenes::{FromHazeScene, HazeSceneRoot};
-
-/// The objects that entities have on the stage.
-#[derive(Default)]
-struct Mirrored(EntityHashMap<(Look, ObjectId)>);
-
-impl Mirrored {
-    fn set(
-        &mut self,
-        entity: Entity,
-        wanted: Option<(Look, Placement)>,
-        stage: &mut Stage,
-        looks: &mut Looks,
-    ) -> Result<(), StageError> {
-        match (self.0.get(&entity), wanted) {
-            (Some(&(old, object)), Some((look, placement))) if old == look => {
-                return stage.set_placement(object, placement);
-            }
-            (Some(&(_, object)), _) => {
-                stage.despawn(object);
-                self.0.remove(&entity);
-            }
-            (None, _) => {}
-        }
-        if let Some((look, placement)) = wanted {
-            let effect = looks.id(look, stage);
-            self.0.insert(entity, (look, stage.spawn(effect, placement)?));
-        }
-        Ok(())
-    }
-}
 
 #[derive(Resource, Default)]
 pub(crate) struct Objects {
@@ -62,7 +33,7 @@ pub(crate) struct Objects {
 impl Objects {
     /// An entity's effect, or else its beam.
     pub fn of(&self, entity: Entity) -> Option<ObjectId> {
-        self.effects.0.get(&entity).or(self.beams.0.get(&entity)).map(|&(_, object)| object)
+        self.effects.object(entity).or(self.beams.object(entity))
     }
 }
 
@@ -75,6 +46,8 @@ pub(crate) struct Values {
     contacts: Option<&'static HazeContacts>,
     range: Option<&'static VisibilityRange>,
     ignores_walls: Has<HazeIgnoresWalls>,
+    life: Option<&'static HazeLife>,
+    strength: Option<&'static HazeStrength>,
 }
 
 type ChangedValues = Or<(
@@ -83,6 +56,8 @@ type ChangedValues = Or<(
     Changed<HazeContacts>,
     Changed<VisibilityRange>,
     Added<HazeIgnoresWalls>,
+    Changed<HazeLife>,
+    Changed<HazeStrength>,
 )>;
 
 #[derive(QueryData)]
@@ -96,6 +71,7 @@ pub(crate) struct Hazy {
     style: &'static HazeStyle,
     visibility: &'static InheritedVisibility,
     own: Values,
+    schedule: Option<&'static Schedule>,
     scene_root: Option<(&'static ChildOf, &'static FromHazeScene)>,
 }
 
@@ -121,6 +97,7 @@ pub(crate) struct Losses<'w, 's> {
     contacts: RemovedComponents<'w, 's, HazeContacts>,
     ranges: RemovedComponents<'w, 's, VisibilityRange>,
     ignoring: RemovedComponents<'w, 's, HazeIgnoresWalls>,
+    burning: (RemovedComponents<'w, 's, HazeLife>, RemovedComponents<'w, 's, HazeStrength>),
     disabled: Query<'w, 's, Entity, (With<HazeStyle>, Added<Disabled>)>,
     enabled: RemovedComponents<'w, 's, Disabled>,
 }
@@ -141,6 +118,8 @@ pub(crate) fn note_changes(
             .chain(lost.ranges.read())
             .chain(lost.ignoring.read()),
     );
+    let (lives, strengths) = &mut lost.burning;
+    revisit.extend(lives.read().chain(strengths.read()));
     let children = roots.iter_many(changed_roots.iter().chain(revisit.iter().copied())).flatten().copied();
     let children: Vec<Entity> = children.collect();
     revisit.extend(children);
@@ -187,12 +166,28 @@ pub(crate) fn mirror(
         let effect =
             hazy.as_ref().and_then(|hazy| Some((hazy.look()?, hazy.placement(*hazy.style, root.as_ref(), layers))));
         let beam = hazy.as_ref().and_then(|hazy| hazy.beam(root.as_ref(), layers));
-        let results =
-            [effects.set(entity, effect, &mut stage.0, &mut looks), beams.set(entity, beam, &mut stage.0, &mut looks)];
+        let life = hazy.as_ref().and_then(|hazy| hazy.own.life.or_else(|| root.as_ref()?.life)).copied();
+        let wanted = |(look, placement)| Wanted { look, placement, life };
+        let results = [
+            effects.set(entity, effect.map(wanted), &mut stage.0, &mut looks),
+            beams.set(entity, beam.map(wanted), &mut stage.0, &mut looks),
+        ];
         for error in results.into_iter().filter_map(Result::err) {
             error_once!("the effect on {entity} was not placed: {error}");
         }
     }
+}
+
+/// Starts what has become ready, and ends what is over.
+pub(crate) fn start_and_end(
+    mut commands: Commands,
+    mut stage: ResMut<HazeStage>,
+    mut objects: ResMut<Objects>,
+    looks: Res<Looks>,
+) {
+    objects.beams.start_waiting(&mut stage.0, &looks);
+    objects.effects.start_waiting(&mut stage.0, &looks);
+    objects.effects.end(&stage, &mut commands);
 }
 
 impl HazyItem<'_, '_> {
@@ -241,6 +236,13 @@ impl HazyItem<'_, '_> {
                 0
             },
             visible_range: self.own.range.or(root.and_then(|root| root.range)).map(range),
+            start: self.schedule.and_then(|schedule| Some(schedule.start? + schedule.spawned)),
+            stop: self.schedule.and_then(|schedule| Some(schedule.stop? + schedule.spawned)),
+            strength: [self.own.strength, root.and_then(|root| root.strength)]
+                .into_iter()
+                .flatten()
+                .map(|own| own.clamp(0.0, 1.0))
+                .product(),
         }
     }
 

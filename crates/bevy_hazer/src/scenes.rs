@@ -5,9 +5,10 @@ use bevy::prelude::*;
 
 use crate::assets::{HazeScene, HazeSceneObject};
 use crate::components::{HazeContacts, HazeEffect3d, HazeIgnoresWalls, HazeStyle};
+use crate::life::{HazeStrength, Schedule};
 
 /// Spawns the objects of a [`HazeScene`] as named children of this entity. They take its
-/// [`HazeStyle`], [`HazeContacts`], `RenderLayers` and `VisibilityRange`.
+/// [`HazeStyle`], [`HazeContacts`], [`HazeLife`](crate::HazeLife), [`HazeStrength`], `RenderLayers` and `VisibilityRange`.
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut, PartialEq, Eq)]
 #[reflect(Component, Clone, Default, PartialEq)]
 #[require(Transform, Visibility)]
@@ -33,6 +34,7 @@ pub(crate) fn spawn(
     mut commands: Commands,
     mut events: MessageReader<AssetEvent<HazeScene>>,
     scenes: Res<Assets<HazeScene>>,
+    time: Res<Time<Virtual>>,
     roots: Query<Root, IsOrWasRoot>,
     objects: Query<(Entity, &FromHazeScene, Option<&HazeEffect3d>)>,
 ) {
@@ -56,6 +58,12 @@ pub(crate) fn spawn(
             for (index, object) in scene.objects.iter().enumerate() {
                 let mut child = commands.spawn((components(object), FromHazeScene { index }, ChildOf(entity)));
                 child.insert_if(HazeIgnoresWalls, || !object.placement.finds_walls);
+                let (hazer::Placement { start, stop, strength, .. }, path) =
+                    (object.placement, scene.surroundings.paths.get(&index).cloned());
+                child.insert_if(HazeStrength(strength), || strength != 1.0);
+                if start.or(stop).is_some() || path.is_some() {
+                    child.insert(Schedule { start, stop, path, spawned: time.elapsed_secs_f64() });
+                }
             }
         }
         // A saved handle may have lost its way.

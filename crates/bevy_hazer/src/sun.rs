@@ -123,7 +123,10 @@ pub(crate) fn follow(
         shafts.take_in(stage, found);
     }
     if let Some((_, object)) = shafts.staged {
+        // It has moved if the world's origin has.
+        let transform = stage.placement(object).map_or_else(default, |placement| placement.transform);
         let placement = Placement {
+            transform,
             tint: to_hazer(wanted.tint),
             intensity: wanted.intensity,
             layers: objects.layers.claim(layers),
@@ -166,7 +169,9 @@ impl Shafts {
 
     fn show(&mut self, stage: &mut Stage, effect: Option<PreparedEffect>) {
         match (self.staged, effect) {
-            (Some((id, _)), Some(effect)) => _ = stage.replace_prepared(id, effect),
+            (Some((id, object)), Some(effect)) => {
+                _ = stage.replace_prepared(id, effect).and(stage.set_placement(object, default()))
+            }
             (Some((id, _)), None) => {
                 stage.remove_effect(id);
                 self.staged = None;

@@ -105,6 +105,9 @@ fn a_steady_frame_allocates_nothing_wherever_the_camera_turns() {
         stage.spawn_preset(preset, Placement::at([(index % 20) as f32 - 10.0, 0.0, -((index / 20) as f32)])).unwrap();
     }
     let moving = stage.objects().next().unwrap();
+    // Its first move gives it a history.
+    stage.set_placement(moving, Placement::default()).unwrap();
+    stage.set_time(0.0);
     let mut list = DrawList::default();
     let looking = |z: f32| Camera { position: Vec3::Z * 20.0, look_at: Vec3::Z * z, fov: 60.0 }.view([640, 360]);
     list.build(stage.scenery(), &looking(30.0), PassTraits::default(), &[]);
@@ -315,7 +318,7 @@ fn parts_are_found_by_name() {
     assert_eq!(stage.material(fire, "flames"), stage.material(fire, 1));
     stage.set_material(fire, "glow", steady()).unwrap();
     assert_eq!(stage.material(fire, 2), Some(&steady().into()));
-    assert_eq!(stage.set_material(fire, "embers", steady()), Err(StageError::NotFound));
+    assert_eq!(stage.set_material(fire, "ashes", steady()), Err(StageError::NotFound));
 }
 
 #[test]
@@ -330,4 +333,23 @@ fn a_scene_joins_a_live_stage_and_one_that_fails_leaves_it_as_it_was() {
     scene.objects.push((0, Placement { intensity: f32::NAN, ..Default::default() }));
     assert!(scene.update(&mut stage).is_err() && scene.add_to(&mut stage, Affine3A::IDENTITY).is_err());
     assert_eq!((stage.objects().collect::<Vec<_>>(), stage.effects().len()), (vec![torch, added[0]], 2));
+}
+
+#[test]
+fn bursts_that_come_and_go_hold_no_memory() {
+    let (mut stage, mut list) = (Stage::default(), DrawList::default());
+    let view = Camera::default().view([640, 360]);
+    let mut play = |frames: u32| {
+        for _ in 0..frames {
+            stage.set_time(stage.time() + 0.1);
+            stage.despawn_ended();
+            stage.spawn_preset(Preset::Explosion, Placement::default()).unwrap();
+            list.build(stage.scenery(), &view, PassTraits::default(), &[]);
+        }
+        stage.objects().len()
+    };
+    play(100);
+    let mut live = 0;
+    assert_eq!(allocation_counter::measure(|| live = play(1000)).count_total, 0);
+    assert!((31..=33).contains(&live), "{live}");
 }

@@ -35,8 +35,8 @@ pub struct NotHazeObstacle;
 
 struct Mirrored {
     id: ObstacleId,
-    /// Where it stood when it was first seen.
-    first_transform: Affine3A,
+    /// Where it stood when it was first seen, or since the whole world moved.
+    first_transform: Option<Affine3A>,
     has_moved: bool,
 }
 
@@ -151,6 +151,11 @@ pub(crate) fn mirror(
 }
 
 impl Obstacles {
+    /// The whole world has moved, which makes no wall a body.
+    pub fn forgive_moves(&mut self) {
+        self.mirrored.values_mut().for_each(|mirrored| mirrored.first_transform = None);
+    }
+
     fn queue(&mut self, entity: Entity) {
         if self.mirrored.contains_key(&entity) { self.changed.push(entity) } else { self.new.push(entity) }
     }
@@ -209,7 +214,7 @@ impl Obstacles {
         let solid = game.solids.get(entity).ok().filter(|solid| self.counts(entity, solid, game));
         let old = self.mirrored.remove(&entity);
         let transform = solid.as_ref().map_or(Affine3A::IDENTITY, |solid| solid.transform.affine());
-        let first_transform = old.as_ref().map_or(transform, |old| old.first_transform);
+        let first_transform = old.as_ref().and_then(|old| old.first_transform).unwrap_or(transform);
         let has_moved = old.as_ref().is_some_and(|old| old.has_moved) || transform != first_transform;
         let obstacle = solid.and_then(|solid| self.obstacle(entity, &solid, has_moved, game));
         // A transform that is not finite draws nothing, so it stops nothing.
@@ -221,7 +226,7 @@ impl Obstacles {
             }
             (None, obstacle) => obstacle.and_then(|obstacle| world.add(&obstacle).ok()),
         };
-        self.mirrored.extend(id.map(|id| (entity, Mirrored { id, first_transform, has_moved })));
+        self.mirrored.extend(id.map(|id| (entity, Mirrored { id, first_transform: Some(first_transform), has_moved })));
     }
 
     /// A material of the game's own kind is taken for opaque.

@@ -19,6 +19,12 @@ fn every_preset_draws_under_the_default_camera() {
         let view = preset.camera();
         game.insert(camera, Transform::from_translation(view.position).looking_at(view.look_at, Vec3::Y));
         let entity = game.spawn(Haze::from(preset));
+        game.picture();
+        // A burst needs time, and a trail motion.
+        let step = if preset.path().is_empty() { Vec3::ZERO } else { Vec3::X };
+        game.play(4, preset.moment().min(0.8) / 4.0, |game, frame| {
+            game.insert(entity, Transform::from_translation(step * frame as f32))
+        });
         assert!(game.picture().rgba().chunks(4).filter(|pixel| pixel[0] > 30).count() > 100, "{preset:?}");
         game.world_mut().despawn(entity);
     }

@@ -39,7 +39,28 @@ impl Game {
 
     pub fn with(assets: &Path, priority: WgpuSettingsPriority) -> Self {
         Self::forgo_storage_buffers();
-        Self::build(assets, priority, true)
+        Self::build(assets, priority, true, |_| ())
+    }
+
+    /// With a game's own plugin.
+    pub fn of(assets: &Path, plugin: fn(&mut App)) -> Self {
+        Self::forgo_storage_buffers();
+        Self::build(assets, WgpuSettingsPriority::WebGL2, true, plugin)
+    }
+
+    /// Has each frame from now on take that long.
+    pub fn set_frame_time(&mut self, seconds: f64) {
+        self.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(seconds)));
+    }
+
+    /// Plays that many frames of that length, and pauses again.
+    pub fn play(&mut self, frames: usize, seconds: f64, mut change: impl FnMut(&mut Self, usize)) {
+        self.set_frame_time(seconds);
+        for frame in 0..frames {
+            change(self, frame);
+            self.frame();
+        }
+        self.set_frame_time(0.0);
     }
 
     /// Bevy keeps its first answer about them for the whole process, and only this one suits every device.
@@ -50,16 +71,21 @@ impl Game {
     /// It must be the only kind of game in its process.
     #[allow(dead_code, reason = "only a test program of its own can use it")]
     pub fn with_storage_buffers() -> Self {
-        Self::build(&conformance_folder(), WgpuSettingsPriority::Functionality, true)
+        Self::build(&conformance_folder(), WgpuSettingsPriority::Functionality, true, |_| ())
     }
 
     /// As a shipped game, it does not wait for shaders.
     pub fn impatient() -> Self {
         Self::forgo_storage_buffers();
-        Self::build(&conformance_folder(), WgpuSettingsPriority::WebGL2, false)
+        Self::build(&conformance_folder(), WgpuSettingsPriority::WebGL2, false, |_| ())
     }
 
-    fn build(assets: &Path, priority: WgpuSettingsPriority, synchronous_pipeline_compilation: bool) -> Self {
+    fn build(
+        assets: &Path,
+        priority: WgpuSettingsPriority,
+        synchronous_pipeline_compilation: bool,
+        plugin: fn(&mut App),
+    ) -> Self {
         let mut settings = WgpuSettings { backends: Some(Backends::VULKAN), priority, ..default() };
         if matches!(settings.priority, WgpuSettingsPriority::WebGL2) {
             settings.limits = WgpuLimits::downlevel_webgl2_defaults();
@@ -75,7 +101,7 @@ impl Game {
             .disable::<bevy::winit::WinitPlugin>()
             .disable::<bevy::log::LogPlugin>();
         let mut app = App::new();
-        app.add_plugins((plugins, HazerPlugin)).insert_resource(ClearColor(Color::BLACK));
+        app.add_plugins((plugins, HazerPlugin)).insert_resource(ClearColor(Color::BLACK)).add_plugins(plugin);
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
         app.insert_resource(RenderErrorHandler(|error, _, _| panic!("{}", error.description)));
         app.finish();

@@ -98,7 +98,8 @@ fn moments(scene: &hazer::Scene, from: f64, views: u32) -> Vec<f64> {
         let lives = scene.effects[*effect].parts.iter().map(|part| &part.material.common().life);
         lives.filter_map(move |life| Some(start + f64::from(life.delay + 0.6 * life.duration?)))
     };
-    let mut moments: Vec<f64> = even.chain(scene.objects.iter().flat_map(of_burst).take(MOST_BURSTS)).map(rounded).collect();
+    let mut moments: Vec<f64> =
+        even.chain(scene.objects.iter().flat_map(of_burst).take(MOST_BURSTS)).map(rounded).collect();
     moments.sort_by(f64::total_cmp);
     moments.dedup();
     moments

@@ -31,9 +31,16 @@ fn every_preset_looks_as_approved_by_night_and_by_day() {
             ("day", [0.25, 0.42, 0.7], position + (position - look_at).length() * hazer::glam::vec3(0.4, 0.5, -0.3)),
         ];
         for (time, sky, eye) in views {
-            let object = format!("[[objects]]\npreset = '{}'\nphase = 0", preset.name());
+            let mut object = format!("[[objects]]\npreset = '{}'\nphase = 0", preset.name());
+            if !preset.path().is_empty() {
+                object += &format!("\npath = {}", hazer_io::write::path(preset.path(), false));
+            }
             let scene = format!("background = {sky:?}\n[camera]\nposition = {eye}\nlook_at = {look_at}\n{object}");
-            report.extend(mismatch(&format!("{}-{time}", preset.name()), &folder.render(&scene, "--time 0.3"), 3));
+            report.extend(mismatch(
+                &format!("{}-{time}", preset.name()),
+                &folder.render(&scene, &format!("--time {}", preset.moment())),
+                3,
+            ));
         }
     }
     assert!(report.is_empty(), "{report}");

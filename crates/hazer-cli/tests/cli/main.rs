@@ -6,6 +6,7 @@ mod check;
 mod conformance;
 mod import;
 mod levels;
+mod life;
 mod looks;
 mod new;
 mod profile;

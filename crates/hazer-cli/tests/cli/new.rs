@@ -11,10 +11,11 @@ fn every_preset_scene_is_short_and_equals_its_preset() {
         let name = preset.name();
         folder.ok(&format!("new {name} --out {name}.toml"));
         let text = folder.text(&format!("{name}.toml"));
-        assert!(text.lines().count() < 100 && text.contains(" # "), "{text}");
+        let lines = text.lines().count() - preset.path().len();
+        assert!(lines < 20 + 35 * preset.recipe().len() && text.contains(" # "), "{text}");
         let file = hazer_io::load_scene(&folder.path(&format!("{name}.toml")), &mut hazer_io::Disk).unwrap();
         assert!(file.warnings.is_empty());
-        for (written, part) in file.scene.effects.iter().map(|effect| &effect.parts[0]).zip(preset.effect().parts) {
+        for (written, part) in file.scene.effects[0].parts.iter().zip(preset.effect().parts) {
             assert_eq!((&written.material, written.mesh.data()), (&part.material, part.mesh.data()));
         }
         let picture = folder.render(&text, "--effects-only");

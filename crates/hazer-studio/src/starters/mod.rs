@@ -14,12 +14,21 @@ use hazer_io::write::{self, Style};
 pub use masonry::Mason;
 pub use showcase::showcase;
 
+/// The showcase's level alone, as a `.glb` file.
+pub fn foundry_level() -> Vec<u8> {
+    hazer_io::gltf::encode_level(&foundry::level())
+}
+
 /// A short scene with a preset spelled out, so that every number can be tuned.
 pub fn preset_scene(preset: Preset) -> String {
     let name = preset.name();
     let (plain, commented) = (Style::default(), Style { comments: true, ..Style::default() });
     // Dark smoke needs a sky to show against.
-    let background = if matches!(preset, Preset::Plume | Preset::Explosion) { Color::rgb(0.12, 0.2, 0.33) } else { Color::rgb(0.006, 0.008, 0.014) };
+    let background = if matches!(preset, Preset::Plume | Preset::Explosion) {
+        Color::rgb(0.12, 0.2, 0.33)
+    } else {
+        Color::rgb(0.006, 0.008, 0.014)
+    };
     let mut text = format!(
         "# The {name} preset, spelled out to be tuned. docs/scenes.md explains every key.\n\
          # To use it unchanged, an object needs only: preset = \"{name}\"\n\
@@ -34,7 +43,10 @@ pub fn preset_scene(preset: Preset) -> String {
     text += "\n[[objects]]\n";
     text += &match &recipe[..] {
         [part] => format!("material = \"{}\"\nmesh = {}\n", part.name, write::inline_variant(&part.shape, true)),
-        _ => format!("name = \"{name}\"\nparts = {}\n", write::parts(recipe.iter().map(|part| (part.name, &part.shape)), true)),
+        _ => format!(
+            "name = \"{name}\"\nparts = {}\n",
+            write::parts(recipe.iter().map(|part| (part.name, &part.shape)), true)
+        ),
     };
     // A burst is under way at time 0, so that the first picture shows it.
     let is_burst = recipe.iter().any(|part| part.material.common().life.duration.is_some());

@@ -14,8 +14,17 @@ fn billows(seed: u32) -> patterns::Billows {
 
 /// A size that leaps from `first` and then creeps on to 1, as a blast's does. It has leapt by the share `leap` of its life.
 fn blast(first: f32, leap: f32) -> Curve {
-    let point = |share: f32| (share, ((first + (1.0 - first) * (0.72 * (1.0 - (-3.0 * share / leap).exp()) + 0.28 * share)) * 100.0).round() / 100.0);
-    Curve::new([0.0, 0.15 * leap, 0.35 * leap, 0.6 * leap, leap, 2.0 * leap, 1.0].map(|share| point((share * 1000.0).round() / 1000.0)))
+    let point = |share: f32| {
+        (
+            share,
+            ((first + (1.0 - first) * (0.72 * (1.0 - (-3.0 * share / leap).exp()) + 0.28 * share)) * 100.0).round()
+                / 100.0,
+        )
+    };
+    Curve::new(
+        [0.0, 0.15 * leap, 0.35 * leap, 0.6 * leap, leap, 2.0 * leap, 1.0]
+            .map(|share| point((share * 1000.0).round() / 1000.0)),
+    )
 }
 
 /// A cloud of lit puffs.
@@ -29,7 +38,14 @@ fn cloud(life: Life, contact_fade: f32) -> Smoke {
         roll: 0.25,
         wind: 0.12,
         lit: true,
-        common: Common { facing: Facing::Camera, fade_near: 1.2, contact_fade, desync: true, life, ..Common::default() },
+        common: Common {
+            facing: Facing::Camera,
+            fade_near: 1.2,
+            contact_fade,
+            desync: true,
+            life,
+            ..Common::default()
+        },
         ..Smoke::default()
     }
 }
@@ -65,17 +81,38 @@ pub(super) fn explosion() -> Vec<Ingredient> {
             (1.0, Color::rgba(1.0, 0.8, 0.42, 1.0)),
         ]),
         flame: 1.8,
-        heat_over_life: Curve::new([(0.0, 2.8), (0.025, 2.1), (0.06, 1.7), (0.13, 1.38), (0.25, 1.05), (0.4, 0.6), (0.5, 0.0)]),
+        heat_over_life: Curve::new([
+            (0.0, 2.8),
+            (0.025, 2.1),
+            (0.06, 1.7),
+            (0.13, 1.38),
+            (0.25, 1.05),
+            (0.4, 0.6),
+            (0.5, 0.0),
+        ]),
         erosion_over_life: Curve::new([(0.0, 1.0), (0.3, 1.0), (0.65, 1.3), (1.0, 1.9)]),
         rise: 0.75,
         erosion: 0.68,
         softness: 0.3,
         ..cloud(life, 0.35)
     };
-    let sparks = Sparks { lifetime: 1.5, speed: 17.0, variety: 0.75, angle: 100.0, drag: 2.0, size: 0.04, stretch: 0.04, ..sparks_of_fire() };
+    let sparks = Sparks {
+        lifetime: 1.5,
+        speed: 17.0,
+        variety: 0.75,
+        angle: 100.0,
+        drag: 2.0,
+        size: 0.04,
+        stretch: 0.04,
+        ..sparks_of_fire()
+    };
     let glow = flash(Color::rgb(1.0, 0.5, 0.18), 2.4, 0.4, patterns::Halo { core: 0.12, halo: 0.5, size: 64 });
     vec![
-        ingredient("fireball", fireball, shapes::Puffs { count: 9, spread: Vec3::new(1.65, 1.15, 1.65), height: 1.25, size: 3.0, tiles: 0.66 }),
+        ingredient(
+            "fireball",
+            fireball,
+            shapes::Puffs { count: 9, spread: Vec3::new(1.65, 1.15, 1.65), height: 1.25, size: 3.0, tiles: 0.66 },
+        ),
         ingredient("sparks", thrown(sparks), shapes::Sparks { count: 70, radius: 0.2, height: 0.2 }),
         ingredient("flash", glow, shapes::Lamp { size: 5.0, center: Vec3::Y * 0.4 }),
     ]
@@ -91,7 +128,11 @@ pub(super) fn dust_burst() -> Vec<Ingredient> {
         wind: 0.2,
         ..cloud(Life { duration: Some(1.7), size: blast(0.15, 0.22), strength, ..Life::default() }, 0.12)
     };
-    vec![ingredient("dust", dust, shapes::Puffs { count: 8, spread: Vec3::new(1.15, 0.16, 1.15), height: 0.42, size: 1.65, tiles: 0.55 })]
+    vec![ingredient(
+        "dust",
+        dust,
+        shapes::Puffs { count: 8, spread: Vec3::new(1.15, 0.16, 1.15), height: 0.42, size: 1.65, tiles: 0.55 },
+    )]
 }
 
 pub(super) fn muzzle_flash() -> Vec<Ingredient> {
@@ -105,11 +146,9 @@ pub(super) fn muzzle_flash() -> Vec<Ingredient> {
         erosion: 0.42,
         erosion_over_life: Curve::new([(0.0, 0.8), (1.0, 1.7)]),
         intensity: 2.0,
-        color: Color::rgba(1.0, 1.0, 1.0, 0.5),
-        additive: 1.0,
         wind: 0.0,
         lag: 0.0,
-        ..flames([6.0, 9.0], Common { upright: false, loose_order: true, life, ..rising(0.1) })
+        ..flames([6.0, 9.0], Common { upright: false, life, ..rising(0.1) })
     };
     let strength = Curve::new([(0.0, 0.0), (0.08, 0.5), (0.5, 0.22), (1.0, 0.0)]);
     let mut smoke = Smoke {
@@ -121,9 +160,17 @@ pub(super) fn muzzle_flash() -> Vec<Ingredient> {
     smoke.common.fade_near = 0.3;
     let star = patterns::Star { seed: 3, points: 5, halo: 0.3, spikes: 0.7, size: 128, ..Default::default() };
     vec![
-        ingredient("smoke", smoke, shapes::Puffs { count: 3, spread: Vec3::new(0.04, 0.2, 0.04), height: 0.3, size: 0.3, tiles: 0.5 }),
+        ingredient(
+            "smoke",
+            smoke,
+            shapes::Puffs { count: 3, spread: Vec3::new(0.04, 0.2, 0.04), height: 0.3, size: 0.3, tiles: 0.5 },
+        ),
         ingredient("flame", jet, shapes::Flame { height: 0.55, width: 0.26, taper: 0.6, tongue_size: 1.2 }),
-        ingredient("flash", flash(Color::rgb(1.0, 0.55, 0.2), 2.0, 0.075, star), shapes::Lamp { size: 0.7, center: Vec3::Y * 0.06 }),
+        ingredient(
+            "flash",
+            flash(Color::rgb(1.0, 0.55, 0.2), 2.0, 0.075, star),
+            shapes::Lamp { size: 0.7, center: Vec3::Y * 0.06 },
+        ),
     ]
 }
 
@@ -153,13 +200,22 @@ pub(super) fn smoke_grenade() -> Vec<Ingredient> {
         ..Smoke::default()
     };
     vec![
-        ingredient("jet", jet, shapes::Plume { height: 1.9, foot_width: 0.12, top_width: 1.7, fade_in: 0.02, ..Default::default() }),
-        ingredient("cloud", screen, shapes::Puffs { count: 9, spread: Vec3::new(2.9, 0.8, 2.9), height: 1.5, size: 4.8, tiles: 0.7 }),
+        ingredient(
+            "jet",
+            jet,
+            shapes::Plume { height: 1.9, foot_width: 0.12, top_width: 1.7, fade_in: 0.02, ..Default::default() },
+        ),
+        ingredient(
+            "cloud",
+            screen,
+            shapes::Puffs { count: 9, spread: Vec3::new(2.9, 0.8, 2.9), height: 1.5, size: 4.8, tiles: 0.7 },
+        ),
     ]
 }
 
 pub(super) fn sparks() -> Vec<Ingredient> {
-    let sparks = Sparks { lifetime: 1.1, speed: 6.0, variety: 0.75, angle: 65.0, drag: 1.2, size: 0.018, ..sparks_of_fire() };
+    let sparks =
+        Sparks { lifetime: 1.1, speed: 6.0, variety: 0.75, angle: 65.0, drag: 1.2, size: 0.018, ..sparks_of_fire() };
     let glow = flash(Color::rgb(1.0, 0.65, 0.3), 1.2, 0.14, patterns::Halo { core: 0.12, halo: 0.5, size: 64 });
     vec![
         ingredient("sparks", thrown(sparks), shapes::Sparks { count: 60, radius: 0.02, height: 0.02 }),

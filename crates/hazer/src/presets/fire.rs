@@ -59,7 +59,19 @@ pub(super) fn sparks_of_fire() -> Sparks {
 }
 
 fn drifting_embers(lifetime: f32) -> Sparks {
-    Sparks { lifetime, intensity: 3.5, speed: 1.6, angle: 28.0, gravity: -1.3, drag: 1.6, wind: 0.6, wander: 0.3, bounce: 0.0, size: 0.022, ..sparks_of_fire() }
+    Sparks {
+        lifetime,
+        intensity: 3.5,
+        speed: 1.6,
+        angle: 28.0,
+        gravity: -1.3,
+        drag: 1.6,
+        wind: 0.6,
+        wander: 0.3,
+        bounce: 0.0,
+        size: 0.022,
+        ..sparks_of_fire()
+    }
 }
 
 pub(super) fn embers() -> Vec<Ingredient> {
@@ -96,11 +108,7 @@ pub(super) fn campfire() -> Vec<Ingredient> {
     let column = shapes::Plume { height: 3.2, foot_width: 0.5, top_width: 1.6, fade_in: 0.4, ..Default::default() };
     vec![
         ingredient("smoke", smoke, column),
-        ingredient(
-            "flames",
-            flames([0.75, 1.53], burning(0.4, 0.06)),
-            shapes::Flame::default(),
-        ),
+        ingredient("flames", flames([0.75, 1.53], burning(0.4, 0.06)), shapes::Flame::default()),
         ingredient(
             "glow",
             firelight(0.57, 0.25, Common { fade_near: 1.2, contact_fade: 0.4, ..Common::default() }),
@@ -113,11 +121,7 @@ pub(super) fn campfire() -> Vec<Ingredient> {
 pub(super) fn torch() -> Vec<Ingredient> {
     let flame = shapes::Flame { height: 0.55, width: 0.24, taper: 0.5, tongue_size: 1.5 };
     vec![
-        ingredient(
-            "flame",
-            Smoke { erosion: 0.52, ..flames([1.05, 2.17], burning(0.25, 0.03)) },
-            flame,
-        ),
+        ingredient("flame", Smoke { erosion: 0.52, ..flames([1.05, 2.17], burning(0.25, 0.03)) }, flame),
         ingredient(
             "glow",
             firelight(0.55, 0.18, Common { fade_near: 0.5, toward_camera: 0.25, ..Common::default() }),

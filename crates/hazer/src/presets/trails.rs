@@ -46,9 +46,22 @@ pub(super) fn rocket_trail() -> Vec<Ingredient> {
         intensity: 2.5,
         on: 0.6,
         noise: 0.15,
-        ..lamp(Common { fade_near: 0.8, loose_order: true, life: Life { coming: 0.05, going: 0.1, ..Life::default() }, ..Common::default() })
+        ..lamp(Common {
+            fade_near: 0.8,
+            loose_order: true,
+            life: Life { coming: 0.05, going: 0.1, ..Life::default() },
+            ..Common::default()
+        })
     };
-    let mut sparks = Sparks { lifetime: 0.35, speed: 2.0, angle: 180.0, gravity: 2.0, size: 0.03, stretch: 0.004, ..sparks_of_fire() };
+    let mut sparks = Sparks {
+        lifetime: 0.35,
+        speed: 2.0,
+        angle: 180.0,
+        gravity: 2.0,
+        size: 0.03,
+        stretch: 0.004,
+        ..sparks_of_fire()
+    };
     sparks.common.contact_fade = 0.0;
     unordered(vec![
         ingredient("smoke", smoke, shapes::Ribbon::default()),

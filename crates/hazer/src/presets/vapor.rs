@@ -41,7 +41,8 @@ pub(super) fn plume() -> Vec<Ingredient> {
         color_height: 0.34,
         ..Default::default()
     };
-    let mut left_behind = Smoke { color: Color::rgba(0.37, 0.37, 0.39, 1.0), rise: 0.65, ..super::trails::trail(6.0, [1.5, 5.5], 5.0) };
+    let mut left_behind =
+        Smoke { color: Color::rgba(0.37, 0.37, 0.39, 1.0), rise: 0.65, ..super::trails::trail(6.0, [1.5, 5.5], 5.0) };
     (left_behind.trail.height, left_behind.trail.fade_in) = (1.5, 0.04);
     vec![ingredient("smoke", smoke, column), ingredient("trail", left_behind, shapes::Ribbon::default())]
 }

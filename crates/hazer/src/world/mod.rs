@@ -103,6 +103,11 @@ impl World {
         self.contents().obstacles.len()
     }
 
+    /// The first thing on the way from one point to another, for a game that has no physics of its own.
+    pub fn cast(&self, from: glam::Vec3, to: glam::Vec3) -> Option<Hit> {
+        self.probe().first_hit(from, to, Among::Everything)
+    }
+
     /// Changes when the level does. Bodies do not count.
     pub fn level_revision(&self) -> u64 {
         self.contents().level_revision

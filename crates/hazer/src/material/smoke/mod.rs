@@ -14,8 +14,8 @@ use crate::basics::curve::per;
 use crate::geometry::Outline;
 use crate::params::{FRACTION, NOT_NEGATIVE, params};
 use crate::shader::{
-    Attributes, BlendState, Features, LayerUniform, Program, Reads, ShaderVariant, Varying, flag_constants, flags_where,
-    gpu_struct,
+    Attributes, BlendState, Features, LayerUniform, Program, Reads, ShaderVariant, Varying, flag_constants,
+    flags_where, gpu_struct,
 };
 use crate::{Color, Curve, Facing, Invalid, Manner, Mesh, Ramp, Texture, Wrap};
 
@@ -163,7 +163,10 @@ fn attributes(variant: &ShaderVariant) -> Attributes {
     flags_where([
         (Attributes::UV, variant.has(Features::BASE | Features::DETAIL)),
         (Attributes::COLOR | Attributes::ALPHA, !own.contains(Switches::IGNORE_VERTEX_COLORS)),
-        (Attributes::ALONG, own.intersects(Switches::DISSOLVE | Switches::ADDITIVE_UNTIL | Switches::BURNS | Switches::RISES)),
+        (
+            Attributes::ALONG,
+            own.intersects(Switches::DISSOLVE | Switches::ADDITIVE_UNTIL | Switches::BURNS | Switches::RISES),
+        ),
         (Attributes::ALONG | Attributes::ROW, variant.has(Features::PUFFS)),
     ])
 }
@@ -201,7 +204,10 @@ impl Smoke {
         self.common.life.check_curve("erosion_over_life", self.erosion_over_life.points.len())?;
         self.common.life.check_curve("heat_over_life", self.heat_over_life.points.len())?;
         match (self.trail.seconds, self.common.life.duration) {
-            (Some(_), Some(_)) => Err(Invalid::new("trail", "follows its object for as long as that moves, so it cannot be a burst; remove `life.duration`")),
+            (Some(_), Some(_)) => Err(Invalid::new(
+                "trail",
+                "follows its object for as long as that moves, so it cannot be a burst; remove `life.duration`",
+            )),
             _ => Ok(()),
         }
     }
@@ -260,7 +266,9 @@ impl Shading for Smoke {
 
     fn features(&self, mesh: &Mesh) -> Features {
         if self.is_trail() {
-            return Features::TRAIL | Features::AGES | flags_where([(Features::GLOWS_AND_COVERS, self.additive > 0.0), (Features::LIT, self.lit)]);
+            return Features::TRAIL
+                | Features::AGES
+                | flags_where([(Features::GLOWS_AND_COVERS, self.additive > 0.0), (Features::LIT, self.lit)]);
         }
         let is_volume = mesh.data().volume.is_some();
         let is_cloud = self.seconds_adrift().is_some() && !is_volume;
@@ -333,11 +341,13 @@ impl Shading for Smoke {
     }
 
     fn write_uniform(&self, Moment { phases, mesh, conditions, .. }: Moment<'_>, bytes: &mut [u8]) {
+        // Only a burst scrolls by its age. All else has the clocks' phases.
+        let by_age = |layer: &Layer| self.common.life.duration.map_or(Vec2::ZERO, |_| layer.scroll.as_vec2());
         let uniform = SmokeUniform {
             flame: self.flame,
             scatter: self.scatter,
-            base_scroll: self.base.scroll.as_vec2(),
-            detail_scroll: self.detail.scroll.as_vec2(),
+            base_scroll: by_age(&self.base),
+            detail_scroll: by_age(&self.detail),
             drift: (conditions.wind * self.carried() + Vec3::Y * self.rise) * self.seconds_adrift().unwrap_or(0.0),
             roll: self.roll,
             widths: self.trail.width,
