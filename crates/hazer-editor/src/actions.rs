@@ -99,7 +99,8 @@ impl Session {
 
     /// The file that holds an object's material, and its name there unless it is the whole file.
     pub(crate) fn material_home(&self, object: usize) -> (PathBuf, Option<String>) {
-        let hazer_io::PartSource { material: name, place, .. } = &self.file.effects[self.file.scene.objects[object].0].parts[0];
+        let hazer_io::PartSource { material: name, place, .. } =
+            &self.file.effects[self.file.scene.objects[object].0].parts[0];
         (place.path().into(), (place.path() == self.path()).then(|| name.clone()))
     }
 }

@@ -63,11 +63,14 @@ pub fn schema() -> String {
     let text = |description: &str| json!({ "type": "string", "description": description });
     let version = json!({ "const": FORMAT_VERSION, "description": "The format's version." });
     let vector = json!({ "type": "array", "items": { "type": "number" }, "minItems": 3, "maxItems": 3 });
-    let closed = |properties: Value| json!({ "type": "object", "properties": properties, "additionalProperties": false });
+    let closed =
+        |properties: Value| json!({ "type": "object", "properties": properties, "additionalProperties": false });
     let material = text("A name under `materials`, or the path of a material file.");
-    let mesh = json!({ "anyOf": [text("A .glb, .gltf or .fbx file, or a shape's name."), { "$ref": "#/definitions/shape" }] });
+    let mesh =
+        json!({ "anyOf": [text("A .glb, .gltf or .fbx file, or a shape's name."), { "$ref": "#/definitions/shape" }] });
     let node = text("Takes only this node of the mesh file, and its children.");
-    let delay = json!({ "type": "number", "minimum": 0, "description": "Seconds, added to its material's `life.delay`." });
+    let delay =
+        json!({ "type": "number", "minimum": 0, "description": "Seconds, added to its material's `life.delay`." });
     let parts = json!({ "type": "array", "minItems": 1, "items": closed(json!({ "material": material, "mesh": mesh, "node": node, "delay": delay })) });
     let materials = json!({ "type": "object", "additionalProperties": { "$ref": "#/definitions/material" } });
     let object_keys = json!({
@@ -107,14 +110,14 @@ fn rows(heading: &str, lead: &str, params: &mut dyn Params) -> String {
     params.visit(&mut |param, slot| own.extend((!matches!(slot, Slot::Flat(_))).then_some(std::ptr::from_ref(param))));
     let row = |entry: write::Entry| {
         let (param, (low, high)) = (entry.param, entry.param.range.clone().into_inner());
-        let default =
-            entry.value.map_or(match param.name {
+        let default = entry.value.map_or(
+            match param.name {
                 _ if entry.inner.is_empty() => "None".into(),
                 "life" | "trail" => format!("See [`{0}`](#{0})", param.name),
                 _ => "A [layer](#layers)".into(),
-            }, |value| {
-                format!("`{value}`")
-            });
+            },
+            |value| format!("`{value}`"),
+        );
         let range = match high >= *ANY.end() {
             _ if low <= *ANY.start() => String::new(),
             true => format!("From {low}"),

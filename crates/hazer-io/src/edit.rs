@@ -20,6 +20,10 @@ pub enum Address<'a> {
     Material(&'a str),
     /// The object with this index.
     Object(usize),
+    /// In the `parts` of the object with the first index, the one with the second.
+    ObjectPart(usize, usize),
+    /// One of an effect file's `parts`.
+    Part(usize),
 }
 
 /// A file that is being changed. It displays as its new text.
@@ -68,8 +72,15 @@ impl Editable {
             Address::Table(name) => top.get(name)?,
             Address::Material(name) => top.get("materials")?.get(name)?,
             Address::Object(index) => top.get("objects")?.get(index)?,
+            Address::ObjectPart(object, part) => top.get("objects")?.get(object)?.get("parts")?.get(part)?,
+            Address::Part(part) => top.get("parts")?.get(part)?,
         };
         key.split('.').try_fold(table, |table, key| table.get(key))?.as_str()
+    }
+
+    /// Whether the top level has that key.
+    pub fn has(&self, key: &str) -> bool {
+        self.document.contains_key(key)
     }
 
     /// Sets a dotted key to a value given as TOML, or removes it. A comment beside it stays.
@@ -160,6 +171,10 @@ impl Editable {
                 top.get_mut("materials")?.as_table_like_mut()?.get_mut(name)?.as_table_like_mut()
             }
             Address::Object(index) => top.get_mut("objects")?.get_mut(index)?.as_table_like_mut(),
+            Address::ObjectPart(object, part) => {
+                top.get_mut("objects")?.get_mut(object)?.get_mut("parts")?.get_mut(part)?.as_table_like_mut()
+            }
+            Address::Part(part) => top.get_mut("parts")?.get_mut(part)?.as_table_like_mut(),
         }
     }
 }

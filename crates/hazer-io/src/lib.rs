@@ -38,7 +38,9 @@ pub use model::{MeshNode, Model};
 pub use names::FileNames;
 #[cfg(feature = "write")]
 pub use output::{Existing, FileSet, abandon_writes, path_from, plain_path, write_failure, write_file};
-pub use scene::{EffectOrigin, EffectSource, FORMAT_VERSION, Loader, ObjectSource, PartSource, SceneFile, load_scene, load_settings};
+pub use scene::{
+    EffectOrigin, EffectSource, FORMAT_VERSION, Loader, ObjectSource, PartSource, SceneFile, load_scene, load_settings,
+};
 pub use text::write;
 
 /// Sizes past which files are refused. [`hazer::limits`] has the rest.

@@ -57,10 +57,15 @@ pub mod scene;
 
 pub mod check;
 
-pub use basics::{Bounds, Color, ColorSpace, Curve, Image, Invalid, Plane, Ramp, Random, limits, srgb_decode, srgb_encode};
+pub use basics::{
+    Bounds, Color, ColorSpace, Curve, Image, Invalid, Plane, Ramp, Random, limits, srgb_decode, srgb_encode,
+};
 pub use glam;
 pub use lighting::{Light, LightShape, Lighting};
-pub use material::{Blend, Common, Effect, FIRE_COLOR, Facing, Glow, Layer, Life, Manner, Material, Part, PartKey, Shaft, Smoke, Sparks, Trail};
+pub use material::{
+    Blend, Common, Effect, FIRE_COLOR, Facing, Glow, Layer, Life, Manner, Material, Part, PartKey, Shaft, Smoke,
+    Sparks, Trail,
+};
 pub use mesh::{Air, Mesh, MeshData, Role, Volume};
 pub use patterns::Pattern;
 pub use presets::Preset;

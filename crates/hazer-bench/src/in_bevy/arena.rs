@@ -17,6 +17,8 @@ use bevy::time::TimeUpdateStrategy;
 use hazer_bench::{Result, SIZE};
 use hazer_studio::{Gpu, wgpu};
 
+pub const SKY: Color = Color::linear_rgb(0.12, 0.2, 0.33);
+
 /// Before the transparent pass, after it, and before post-processing.
 #[derive(Resource)]
 struct Stamps(wgpu::QuerySet);
@@ -134,6 +136,19 @@ impl Arena {
         Ok([0, 1].map(|span| {
             ticks[span + 1].saturating_sub(ticks[span]) as f64 * f64::from(self.gpu.queue.get_timestamp_period()) / 1e6
         }))
+    }
+
+    /// Has each frame from now on move time on by that much.
+    pub fn set_frame_time(&mut self, seconds: f64) {
+        self.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(seconds)));
+    }
+
+    /// The picture of the moment of the last frame, though reading it takes several more.
+    pub fn still_picture(&mut self) -> Result<hazer::Image> {
+        self.world_mut().resource_mut::<Time<Virtual>>().pause();
+        let picture = self.picture();
+        self.world_mut().resource_mut::<Time<Virtual>>().unpause();
+        picture
     }
 
     pub fn picture(&mut self) -> Result<hazer::Image> {

@@ -20,7 +20,7 @@ pub fn mixed_presets() -> Result<String> {
             arena.world_mut().spawn((Haze::from(preset), Transform::from_translation(place)));
         }
         (0..4).try_for_each(|_| arena.frame().map(drop))?;
-        pictures.push(arena.picture()?);
+        pictures.push(arena.still_picture()?);
         counts.push(arena.world().resource::<HazeStats>().get());
     }
     save("mixed", &pictures)?;

@@ -7,8 +7,9 @@ use bevy_firework::curve::{FireworkCurve, FireworkGradient};
 use hazer::Preset;
 use hazer_bench::{Result, interleave, report, save};
 
-use crate::arena::Arena;
-use crate::smoke::{Contestant, LIFETIME, SKY, puff};
+use crate::arena::{Arena, SKY};
+use crate::billboards::puff;
+use crate::smoke::{Contestant, LIFETIME};
 
 const PARTICLES: f32 = 200.0;
 

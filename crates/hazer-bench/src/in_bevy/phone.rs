@@ -17,8 +17,12 @@ pub const COMPILE: &str = "--compile";
 const BILLBOARD: &str = "billboard";
 const UNLIT_PLUME: &str = "unlit-plume";
 const BAKED_HALL: &str = "baked-hall";
+const MOVING_SUN: &str = "moving-sun";
 /// Conformance scenes that are ShadowGun's three effects as they were.
 const ORIGINALS: [&str; 3] = ["smoke-moving", "shaft-near", "glow-rising"];
+
+/// The time that is drawn, in seconds.
+const MOMENT: f64 = 0.3;
 
 struct Cycles {
     vertex: f64,
@@ -32,14 +36,25 @@ fn scene(subject: &str) -> Result<Scene> {
     if let Some((preset, name)) = subject.split_once('/') {
         let preset = Preset::named(preset).ok_or("no such preset")?;
         let parts = preset.effect().parts.into_iter().filter(|part| part.name == name).collect();
-        return Ok(Scene { camera: preset.camera().into(), ..alone(Effect { parts }) });
+        let effect = Effect { parts };
+        let is_burst = effect.parts.iter().any(|part| part.material.common().life.duration.is_some());
+        let is_trail = |part: &hazer::Part| matches!(&part.material, hazer::Material::Smoke(smoke) if smoke.trail.seconds.is_some());
+        let keys = if effect.parts.iter().any(is_trail) { Preset::RocketTrail.path() } else { preset.path() };
+        let mut scene = Scene { camera: preset.camera().into(), ..alone(effect) };
+        scene.objects[0].1.start =
+            is_burst.then(|| MOMENT - preset.moment().min(if name == "flash" { 0.05 } else { 4.0 }));
+        scene.paths.extend(hazer::Path::new(&keys, hazer::glam::Vec3::ONE).map(|path| (0, path)));
+        return Ok(scene);
     }
     if subject == UNLIT_PLUME {
         return Ok(Scene { camera: Preset::Plume.camera().into(), ..alone(hazer_bench::unlit_plume()?) });
     }
-    if subject == BAKED_HALL {
-        let light = hazer_bake::bake(&hazer_bench::hall()?, &Default::default(), &|_| ())?.lights.remove(0);
-        return Ok(Scene { camera: crate::shafts::HALL_VIEW.into(), ..alone(Effect::new(light.material, light.mesh)) });
+    if subject == BAKED_HALL || subject == MOVING_SUN {
+        return hazer_bench::baked_hall(if subject == BAKED_HALL {
+            hazer_bake::bake
+        } else {
+            hazer_bake::bake_for_any_sun
+        });
     }
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../tests/conformance/{subject}.toml"));
     Ok(hazer_io::load_scene(&path, &mut hazer_io::Disk)?.scene)
@@ -53,7 +68,7 @@ pub fn compile(subject: &str) -> Result {
     }
     let mut viewer = Viewer::new(&gpu, &scene(subject)?, None, ViewerOptions::sized(64, 64))?;
     // Drawing has the driver compile a vertex shader a second time, which may come out dearer.
-    viewer.picture(&viewer.camera(0.0, None), 0.3)?;
+    viewer.picture(&viewer.camera(0.0, None), MOMENT)?;
     Ok(())
 }
 
@@ -120,9 +135,14 @@ pub fn model(launcher: &str) -> Result {
         .iter()
         .flat_map(|preset| preset.recipe().into_iter().map(|part| format!("{}/{}", preset.name(), part.name)));
     let mut plume = f64::NAN;
-    for subject in ORIGINALS.map(String::from).into_iter().chain(parts).chain([BAKED_HALL.into(), UNLIT_PLUME.into()]) {
+    for subject in ORIGINALS
+        .map(String::from)
+        .into_iter()
+        .chain(parts)
+        .chain([BAKED_HALL, MOVING_SUN, UNLIT_PLUME].map(String::from))
+    {
         let mut viewer = Viewer::new(&gpu, &scene(&subject)?, None, ViewerOptions::sized(SIZE[0], SIZE[1]))?;
-        viewer.stage.set_time(0.3);
+        viewer.stage.seek(MOMENT);
         let cost = viewer.profile(&viewer.view(&viewer.camera(0.0, None)))?.total;
         let total =
             row(&format!("`{subject}`"), &cycles(launcher, &subject)?, cost.vertices as f64, cost.fragments as f64);

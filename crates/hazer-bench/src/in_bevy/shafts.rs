@@ -6,13 +6,10 @@ use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy_hazer::prelude::*;
 use hazer::{Camera, Level};
-use hazer_bench::{Result, interleave, report, save};
+use hazer_bench::{HALL_VIEW, Result, interleave, report, save};
 use hazer_studio::starters::Mason;
 
 use crate::arena::Arena;
-
-/// The first of the views that the hall's truth is known for.
-pub const HALL_VIEW: Camera = Camera { position: vec3(2.5, 1.7, 6.6), look_at: vec3(-1.0, 2.6, -2.0), fov: 60.0 };
 
 fn room(level: &Level, view: &Camera) -> Arena {
     let mut arena = Arena::new(view.clone(), Color::linear_rgb(0.6, 0.75, 1.0));
@@ -40,25 +37,11 @@ fn room(level: &Level, view: &Camera) -> Arena {
     arena
 }
 
-/// Times Hazer's `shafts` against fog in the tightest box around the `lit` air. The fog's shadow
-/// map is not counted.
-fn contest(
-    name: &str,
-    work: &str,
-    (level, sun): (&Level, Vec3),
-    view: &Camera,
-    lit: hazer::Bounds,
-    shafts: impl FnOnce(&mut World),
-) -> Result {
-    let [mut ours, mut foggy] = [(); 2].map(|()| room(level, view));
-    shafts(ours.world_mut());
-    let camera = foggy.camera;
-    let world = foggy.world_mut();
-    world.entity_mut(camera).insert(VolumetricFog { ambient_intensity: 0.0, ..default() });
-    world.spawn((
-        FogVolume::default(),
-        Transform::from_translation(lit.center().into()).with_scale((lit.max - lit.min).into()),
-    ));
+/// The light that moves in a contest.
+#[derive(Component)]
+struct Moving;
+
+fn sun(direction: Vec3) -> impl Bundle + Clone {
     let one_cascade = CascadeShadowConfigBuilder { num_cascades: 1, maximum_distance: 25.0, ..default() }.build();
     let light = DirectionalLight {
         shadow_maps_enabled: true,
@@ -66,14 +49,44 @@ fn contest(
         color: Color::linear_rgb(1.0, 0.9, 0.72),
         ..default()
     };
-    world.spawn((light, VolumetricLight, one_cascade, Transform::default().looking_to(sun, Vec3::Y)));
+    (light, one_cascade, Transform::default().looking_to(direction, Vec3::Y))
+}
+
+/// Times Hazer's `shafts` against fog in the tightest box around the air that is `lit` by `light`. The fog's shadow
+/// map is not counted.
+fn contest(
+    name: &str,
+    work: &str,
+    (level, light): (&Level, impl Bundle),
+    view: &Camera,
+    lit: hazer::Bounds,
+    shafts: impl FnOnce(&mut World),
+) -> Result {
+    let [mut ours, mut foggy] = [(); 2].map(|()| room(level, view));
+    shafts(ours.world_mut());
+    // The level joins the world, and the beams fade in.
+    ours.skip(40)?;
+    let camera = foggy.camera;
+    let world = foggy.world_mut();
+    world.entity_mut(camera).insert(VolumetricFog { ambient_intensity: 0.0, ..default() });
+    world.spawn((
+        FogVolume::default(),
+        Transform::from_translation(lit.center().into()).with_scale((lit.max - lit.min).into()),
+    ));
+    world.spawn((light, VolumetricLight));
 
     let mut arenas = [ours, foggy];
     for arena in &mut arenas {
         (0..4).try_for_each(|_| arena.frame().map(drop))?;
     }
     save(name, &[arenas[0].picture()?, arenas[1].picture()?])?;
-    let [ours, fog] = interleave(9, |contestant| Ok(arenas[contestant].frame()?[contestant]))?;
+    let [ours, fog] = interleave(7, |contestant| {
+        let world = arenas[contestant].world_mut();
+        for mut transform in world.query_filtered::<&mut Transform, With<Moving>>().iter_mut(world) {
+            transform.rotate_y(0.002);
+        }
+        Ok(arenas[contestant].frame()?[contestant])
+    })?;
     report(work, "Bevy's `VolumetricFog`", &ours, &fog);
     Ok(())
 }
@@ -95,10 +108,10 @@ pub fn four_windows() -> Result {
     ] {
         walls.block(from, to);
     }
-    let sun = Quat::from_rotation_x(35f32.to_radians()) * Vec3::Z;
+    let direction = Quat::from_rotation_x(35f32.to_radians()) * Vec3::Z;
     let lit = hazer::Bounds { min: vec3a(-5.2, 0.0, -4.0), max: vec3a(5.2, 4.9, 3.0) };
     let view = Camera { position: vec3(7.0, 1.7, 8.0), look_at: vec3(0.0, 2.4, -1.0), fov: 60.0 };
-    contest("windows", "Four `window-shaft`s", (&level, sun), &view, lit, |world| {
+    contest("windows", "Four `window-shaft`s", (&level, sun(direction)), &view, lit, |world| {
         for window in windows {
             world.spawn((Haze::WindowShaft, Transform::from_translation(window)));
         }
@@ -110,8 +123,8 @@ pub fn baked_hall() -> Result {
     let light = hazer_bake::bake(&level, &default(), &|_| ())?.lights.remove(0);
     contest(
         "hall",
-        "The baked hall",
-        (&level, level.sun().ok_or("the hall has a sun")?.direction),
+        "The hall, baked for one sun",
+        (&level, sun(level.sun().ok_or("the hall has a sun")?.direction)),
         &HALL_VIEW,
         light.mesh.bounds(),
         |world| {
@@ -119,4 +132,29 @@ pub fn baked_hall() -> Result {
             world.spawn(HazeEffect3d(effect));
         },
     )
+}
+
+pub fn moving_sun() -> Result {
+    let level = hazer_bench::hall()?;
+    let direction = level.sun().ok_or("the hall has a sun")?.direction;
+    let lit = hazer_bake::bake(&level, &default(), &|_| ())?.lights[0].mesh.bounds();
+    let light = hazer_bake::bake_for_any_sun(&level, &default(), &|_| ())?.lights.remove(0);
+    contest("moving-sun", "The hall under a moving sun", (&level, (sun(direction), Moving)), &HALL_VIEW, lit, |world| {
+        let effect = world.add_asset(HazeEffect(hazer::Effect::new(light.material, light.mesh)));
+        world.spawn(HazeEffect3d(effect));
+        let daylight = DirectionalLight { color: Color::linear_rgb(1.0, 0.9, 0.72), ..default() };
+        world.spawn((daylight, Transform::default().looking_to(direction, Vec3::Y), Moving));
+    })
+}
+
+/// Over the shoulder, with a shelf in half the beam.
+pub fn flashlight() -> Result {
+    let light = SpotLight { intensity: 3e6, range: 12.0, inner_angle: 0.15, outer_angle: 0.35, ..default() };
+    let place = Transform::from_xyz(0.0, 1.4, 0.0);
+    let lit = hazer::Bounds { min: vec3a(-3.7, 0.0, -10.0), max: vec3a(3.7, 4.0, 0.0) };
+    let view = Camera { position: vec3(-1.2, 1.9, 1.6), look_at: vec3(0.0, 1.4, -5.0), fov: 60.0 };
+    let shadowed = (SpotLight { shadow_maps_enabled: true, ..light }, place, Moving);
+    contest("flashlight", "A flashlight past a shelf", (&hazer_bench::storeroom(), shadowed), &view, lit, |world| {
+        world.spawn((light, place, SpotLightBeam::default(), Moving));
+    })
 }

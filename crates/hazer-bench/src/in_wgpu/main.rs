@@ -2,7 +2,9 @@
 //!
 //! `--cpu` runs only those that need no device.
 
+mod beams;
 mod growth;
+mod lives;
 mod walks;
 mod world;
 
@@ -11,10 +13,14 @@ use std::time::Instant;
 use hazer_bench::Result;
 use hazer_studio::{Gpu, wgpu};
 
+fn on_the_cpu() -> Result<String> {
+    Ok([world::run()?, beams::flashlight()?, beams::moving_sun()?, lives::run()?].join("\n"))
+}
+
 fn main() -> Result {
     let start = Instant::now();
     if std::env::args().any(|argument| argument == "--cpu") {
-        println!("{}", world::run()?);
+        println!("{}", on_the_cpu()?);
         return Ok(());
     }
     let gpu = Gpu::open(wgpu::Backends::from_env().unwrap_or(wgpu::Backends::all()))?;
@@ -23,7 +29,7 @@ fn main() -> Result {
         walks::showcase(&gpu)?,
         growth::lamps(&gpu)?,
         growth::spawns(&gpu)?,
-        world::run()?,
+        on_the_cpu()?,
         walks::contraction(&gpu)?,
         growth::bake()?,
     ];

@@ -47,7 +47,7 @@ fn load(triangles: &[[Vec3; 3]]) -> Result<(WorldMesh, Vec<f64>)> {
     }
 }
 
-fn stage_in(town: &WorldMesh) -> Result<Stage> {
+pub fn stage_in(town: &WorldMesh) -> Result<Stage> {
     let stage = Stage::default();
     stage.world().add(&Obstacle::Level { mesh: town.clone(), transform: Affine3A::IDENTITY })?;
     Ok(stage)
@@ -70,6 +70,12 @@ pub fn frames(
     Ok((times, list))
 }
 
+/// Those that are no bursts, which would be over before most frames were timed, in turn.
+fn lasting_presets() -> impl Iterator<Item = Preset> {
+    let lasts = |preset: &Preset| preset.recipe().iter().all(|part| part.material.common().life.duration.is_none());
+    Preset::ALL.iter().copied().filter(lasts).collect::<Vec<_>>().into_iter().cycle()
+}
+
 fn moving(town: &WorldMesh) -> Result<String> {
     // Each walks a circle of 3 m at 1.5 m/s.
     let place = |index: usize, seconds: f32| {
@@ -81,9 +87,9 @@ fn moving(town: &WorldMesh) -> Result<String> {
         radius: 0.4,
     };
     let mut stage = stage_in(town)?;
-    let presets = Preset::ALL.iter().cycle().take(20);
-    let effects = presets
-        .map(|&preset| stage.spawn_preset(preset, Placement::default()))
+    let effects = lasting_presets()
+        .take(20)
+        .map(|preset| stage.spawn_preset(preset, Placement::default()))
         .collect::<std::result::Result<Vec<_>, _>>()?;
     let bodies =
         (0..10).map(|index| stage.world().add(&figure(index, 0.0))).collect::<std::result::Result<Vec<_>, _>>()?;
@@ -137,7 +143,7 @@ fn lights(town: &WorldMesh) -> Result<String> {
     };
     let mut lines = Vec::new();
     for (name, mut stage) in [("without a level", Stage::default()), ("in the town", stage_in(town)?)] {
-        for (index, &preset) in Preset::ALL.iter().cycle().take(1000).enumerate() {
+        for (index, preset) in lasting_presets().take(1000).enumerate() {
             stage.spawn_preset(
                 preset,
                 Placement::at(Vec3::new((index % 32) as f32 - 15.3, 0.0, (index / 32) as f32 - 15.3) * 6.0),

@@ -19,7 +19,9 @@ impl SceneFile {
         }
         let mut findings = Vec::new();
         for ((effect, source), scale) in self.scene.effects.iter().zip(&self.effects).zip(scales) {
-            for (part, PartSource { material: name, place: material_place, mesh, .. }) in effect.parts.iter().zip(&source.parts) {
+            for (part, PartSource { material: name, place: material_place, mesh, .. }) in
+                effect.parts.iter().zip(&source.parts)
+            {
                 for finding in check(&part.material, &part.mesh, scale) {
                     let mesh = mesh.as_ref().filter(|_| finding.fault.is_in_mesh());
                     let (subject, place) =
@@ -36,7 +38,10 @@ impl SceneFile {
             }
         }
         if let Some((index, finding)) = hazer::check::check_flashes(&self.scene) {
-            findings.push(report(&format!("object `{}`", self.object_name(index)), &finding).at(self.objects[index].place.clone()));
+            findings.push(
+                report(&format!("object `{}`", self.object_name(index)), &finding)
+                    .at(self.objects[index].place.clone()),
+            );
         }
         let backslash = Finding {
             fault: Fault::StrayBackslash,

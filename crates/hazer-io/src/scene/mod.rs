@@ -76,6 +76,8 @@ pub enum EffectOrigin {
 pub struct PartSource {
     /// Its material's name or path.
     pub material: String,
+    /// That material, before its part's `delay` and its object's `fire_color` and `speed`.
+    pub written: Material,
     /// Where that is written.
     pub place: Place,
     /// Whether that is a material file, rather than a table in `[materials]`.
@@ -137,7 +139,12 @@ impl Loader {
     }
 
     /// Reads an effect file and all that it names, for a scene of that colour space.
-    pub fn load_effect(&mut self, path: &Path, scene: ColorSpace, files: &mut dyn Files) -> Result<hazer::Effect, Diagnostic> {
+    pub fn load_effect(
+        &mut self,
+        path: &Path,
+        scene: ColorSpace,
+        files: &mut dyn Files,
+    ) -> Result<hazer::Effect, Diagnostic> {
         Ok(parts::effect_file(&mut Assets::new(self, files), path, scene, &mut Vec::new())?.0)
     }
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use hazer::scene::{ContactSettings, Surfaces};
 use hazer::glam::{DVec3, Vec3};
+use hazer::scene::{ContactSettings, Surfaces};
 use hazer::{Effect, ObjectSettings, PathKey, Plane, Preset, limits};
 
 use super::assets::{Assets, LoadedLevel};
@@ -19,7 +19,7 @@ pub(super) struct ObjectReader<'a, 'files> {
     file: &'a mut SceneFile,
     materials: Materials<'a>,
     /// By the text of the keys that make an effect.
-    effects: HashMap<[Option<&'a str>; 7], usize>,
+    effects: HashMap<[Option<&'a str>; 8], usize>,
     level: Option<&'a LoadedLevel>,
 }
 
@@ -63,7 +63,7 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         let context = &mut Context::plain(self.file.scene.settings.color_space);
         let mut settings = ObjectSettings::default();
         read_params(object, &mut settings, KEYS, context)?;
-        let index = self.effect(object, settings.fire_color)?;
+        let index = self.effect(object, &settings)?;
         let mut placement = settings.placement();
 
         let effect = &self.file.scene.effects[index];
@@ -86,10 +86,12 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         Ok(index)
     }
 
-    fn effect(&mut self, object: Node<'a>, fire_color: hazer::Color) -> Result<usize, Diagnostic> {
-        let nodes @ [preset, file, parts, material, mesh, node, _] = ["preset", "effect", "parts", "material", "mesh", "node", "fire_color"].map(|key| object.get(key));
+    fn effect(&mut self, object: Node<'a>, settings: &ObjectSettings) -> Result<usize, Diagnostic> {
+        let nodes @ [preset, file, parts, material, mesh, node, ..] =
+            ["preset", "effect", "parts", "material", "mesh", "node", "fire_color", "speed"].map(|key| object.get(key));
         // A table under a header has no text of its own to go by.
-        let is_inline = mesh.is_none_or(|mesh| !mesh.is_table() || mesh.text().starts_with('{')) && parts.is_none_or(|parts| !parts.text().starts_with("[["));
+        let is_inline = mesh.is_none_or(|mesh| !mesh.is_table() || mesh.text().starts_with('{'))
+            && parts.is_none_or(|parts| !parts.text().starts_with("[["));
         let key = nodes.map(|node| node.map(|node| node.as_str().unwrap_or(node.text())));
         if let Some(&index) = self.effects.get(&key).filter(|_| is_inline) {
             return Ok(index);
@@ -97,7 +99,10 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
         let mut given = [preset, file, parts, material.or(mesh).or(node)].into_iter().flatten();
         if let Some((first, other)) = given.next().zip(given.next()) {
             let kind = if first.key == "preset" { "a preset".into() } else { format!("`{}`", first.key) };
-            return Err(other.error(format!("{kind} brings its own materials and meshes; remove `{}` or `{}`", other.key, first.key)));
+            return Err(other.error(format!(
+                "{kind} brings its own materials and meshes; remove `{}` or `{}`",
+                other.key, first.key
+            )));
         }
         let (space, warnings) = (self.file.scene.settings.color_space, &mut self.file.warnings);
         let (effect, source) = if let Some(name) = preset {
@@ -105,6 +110,7 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
             let effect = self.assets.preset(preset);
             let source = |part: &hazer::Part| PartSource {
                 material: format!("{}-{}", preset.name(), part.name),
+                written: part.material.clone(),
                 place: name.place(),
                 is_whole_file: false,
                 mesh: None,
@@ -115,26 +121,32 @@ impl<'a, 'files> ObjectReader<'a, 'files> {
             (effect, EffectSource { name: preset.name().into(), origin: EffectOrigin::Preset(preset), parts })
         } else if let Some(node) = file {
             let path = node.path()?;
-            let (effect, parts) = effect_file(self.assets, &path, space, warnings).map_err(|error| error.at(node.place()))?;
+            let (effect, parts) =
+                effect_file(self.assets, &path, space, warnings).map_err(|error| error.at(node.place()))?;
             (effect, EffectSource { name: node.string()?.into(), origin: EffectOrigin::File(path), parts })
         } else if let Some(list) = parts {
             let (effect, parts) = self.materials.parts(self.assets, list, warnings)?;
             (effect, EffectSource { name: parts[0].material.clone(), origin: EffectOrigin::Parts, parts })
         } else {
             let (part, source) = self.materials.pair(self.assets, object, warnings)?;
-            (Effect { parts: vec![part] }, EffectSource { name: source.material.clone(), origin: EffectOrigin::Pair, parts: vec![source] })
+            (
+                Effect { parts: vec![part] },
+                EffectSource { name: source.material.clone(), origin: EffectOrigin::Pair, parts: vec![source] },
+            )
         };
-        self.file.scene.effects.push(effect.with_fire_color(fire_color));
+        self.file.scene.effects.push(effect.with_fire_color(settings.fire_color).with_speed(settings.speed));
         self.file.effects.push(source);
         self.effects.insert(key, self.file.effects.len() - 1);
         Ok(self.file.effects.len() - 1)
     }
-
-    }
+}
 
 /// A key without a rotation keeps that of the one before it.
 fn path(list: Node<'_>, object: &ObjectSettings) -> Result<hazer::Path, Diagnostic> {
-    let tables = list.items().filter(|tables| tables.len() > 0).ok_or_else(|| list.expected("one or more [[objects.path]] tables"))?;
+    let tables = list
+        .items()
+        .filter(|tables| tables.len() > 0)
+        .ok_or_else(|| list.expected("one or more [[objects.path]] tables"))?;
     let vector = |node: Node<'_>| Ok::<Vec3, Diagnostic>(DVec3::from_slice(&node.numbers(&[3])?).as_vec3());
     let mut keys: Vec<PathKey> = Vec::new();
     for table in tables {
@@ -143,7 +155,9 @@ fn path(list: Node<'_>, object: &ObjectSettings) -> Result<hazer::Path, Diagnost
         let key = PathKey {
             time: time.number()?,
             position: vector(table.require("position", "[0, 1, 0]")?)?,
-            rotation: table.get("rotation").map_or(Ok(before.map_or(object.rotation, |before| before.rotation)), vector)?,
+            rotation: table
+                .get("rotation")
+                .map_or(Ok(before.map_or(object.rotation, |before| before.rotation)), vector)?,
         };
         if let Some(before) = before.filter(|before| before.time >= key.time) {
             return Err(time.expected(&format!("later than the key before it ({})", before.time)));

@@ -52,9 +52,18 @@ impl<'a> Materials<'a> {
     }
 
     /// Reads a list of `parts`.
-    pub fn parts(&self, assets: &mut Assets<'_>, list: Node<'_>, warnings: &mut Vec<Diagnostic>) -> Result<Parts, Diagnostic> {
-        let form = format!("a list of 1 to {} parts, such as [{{ material = \"smoke\", mesh = \"puffs\" }}]", limits::PARTS);
-        let tables = list.items().filter(|tables| (1..=limits::PARTS).contains(&tables.len())).ok_or_else(|| list.expected(&form))?;
+    pub fn parts(
+        &self,
+        assets: &mut Assets<'_>,
+        list: Node<'_>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Parts, Diagnostic> {
+        let form =
+            format!("a list of 1 to {} parts, such as [{{ material = \"smoke\", mesh = \"puffs\" }}]", limits::PARTS);
+        let tables = list
+            .items()
+            .filter(|tables| (1..=limits::PARTS).contains(&tables.len()))
+            .ok_or_else(|| list.expected(&form))?;
         let (mut parts, mut sources, mut postponed) = (Vec::new(), Vec::new(), Postponed::default());
         for table in tables {
             table.only(&["material", "mesh", "node", "delay"])?;
@@ -73,7 +82,12 @@ impl<'a> Materials<'a> {
     }
 
     /// Reads the `material`, the `mesh` and the `node` of a table.
-    pub fn pair(&self, assets: &mut Assets<'_>, table: Node<'_>, warnings: &mut Vec<Diagnostic>) -> Result<(Part, PartSource), Diagnostic> {
+    pub fn pair(
+        &self,
+        assets: &mut Assets<'_>,
+        table: Node<'_>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<(Part, PartSource), Diagnostic> {
         let (material, mesh_node) = (table.require("material", "\"smoke\"")?, table.require("mesh", "\"card.glb\"")?);
         let name = material.string()?;
         let PlacedMaterial { material, place } = match self.named.get(name) {
@@ -97,6 +111,7 @@ impl<'a> Materials<'a> {
         warnings.extend(problems.map(|problem| Diagnostic::warning(about(problem)).at(mesh_node.place())));
         let source = PartSource {
             material: name.into(),
+            written: material.clone(),
             place,
             is_whole_file: !self.named.contains_key(name),
             mesh: Some((mesh_name, mesh_node.place())),
@@ -108,13 +123,20 @@ impl<'a> Materials<'a> {
 }
 
 /// Reads an effect file, for a scene of that colour space.
-pub(super) fn effect_file(assets: &mut Assets<'_>, path: &Path, space: ColorSpace, warnings: &mut Vec<Diagnostic>) -> Result<Parts, Diagnostic> {
+pub(super) fn effect_file(
+    assets: &mut Assets<'_>,
+    path: &Path,
+    space: ColorSpace,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Parts, Diagnostic> {
     let document = Document::load(path, assets)?;
     assets.stray_backslashes.extend(document.stray_backslash());
     document.read(|top| {
         check_version(top)?;
         if let Some(key) = top.get("objects").or(top.get("effect")) {
-            return Err(key.error("this is a scene or a material, and an effect file is needed: `[materials]` and a list of `parts`"));
+            return Err(key.error(
+                "this is a scene or a material, and an effect file is needed: `[materials]` and a list of `parts`",
+            ));
         }
         top.only(&["version", "materials", "parts"])?;
         let list = top.require("parts", "[{ material = \"smoke\", mesh = \"puffs\" }]")?;

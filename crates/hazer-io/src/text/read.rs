@@ -146,7 +146,9 @@ fn color(node: Node<'_>, space: ColorSpace, brightest: f32) -> Result<Color, Dia
 
 fn curve(node: Node<'_>) -> Result<hazer::Curve, Diagnostic> {
     const FORM: &str = "a list of one or more points, each a share of the life and a value, such as [[0, 0.2], [1, 1]]";
-    let point = |point: Node<'_>| point.numbers(&[2]).map(|pair| (pair[0] as f32, pair[1] as f32)).map_err(|_| point.expected(FORM));
+    let point = |point: Node<'_>| {
+        point.numbers(&[2]).map(|pair| (pair[0] as f32, pair[1] as f32)).map_err(|_| point.expected(FORM))
+    };
     let points = node.items().filter(|points| points.len() > 0).ok_or_else(|| node.expected(FORM))?;
     Ok(hazer::Curve { points: points.map(point).collect::<Result<_, _>>()? })
 }

@@ -64,7 +64,9 @@ pub fn entries(params: &mut dyn Params, style: Style<'_>) -> Vec<Entry> {
                 path.or_else(|| Some(inline_variant(texture.pattern()?, style.every_key)))
             }),
             Slot::Ramp(ramp) => Some(list(ramp.stops.iter().map(|&(at, value)| format!("[{at}, {}]", color(value))))),
-            Slot::Curve(curve) => (!curve.points.is_empty()).then(|| list(curve.points.iter().map(|&(at, value)| list([at, value])))),
+            Slot::Curve(curve) => {
+                (!curve.points.is_empty()).then(|| list(curve.points.iter().map(|&(at, value)| list([at, value]))))
+            }
             Slot::Moment(value) => value.map(|value| value.to_string()),
             Slot::Flat(inner) => return all.extend(entries(inner, style)),
             Slot::Group(inner) => return all.push(Entry { param, value: None, inner: entries(inner, style) }),
@@ -108,14 +110,17 @@ pub fn material(material: &Material, style: Style<'_>) -> String {
 
 /// An object's `parts`, each with its material's name and its mesh.
 pub fn parts<'a>(parts: impl IntoIterator<Item = (&'a str, &'a hazer::Shape)>, every_key: bool) -> String {
-    let part = |(material, shape)| format!("    {{ material = {}, mesh = {} }},\n", quoted(material), inline_variant(shape, every_key));
+    let part = |(material, shape)| {
+        format!("    {{ material = {}, mesh = {} }},\n", quoted(material), inline_variant(shape, every_key))
+    };
     format!("[\n{}]", parts.into_iter().map(part).collect::<String>())
 }
 
 /// An object's `path`, one key a line.
 pub fn path(keys: impl IntoIterator<Item = hazer::PathKey>, with_rotations: bool) -> String {
     let key = |hazer::PathKey { time, position, rotation }| {
-        let rotation = if with_rotations { format!(", rotation = {}", list(rotation.to_array())) } else { String::new() };
+        let rotation =
+            if with_rotations { format!(", rotation = {}", list(rotation.to_array())) } else { String::new() };
         format!("    {{ time = {time}, position = {}{rotation} }},\n", list(position.to_array()))
     };
     format!("[\n{}]", keys.into_iter().map(key).collect::<String>())

@@ -37,12 +37,21 @@ fn label(band: usize) -> String {
     }
 }
 
+/// The heat map's colours, each with the layers that it stands for.
+pub fn legend() -> impl Iterator<Item = (String, [u8; 3])> {
+    (0..BANDS.len()).map(|band| (label(band), BANDS[band].1))
+}
+
 impl Profile {
+    /// Each pixel's layers as a colour of the [`legend`].
+    pub fn heat(&self) -> impl Iterator<Item = [u8; 3]> {
+        self.pixels.iter().map(|pixel| BANDS[BANDS.partition_point(|band| band.0 <= pixel[0]) - 1].1)
+    }
+
     /// Layers per pixel in colours, over a legend that is added below the picture.
     pub fn heat_map(&self) -> Image {
         let [width, height] = self.size;
-        let color = |layers: u32| BANDS[BANDS.partition_point(|band| band.0 <= layers) - 1].1;
-        let mut pixels: Vec<[u8; 3]> = self.pixels.iter().map(|pixel| color(pixel[0])).collect();
+        let mut pixels: Vec<[u8; 3]> = self.heat().collect();
 
         let band_width = width.div_ceil(BANDS.len() as u32);
         let dot = (band_width / 22).clamp(1, 4);

@@ -14,7 +14,8 @@ use hazer::stage::Draw;
 use hazer::{ObjectId, View};
 use hazer_wgpu::Target;
 use hazer_wgpu::engine::{PipelineKey, Resources, SceneDepth, ViewBuffers, ViewInput};
-pub use live::PendingProfile;
+pub use heat_map::legend;
+pub use live::{PendingCosts, PendingProfile};
 use rounds::Rect;
 use wgpu::{LoadOp, TextureUsages};
 
@@ -198,9 +199,7 @@ impl Viewer {
             let counts = profiler.count(&self.gpu, &draws, round.rect)?;
             for (id, rect) in round.objects {
                 let mut cost = Cost::of_draws(&by_object[&id], &self.stage);
-                for y in rect.min.y..rect.max.y {
-                    let counted = &counts
-                        [((y - round.rect.min.y) * round.rect.size().x + rect.min.x - round.rect.min.x) as usize..];
+                for (y, counted) in (rect.min.y..).zip(rect.rows_in(round.rect, &counts)) {
                     let sums = &mut pixels[(y * size[0] + rect.min.x) as usize..][..rect.size().x as usize];
                     for (sum, &count) in sums.iter_mut().zip(counted).filter(|(_, count)| count[0] > 0) {
                         cost.add_pixel(count);

@@ -14,6 +14,13 @@ pub(super) struct Rect {
 }
 
 impl Rect {
+    /// Its rows, among the `pixels` of a `whole` that holds it.
+    pub fn rows_in<T>(self, whole: Self, pixels: &[T]) -> impl Iterator<Item = &[T]> {
+        let corner = self.min - whole.min;
+        let rows = pixels.chunks(whole.size().x as usize).skip(corner.y as usize).take(self.size().y as usize);
+        rows.map(move |row| &row[corner.x as usize..][..self.size().x as usize])
+    }
+
     /// The pixels that `bounds` may touch, if any.
     pub fn on_screen(bounds: Bounds, view: &View) -> Option<Self> {
         let (clip_from_world, size) = (view.clip_from_view * view.view_from_world, UVec2::from(view.size));

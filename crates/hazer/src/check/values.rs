@@ -34,15 +34,25 @@ pub fn check_flashes(scene: &crate::Scene) -> Option<(usize, Finding)> {
     /// Flashes that start within this many seconds are seen as one.
     const AT_ONCE: f64 = 0.04;
     let of_object = |(index, (effect, placement)): (usize, &(usize, crate::Placement))| {
-        let (start, flashing) = (placement.start.unwrap_or(0.0), scene.effects[*effect].parts.iter().filter(|part| part.material.flashes()));
+        let (start, flashing) = (
+            placement.start.unwrap_or(0.0),
+            scene.effects[*effect].parts.iter().filter(|part| part.material.flashes()),
+        );
         flashing.map(move |part| (start + f64::from(part.material.common().life.delay), index))
     };
     let mut flashes: Vec<(f64, usize)> = scene.objects.iter().enumerate().flat_map(of_object).collect();
     flashes.sort_by(|a, b| a.0.total_cmp(&b.0));
     flashes.dedup_by(|later, kept| later.0 - kept.0 < AT_ONCE);
-    let four = flashes.windows(4).find(|four| four[3].0 - four[0].0 < 1.0).filter(|_| !scene.settings.reduced_flashing)?;
-    let problem = format!("from {} s on, bursts flash four times within a second, and more than three can cause seizures (WCAG 2.3.1)", four[0].0);
-    Some((four[3].1, Fault::FastFlashing.found(problem, "spread their `start`s, or offer players the reduced-flashing switch")))
+    let four =
+        flashes.windows(4).find(|four| four[3].0 - four[0].0 < 1.0).filter(|_| !scene.settings.reduced_flashing)?;
+    let problem = format!(
+        "from {} s on, bursts flash four times within a second, and more than three can cause seizures (WCAG 2.3.1)",
+        four[0].0
+    );
+    Some((
+        four[3].1,
+        Fault::FastFlashing.found(problem, "spread their `start`s, or offer players the reduced-flashing switch"),
+    ))
 }
 
 pub(super) fn of_material(material: &Material) -> Vec<Finding> {

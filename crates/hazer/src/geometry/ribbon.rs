@@ -17,12 +17,17 @@ pub(super) fn ribbon() -> Triangles {
         ..Vertex::default()
     };
     let band = |point: usize| {
-        let quad = move |column: usize| [[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]].map(|[x, y]| (point - y, ACROSS[column + x]));
+        let quad = move |column: usize| {
+            [[0, 0], [1, 0], [1, 1], [0, 0], [1, 1], [0, 1]].map(|[x, y]| (point - y, ACROSS[column + x]))
+        };
         (0..ACROSS.len() - 1).flat_map(quad).map(|(point, across)| vertex(Role::Card, point, Vec2::X * across))
     };
     let puff = |point: usize| {
-        let rim = |side: usize| Vec2::from_angle(std::f32::consts::TAU * (side % PUFF_SIDES) as f32 / PUFF_SIDES as f32);
-        (0..PUFF_SIDES).flat_map(move |side| [Vec2::ZERO, rim(side), rim(side + 1)]).map(move |place| vertex(Role::Cap, point, place))
+        let rim =
+            |side: usize| Vec2::from_angle(std::f32::consts::TAU * (side % PUFF_SIDES) as f32 / PUFF_SIDES as f32);
+        (0..PUFF_SIDES)
+            .flat_map(move |side| [Vec2::ZERO, rim(side), rim(side + 1)])
+            .map(move |place| vertex(Role::Cap, point, place))
     };
     Triangles::welded((1..TRAIL_POINTS).rev().flat_map(|point| puff(point).chain(band(point))))
 }

@@ -50,7 +50,9 @@ impl Effect {
                         *mesh = Mesh::new(MeshData { colors, ..mesh.data().clone() }).unwrap_or_else(|_| mesh.clone());
                     }
                 }
-                Material::Sparks(sparks) => sparks.ramp.stops.iter_mut().for_each(|(_, stop)| *stop = Color(recolor(stop.0))),
+                Material::Sparks(sparks) => {
+                    sparks.ramp.stops.iter_mut().for_each(|(_, stop)| *stop = Color(recolor(stop.0)))
+                }
                 Material::Shaft(_) => {}
             }
         }

@@ -51,7 +51,11 @@ impl Field for Life {
 
 impl Life {
     fn check_curves(&self) -> Result<(), Invalid> {
-        let curves = [("size", self.size.points.len()), ("strength", self.strength.points.len()), ("color", self.color.stops.len())];
+        let curves = [
+            ("size", self.size.points.len()),
+            ("strength", self.strength.points.len()),
+            ("color", self.color.stops.len()),
+        ];
         curves.into_iter().try_for_each(|(key, points)| self.check_curve(key, points))
     }
 

@@ -12,17 +12,20 @@ mod shading;
 mod shaft;
 mod smoke;
 mod sparks;
+mod speed;
 
 pub use common::{Common, Facing};
 pub use effect::{Effect, Part, PartKey};
 pub use fire::FIRE_COLOR;
 pub use glow::Glow;
 pub use layer::Layer;
+pub use life::{Life, Manner};
 pub(crate) use needs::{missing_data, or_repair};
 pub use shading::Blend;
-pub(crate) use shading::{AddedLight, Conditions, DarkWindow, Flight, LampLight, Moment, STEEPEST_LEAN, Shading, write_prefix};
+pub(crate) use shading::{
+    AddedLight, Conditions, DarkWindow, Flight, LampLight, Moment, STEEPEST_LEAN, Shading, write_prefix,
+};
 pub use shaft::Shaft;
-pub use life::{Life, Manner};
 pub use smoke::{Smoke, Trail};
 pub use sparks::Sparks;
 
@@ -72,8 +75,10 @@ impl Material {
 
     /// The same, to change.
     pub fn common_mut(&mut self) -> &mut Common {
-        let (Self::Smoke(Smoke { common, .. }) | Self::Shaft(Shaft { common, .. }) | Self::Glow(Glow { common, .. }) | Self::Sparks(Sparks { common, .. })) =
-            self;
+        let (Self::Smoke(Smoke { common, .. })
+        | Self::Shaft(Shaft { common, .. })
+        | Self::Glow(Glow { common, .. })
+        | Self::Sparks(Sparks { common, .. })) = self;
         common
     }
 

@@ -90,6 +90,8 @@ params! {
         fire_color: Color = FIRE_COLOR, "", NOT_NEGATIVE;
         /// Multiplies a shaft's or glow's light, and smoke's opacity.
         intensity: f32 = 1.0;
+        /// How fast it scrolls, blinks and lives. Its `start`, `stop` and `path` keep their times.
+        speed: f32 = 1.0, "×", 0.01..=100.0;
         /// Its offset in every cycle, as a fraction. Lamps at 0 and 0.5 alternate.
         phase: Option<f32> = None;
         /// Sorts it as if it were this much nearer. A higher one is drawn on top.
@@ -193,7 +195,10 @@ impl Scene {
         let now = stage.time();
         let spawn = |(index, &(effect, placement)): (usize, &(usize, Placement))| {
             let [start, stop] = [placement.start, placement.stop].map(|moment| moment.map(|moment| moment + now));
-            let id = stage.spawn(*effects.get(effect).ok_or(StageError::NotFound)?, Placement { start, stop, ..placement.moved_by(root) })?;
+            let id = stage.spawn(
+                *effects.get(effect).ok_or(StageError::NotFound)?,
+                Placement { start, stop, ..placement.moved_by(root) },
+            )?;
             stage.set_path(id, self.paths.get(&index).map(|path| path.moved_by(root, now))).map(|()| id)
         };
         let objects: Result<Vec<_>, _> = self.objects.iter().enumerate().map(spawn).collect();
@@ -220,12 +225,16 @@ impl Scene {
             self.set_conditions(&mut fresh)?;
             self.add_to(&mut fresh, Affine3A::IDENTITY)?;
             fresh.seek(stage.time());
+            if objects.len() == self.objects.len() {
+                fresh.carry_on_from(stage);
+            }
             *stage = fresh;
             return Ok(());
         }
 
         // All that can fail comes before the first change.
-        let prepared = self.effects.iter().map(|effect| PreparedEffect::new(effect.clone(), stage.color_space()));
+        let prepared =
+            effects.iter().zip(&self.effects).map(|(&id, effect)| stage.prepare_in_place_of(id, effect.clone()));
         let prepared = prepared.collect::<Result<Vec<_>, _>>()?;
         self.objects.iter().try_for_each(|(_, placement)| placement.validate())?;
         if self.objects.iter().map(|&(effect, _)| self.effects[effect].parts.len()).sum::<usize>() > limits::OBJECTS {

@@ -23,8 +23,8 @@ pub use features::Features;
 pub(crate) use features::{flag_constants, flags_where};
 pub use inputs::Instance;
 pub(crate) use inputs::{
-    Aging, Attributes, BODY_ROWS, Drift, TRAIL_POINTS, GROUND_SIDE, LAMP_SOFTNESS, MOST_LIGHTS, PIECE_ROWS, PIECE_SIDES, PLANE_ROWS, Row, Stance,
-    VEIL_ROLE, Vertex,
+    Aging, Attributes, BODY_ROWS, Drift, GROUND_SIDE, LAMP_SOFTNESS, MOST_LIGHTS, PIECE_ROWS, PIECE_SIDES, PLANE_ROWS,
+    Row, Stance, TRAIL_POINTS, VEIL_ROLE, Vertex,
 };
 pub use layout::{GpuField, GpuStruct};
 pub(crate) use layout::{WgslType, gpu_struct};
@@ -210,7 +210,10 @@ impl ShaderVariant {
             (Attributes::ROLE, self.has(Features::ROLES | Features::VEIL)),
             (Attributes::PIVOT, turns || self.has(Features::ROLES | Features::VOLUME)),
             (Attributes::ALONG, self.has(Features::WIND)),
-            (Attributes::ALONG | Attributes::RIM, self.has(Features::LIT) && self.has(Features::VOLUME | Features::PUFFS)),
+            (
+                Attributes::ALONG | Attributes::RIM,
+                self.has(Features::LIT) && self.has(Features::VOLUME | Features::PUFFS),
+            ),
             (Attributes::BULGE, turns && self.has(Features::VOLUME)),
             (Attributes::SURFACE, self.has(Features::ROLES) || (self.has(Features::EDGE_FADE) && !turns)),
         ]);

@@ -6,8 +6,8 @@
 
 use super::{
     BODY_ROWS, BufferLayout, CardUniform, FAR_FADE_METRES, Features, GROUND_SIDE, GpuField, GpuStruct, LAMP_SOFTNESS,
-    LayerUniform, OBJECT_TABLE_WIDTH, PART_UNIFORM_SIZE, PLANE_ROWS, Row, STEADY_BEND, ShaderVariant, TRAIL_POINTS, TABLE_WIDTH,
-    VEIL_ROLE, Varying, Vertex, ViewUniform, flag_constants,
+    LayerUniform, OBJECT_TABLE_WIDTH, PART_UNIFORM_SIZE, PLANE_ROWS, Row, STEADY_BEND, ShaderVariant, TABLE_WIDTH,
+    TRAIL_POINTS, VEIL_ROLE, Varying, Vertex, ViewUniform, flag_constants,
 };
 use crate::Role;
 

@@ -64,7 +64,8 @@ impl Sparks {
     pub(super) fn build(&self) -> MeshData {
         let (mut data, mut random) = (MeshData::default(), Random::with_seed(0));
         for spark in 0..self.count {
-            let [start, way, own] = [(); 3].map(|()| Vec3::new(random.fraction(), random.fraction(), random.fraction()));
+            let [start, way, own] =
+                [(); 3].map(|()| Vec3::new(random.fraction(), random.fraction(), random.fraction()));
             let level = around(start.x) * start.y.sqrt() * self.radius;
             for corner in [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(Vec2::from) {
                 data.positions.push(Vec3::new(level.x, self.height, level.y));

@@ -38,23 +38,38 @@ impl StagedPart {
     }
 
     /// `None` while nothing of it shows. With `leaves_a_trail`, its effect has one to take over at speed.
-    pub(super) fn aged(&self, placement: &Placement, history: Option<&History>, seconds: f64, leaves_a_trail: bool) -> Option<Aged> {
+    pub(super) fn aged(
+        &self,
+        placement: &Placement,
+        history: Option<&History>,
+        seconds: f64,
+        leaves_a_trail: bool,
+    ) -> Option<Aged> {
         let (life, variant) = (&self.common().life, &self.resources().variant);
-        let is_left_out = history.is_some_and(|history| history.remains == Some(Remains::WhatLingers)) && self.lingers.is_none();
+        let is_left_out =
+            history.is_some_and(|history| history.remains == Some(Remains::WhatLingers)) && self.lingers.is_none();
         let since = |moment: f64| (seconds - moment - f64::from(life.delay)) as f32;
         let age = placement.start.or(life.duration.map(|_| 0.0)).map_or(LONG_AGO, since);
         if is_left_out || age < 0.0 || seconds >= self.end(placement) {
             return None;
         }
         let burn = history.map_or(placement.strength, |history| history.strength(placement.strength, seconds));
-        let (share, stopped) = (life.duration.map_or(0.0, |duration| age / duration), placement.stop.map_or(-LONG_AGO, since));
+        let (share, stopped) =
+            (life.duration.map_or(0.0, |duration| age / duration), placement.stop.map_or(-LONG_AGO, since));
         let [erosion, heat] = if life.duration.is_some() { self.shading().erosion_and_heat(share) } else { [1.0; 2] };
         let is_tamed = self.conditions.reduced_flashing;
         let mut aged = Aged {
             size: life.size.at(share),
             strength: life.strength.at(share) * if is_tamed && self.prepared.is_flash { TAMED_FLASH } else { 1.0 },
             color: Vec3::ONE,
-            aging: Aging { front: 2.0, tail: -1.0, erosion, age: age.min(LONG_AGO), share, heat: if is_tamed { heat.min(TAMED_HEAT) } else { heat } },
+            aging: Aging {
+                front: 2.0,
+                tail: -1.0,
+                erosion,
+                age: age.min(LONG_AGO),
+                share,
+                heat: if is_tamed { heat.min(TAMED_HEAT) } else { heat },
+            },
             velocity: history.map_or(Vec3::ZERO, History::velocity),
         };
         if !life.color.stops.is_empty() {
@@ -67,14 +82,18 @@ impl StagedPart {
             aged.aging = Aging { front: age.min(LONG_AGO), tail: stopped, erosion: burn, ..aged.aging };
         } else {
             // A burst that grows or rises also goes, in time for its end.
-            let own_end = life.duration.filter(|_| life.manner != Manner::Fade).map_or(-LONG_AGO, |duration| age + life.going - duration);
+            let own_end = life
+                .duration
+                .filter(|_| life.manner != Manner::Fade)
+                .map_or(-LONG_AGO, |duration| age + life.going - duration);
             let has_own_start = life.duration.is_some() && life.manner == Manner::Fade;
             let come = if has_own_start { 1.0 } else { (age / life.coming).min(1.0) };
             let gone = (stopped.max(own_end) / life.going).clamp(0.0, 1.0);
             let manner = if life.manner == Manner::Rise && !variant.has_aging() { Manner::Fade } else { life.manner };
             aged.come_and_go(manner, come, gone, burn);
             if leaves_a_trail {
-                aged.aging.front = aged.aging.front.min(WHOLE_SPINE - 0.9 * smoothstep(0.3, 2.5, aged.velocity.length()));
+                aged.aging.front =
+                    aged.aging.front.min(WHOLE_SPINE - 0.9 * smoothstep(0.3, 2.5, aged.velocity.length()));
             }
         }
         (aged.strength > 0.0 && aged.size > 0.0).then_some(aged)

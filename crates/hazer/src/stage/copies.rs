@@ -40,12 +40,18 @@ impl Copies {
     /// An object's velocity, as its flames feel it.
     #[inline]
     pub fn velocity(&self, index: usize) -> glam::Vec3 {
-        if self.objects[index].is_timeless { glam::Vec3::ZERO } else { self.history(index).map_or(glam::Vec3::ZERO, History::velocity) }
+        if self.objects[index].is_timeless {
+            glam::Vec3::ZERO
+        } else {
+            self.history(index).map_or(glam::Vec3::ZERO, History::velocity)
+        }
     }
 
     /// The indices of the objects that are not timeless. It costs nothing where there are none.
     pub fn timed(&self) -> impl Iterator<Item = usize> {
-        (0..if self.timed > 0 { self.len() } else { 0 }).filter(|&index| !self.objects[index].is_timeless).take(self.timed)
+        (0..if self.timed > 0 { self.len() } else { 0 })
+            .filter(|&index| !self.objects[index].is_timeless)
+            .take(self.timed)
     }
 
     pub fn timed_count(&self) -> usize {

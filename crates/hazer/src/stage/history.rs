@@ -85,7 +85,9 @@ impl History {
         let (position, distance) = path.progress(first as f64 * step);
         let mut motion = Motion::new(first as f64 * step, position, nature.trail_seconds);
         motion.set_distance(distance / f64::from(size));
-        for moment in (first + 1..).map(|index| index as f64 * step).take_while(|&moment| moment < seconds).chain([seconds]) {
+        for moment in
+            (first + 1..).map(|index| index as f64 * step).take_while(|&moment| moment < seconds).chain([seconds])
+        {
             let (position, distance) = path.progress(moment);
             motion.begin(moment);
             motion.reach(position, size, trail_strength(placement, None));
@@ -101,13 +103,16 @@ fn memory(nature: &Nature) -> f64 {
 }
 
 fn eased(easing: Option<(f32, f64)>, goal: f32, seconds: f64) -> f32 {
-    easing.map_or(goal, |(from, since)| goal + (from - goal) * (-(seconds - since).max(0.0) / EASING_SECONDS).exp() as f32)
+    easing.map_or(goal, |(from, since)| {
+        goal + (from - goal) * (-(seconds - since).max(0.0) / EASING_SECONDS).exp() as f32
+    })
 }
 
 fn trail_strength(placement: &Placement, easing: Option<(f32, f64)>) -> impl Fn(f64) -> f32 {
     move |seconds| {
         // One that stands when it stops keeps its last stretch whole.
-        let is_on = placement.start.is_none_or(|start| seconds >= start) && placement.stop.is_none_or(|stop| seconds <= stop + 0.2);
+        let is_on = placement.start.is_none_or(|start| seconds >= start)
+            && placement.stop.is_none_or(|stop| seconds <= stop + 0.2);
         eased(easing, placement.strength, seconds) * f32::from(is_on)
     }
 }

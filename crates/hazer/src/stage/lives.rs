@@ -16,7 +16,11 @@ impl Stage {
         let address = *self.addresses.get(id).ok_or(StageError::NotFound)?;
         let (seconds, effect) = (self.scenery.seconds, &mut self.scenery.effects[address.effect]);
         let (nature, mut history) = (effect.nature, effect.copies.take_history(address.index));
-        if history.is_none() && nature == Default::default() && placement.is_timeless() && effect.copies.objects()[address.index].is_timeless {
+        if history.is_none()
+            && nature == Default::default()
+            && placement.is_timeless()
+            && effect.copies.objects()[address.index].is_timeless
+        {
             effect.copies.place(address.index, &placement, None);
             return Ok(());
         }
@@ -53,7 +57,8 @@ impl Stage {
     /// Has an object follow a path, in place of its placement's transform. Every moment is then the same
     /// whatever frames were drawn before it.
     pub fn set_path(&mut self, id: ObjectId, path: Option<Path>) -> Result<(), StageError> {
-        let (address, placement) = self.addresses.get(id).copied().zip(self.placement(id).copied()).ok_or(StageError::NotFound)?;
+        let (address, placement) =
+            self.addresses.get(id).copied().zip(self.placement(id).copied()).ok_or(StageError::NotFound)?;
         let mut history = self.scenery.effects[address.effect].copies.take_history(address.index);
         if path.is_some() || history.as_ref().is_some_and(|history| history.path.is_some()) {
             let history = history.get_or_insert_default();
@@ -128,7 +133,8 @@ impl Stage {
             ids.extend(effect.copies.timed().filter(changes).map(|index| effect.copies.objects()[index].id));
         }
         for id in ids.drain(..) {
-            let (address, placement, has_ended) = (self.addresses[id], *self.placement(id).expect("it was just listed"), self.has_ended(id));
+            let (address, placement, has_ended) =
+                (self.addresses[id], *self.placement(id).expect("it was just listed"), self.has_ended(id));
             let effect = &mut self.scenery.effects[address.effect];
             let mut history = effect.copies.take_history(address.index).expect("it was just listed");
             if history.remains.is_some() && (has_ended || forgets || effect.parts.is_empty()) {
@@ -139,7 +145,12 @@ impl Stage {
                 (history.easing, history.motion) = (None, None);
             }
             if history.path.is_none() {
-                history.advance(&placement, effect.copies.objects()[address.index].instance.size, &effect.nature, self.scenery.seconds);
+                history.advance(
+                    &placement,
+                    effect.copies.objects()[address.index].instance.size,
+                    &effect.nature,
+                    self.scenery.seconds,
+                );
             }
             self.settle(address, placement, Some(history));
         }
@@ -147,7 +158,12 @@ impl Stage {
     }
 
     /// Gives an object its placement, as its effect and its history make that.
-    pub(super) fn settle(&mut self, Address { effect, index }: Address, mut placement: Placement, mut history: Option<Box<History>>) {
+    pub(super) fn settle(
+        &mut self,
+        Address { effect, index }: Address,
+        mut placement: Placement,
+        mut history: Option<Box<History>>,
+    ) {
         let (seconds, effect) = (self.scenery.seconds, &mut self.scenery.effects[effect]);
         if let Some(history) = &mut history {
             history.given = None;
@@ -175,7 +191,11 @@ impl Stage {
         copies.rename(address.index, self.addresses.insert(address));
         let mut history = copies.take_history(address.index).unwrap_or_default();
         (history.remains, history.path) = (Some(remains), None);
-        self.settle(address, Placement { stop: Some(placement.stop.map_or(now, |stop| stop.min(now))), ..placement }, Some(history));
+        self.settle(
+            address,
+            Placement { stop: Some(placement.stop.map_or(now, |stop| stop.min(now))), ..placement },
+            Some(history),
+        );
     }
 
     fn remove(&mut self, id: ObjectId) {

@@ -122,11 +122,30 @@ impl Stage {
 
     /// Swaps an effect's materials and meshes under its objects. Motion carries on.
     pub fn replace_effect(&mut self, id: EffectId, effect: Effect) -> Result<(), StageError> {
+        let prepared = self.prepare_in_place_of(id, effect)?;
+        self.replace_prepared(id, prepared)
+    }
+
+    /// It keeps what it can of the effect that is there.
+    pub(crate) fn prepare_in_place_of(&self, id: EffectId, effect: Effect) -> Result<PreparedEffect, StageError> {
         let (old, color_space) = (self.scenery.effects.get(id).ok_or(StageError::NotFound)?, self.color_space());
-        let previous = |rank: usize| Some(&*self.scenery.parts[*old.parts.get(rank)?].prepared);
-        let prepare = |(rank, part)| PreparedPart::new(part, color_space, previous(rank)).map(Arc::new);
+        let previous = |rank: usize| Some(&self.scenery.parts[*old.parts.get(rank)?].prepared);
+        let prepare = |(rank, part)| match previous(rank) {
+            Some(same) if same.part == part => Ok(same.clone()),
+            other => PreparedPart::new(part, color_space, other.map(Arc::as_ref)).map(Arc::new),
+        };
         let parts = effect.parts.into_iter().enumerate().map(prepare).collect::<Result<_, _>>()?;
-        self.replace_prepared(id, PreparedEffect { color_space, parts })
+        Ok(PreparedEffect { color_space, parts })
+    }
+
+    /// Has each object's patterns go on from where those of the object with its index are on an `earlier` stage.
+    pub(crate) fn carry_on_from(&mut self, earlier: &Self) {
+        for (new, old) in self.addresses.values().zip(earlier.addresses.values()) {
+            for (&new, &old) in self.scenery.effects[new.effect].parts.iter().zip(earlier.parts_of(old.effect)) {
+                self.scenery.parts[new].take_clocks(&earlier.scenery.parts[old]);
+            }
+        }
+        self.tick();
     }
 
     /// As [`replace_effect`](Self::replace_effect), with the slow work done ahead.
@@ -220,7 +239,6 @@ impl Stage {
         Ok(id)
     }
 
-
     /// An object's place and own values.
     pub fn placement(&self, id: ObjectId) -> Option<&Placement> {
         let Address { effect, index } = *self.addresses.get(id)?;
@@ -309,6 +327,12 @@ impl Stage {
         for part in self.scenery.parts.values_mut() {
             part.reset_clocks(self.conditions);
         }
+        self.scrub(seconds);
+    }
+
+    /// As [`seek`](Self::seek), but patterns go on from where changes of speed have left them, so none jumps.
+    pub fn scrub(&mut self, seconds: f64) {
+        self.conditions.wind = self.wind_goal;
         self.set_time(seconds);
         self.last_frame = self.time();
         self.advance_histories(true);

@@ -101,7 +101,8 @@ impl Motion {
     pub fn reach(&mut self, position: Vec3, size: f32, strength_at: impl Fn(f64) -> f32) {
         let (before, seconds) = (self.before, self.now.seconds);
         let (step, span) = (position - before.position, (seconds - before.seconds) as f32);
-        let is_jump = step.length() > size + span * (FASTEST_START * size).max(3.0 * before.speed) || (span <= 0.0 && step != Vec3::ZERO);
+        let is_jump = step.length() > size + span * (FASTEST_START * size).max(3.0 * before.speed)
+            || (span <= 0.0 && step != Vec3::ZERO);
         let velocity = if is_jump || span <= 0.0 { Vec3::ZERO } else { step / span };
         self.now = Mark {
             seconds,
@@ -109,7 +110,11 @@ impl Motion {
             distance: before.distance + f64::from(velocity.length() * span / size),
             leg: before.leg.wrapping_add(is_jump.into()),
             // One frame at rest, as between two steps of physics, must not make the next step a teleport.
-            speed: if span > 0.0 { (step.length() / span).max(before.speed * (-10.0 * span).exp()) } else { before.speed },
+            speed: if span > 0.0 {
+                (step.length() / span).max(before.speed * (-10.0 * span).exp())
+            } else {
+                before.speed
+            },
             felt: spring(before.felt, velocity / size.sqrt(), span),
         };
         if step != Vec3::ZERO {
@@ -154,7 +159,11 @@ impl Track {
         (self.newest, self.since_newest, self.size) = (ticks.floor() as i64, (ticks - ticks.floor()) as f32, size);
         for tick in first.max(self.newest + 1 - TRAIL_POINTS as i64)..=self.newest {
             let seconds = tick as f64 * self.tick;
-            let share = if from.leg == to.leg { ((seconds - from.seconds) / (to.seconds - from.seconds)).clamp(0.0, 1.0) } else { 1.0 };
+            let share = if from.leg == to.leg {
+                ((seconds - from.seconds) / (to.seconds - from.seconds)).clamp(0.0, 1.0)
+            } else {
+                1.0
+            };
             self.points[tick.rem_euclid(TRAIL_POINTS as i64) as usize] = Point {
                 position: from.position.lerp(to.position, share as f32),
                 leg: to.leg,
@@ -162,7 +171,8 @@ impl Track {
                 strength: strength_at(seconds),
             };
         }
-        self.head = Point { position: to.position, leg: to.leg, distance: to.distance, strength: strength_at(to.seconds) };
+        self.head =
+            Point { position: to.position, leg: to.leg, distance: to.distance, strength: strength_at(to.seconds) };
     }
 
     /// The share of a tick since its newest point.
@@ -177,7 +187,11 @@ impl Track {
     /// From its source backward.
     #[inline]
     fn point(&self, index: usize) -> &Point {
-        if index == 0 { &self.head } else { &self.points[(self.newest + 1 - index as i64).rem_euclid(TRAIL_POINTS as i64) as usize] }
+        if index == 0 {
+            &self.head
+        } else {
+            &self.points[(self.newest + 1 - index as i64).rem_euclid(TRAIL_POINTS as i64) as usize]
+        }
     }
 
     pub fn position(&self, index: usize) -> Vec3 {
@@ -192,12 +206,16 @@ impl Track {
     pub fn write(&self, rows: &mut Vec<Row>) {
         let points: [&Point; TRAIL_POINTS] = std::array::from_fn(|index| self.point(index));
         let lap = (self.head.distance / LONGEST_WAY).floor() * LONGEST_WAY;
-        rows.extend(points.map(|point| (point.position - self.head.position).extend((point.distance - lap) as f32).to_array()));
+        rows.extend(
+            points.map(|point| (point.position - self.head.position).extend((point.distance - lap) as f32).to_array()),
+        );
         let strengths: [f32; TRAIL_POINTS] = std::array::from_fn(|index| {
-            let (newer, own, older) = (points[index.saturating_sub(1)], points[index], points[(index + 1).clamp(2, TRAIL_POINTS - 1)]);
+            let (newer, own, older) =
+                (points[index.saturating_sub(1)], points[index], points[(index + 1).clamp(2, TRAIL_POINTS - 1)]);
             let speed = ((newer.distance - own.distance).max(own.distance - older.distance) / self.tick) as f32;
             let is_unbroken = newer.leg == own.leg && older.leg == own.leg && (index > 0 || points[1].leg == own.leg);
-            let strength = own.strength * smoothstep(TRAILING_SPEEDS[0], TRAILING_SPEEDS[1], speed) * f32::from(is_unbroken);
+            let strength =
+                own.strength * smoothstep(TRAILING_SPEEDS[0], TRAILING_SPEEDS[1], speed) * f32::from(is_unbroken);
             if (self.newest - index as i64) % 2 == 0 { strength } else { -strength }
         });
         rows.extend(strengths.as_chunks::<4>().0);

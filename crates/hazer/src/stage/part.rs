@@ -145,6 +145,10 @@ impl StagedPart {
         self.clocks = self.shading().rates(conditions).map(Clock::new);
     }
 
+    pub(super) fn take_clocks(&mut self, earlier: &Self) {
+        self.clocks = earlier.clocks;
+    }
+
     /// Brings the part to `seconds`. A speed that has changed applies from there on.
     pub(super) fn tick(&mut self, seconds: f64, conditions: Conditions) {
         let PreparedPart { part, reach, blues, .. } = &*self.prepared;
@@ -154,7 +158,10 @@ impl StagedPart {
         }
         // A burst moves by its own age, so it is the same whenever it plays.
         let is_burst = shading.common().life.duration.is_some();
-        self.phases = self.clocks.map(|clock| clock.at(seconds)).map(|phase| if is_burst { Phase { cycles: 0.0, ..phase } } else { phase });
+        self.phases = self
+            .clocks
+            .map(|clock| clock.at(seconds))
+            .map(|phase| if is_burst { Phase { cycles: 0.0, ..phase } } else { phase });
         self.lean = shading.lean(conditions);
         (self.conditions, self.reach.wind) = (conditions, conditions.wind.length());
         self.radius = self.reach.radius(self.lean.length());
@@ -162,7 +169,10 @@ impl StagedPart {
         let gust = if self.lean == Vec3::ZERO || is_burst { 0.0 } else { Clock::new(GUST_RATE).at(seconds).cycles };
         let (card, own) = self.uniform.split_at_mut(size_of::<CardUniform>());
         write_prefix(card, &CardUniform { gust, ..shading.common().uniform(&part.mesh) });
-        shading.write_uniform(Moment { phases: &self.phases, mesh: &part.mesh, conditions, card_radius: reach.card_radius() }, own);
+        shading.write_uniform(
+            Moment { phases: &self.phases, mesh: &part.mesh, conditions, card_radius: reach.card_radius() },
+            own,
+        );
     }
 
     /// A copy's offset in every cycle, in 0..1.

@@ -72,7 +72,14 @@ impl Path {
     fn around(&self, seconds: f64) -> ([&(PathKey, f64); 2], f64) {
         let next = self.keys.partition_point(|(key, _)| key.time + self.delay <= seconds);
         let [from, to] = [next.saturating_sub(1), next.min(self.keys.len() - 1)].map(|index| &self.keys[index]);
-        ([from, to], if to.0.time > from.0.time { (seconds - self.delay - from.0.time) / (to.0.time - from.0.time) } else { 0.0 })
+        (
+            [from, to],
+            if to.0.time > from.0.time {
+                (seconds - self.delay - from.0.time) / (to.0.time - from.0.time)
+            } else {
+                0.0
+            },
+        )
     }
 
     /// Its position, and how far it has come.
@@ -84,7 +91,8 @@ impl Path {
     /// The object's transform at that moment.
     pub fn at(&self, seconds: f64) -> Affine3A {
         let ([(from, _), (to, _)], share) = self.around(seconds);
-        let [position, rotation] = [(from.position, to.position), (from.rotation, to.rotation)].map(|(from, to)| from.lerp(to, share as f32));
+        let [position, rotation] =
+            [(from.position, to.position), (from.rotation, to.rotation)].map(|(from, to)| from.lerp(to, share as f32));
         self.root * Affine3A::from_scale_rotation_translation(self.scale, orientation(rotation), position)
     }
 }

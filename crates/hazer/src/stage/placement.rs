@@ -139,7 +139,9 @@ pub(crate) fn check_times(start: Option<f64>, stop: Option<f64>) -> Result<(), I
     Invalid::unless_within("start", start, &MOMENTS)?;
     Invalid::unless_within("stop", stop, &MOMENTS)?;
     match start.zip(stop) {
-        Some((start, stop)) if stop < start => Err(Invalid::new("stop", format!("must not be before `start` ({start}), but is {stop}"))),
+        Some((start, stop)) if stop < start => {
+            Err(Invalid::new("stop", format!("must not be before `start` ({start}), but is {stop}")))
+        }
         _ => Ok(()),
     }
 }

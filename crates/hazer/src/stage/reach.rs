@@ -65,11 +65,19 @@ impl Reach {
         let scatter = if material.shading().features(mesh).contains(Features::PUFFS) { 1.5 } else { 1.0 };
         let level = core.min.abs().max(core.max).with_y(0.0).length() * Vec3A::new(1.0, 0.0, 1.0);
         let core = if scatter > 1.0 { core.union(Bounds { min: -level, max: level }) } else { core };
-        let is_sized = scatter > 1.0 || common.life.manner == crate::Manner::Grow || !common.life.size.points.is_empty();
+        let is_sized =
+            scatter > 1.0 || common.life.manner == crate::Manner::Grow || !common.life.size.points.is_empty();
         let largest = scatter * common.life.size.peak();
         Self {
-            core: if is_sized { Bounds { min: (core.min * largest).min(Vec3A::ZERO), max: (core.max * largest).max(Vec3A::ZERO) } } else { core },
-            flight: Flight { in_still_air: material.shading().flight().in_still_air * common.life.size.peak().max(1.0), ..material.shading().flight() },
+            core: if is_sized {
+                Bounds { min: (core.min * largest).min(Vec3A::ZERO), max: (core.max * largest).max(Vec3A::ZERO) }
+            } else {
+                core
+            },
+            flight: Flight {
+                in_still_air: material.shading().flight().in_still_air * common.life.size.peak().max(1.0),
+                ..material.shading().flight()
+            },
             wind: 0.0,
             swing: [swing(0.0), swing(travel).max(swing(0.0))].map(|swing| swing * largest),
             card_radius: vertices.iter().map(|vertex| vertex.position.distance(vertex.pivot)).fold(0.0, f32::max),

@@ -4,8 +4,8 @@ use slotmap::{SecondaryMap, SlotMap};
 
 use super::aged::Aged;
 use super::copies::Copies;
-use crate::material::LampLight;
 use super::{EffectId, PartId, StagedPart};
+use crate::material::LampLight;
 use crate::{ColorSpace, Lighting, World};
 
 #[derive(Clone, Debug, Default)]
@@ -32,7 +32,9 @@ impl Nature {
         Self {
             is_upright: parts.clone().any(|part| part.common().upright),
             is_burst: parts.clone().any(|part| part.common().life.duration.is_some()),
-            feels_motion: parts.clone().any(|part| part.shading().lag() > 0.0 || (part.lingers.is_some() && part.common().life.duration.is_none())),
+            feels_motion: parts.clone().any(|part| {
+                part.shading().lag() > 0.0 || (part.lingers.is_some() && part.common().life.duration.is_none())
+            }),
             trail_seconds: trails.filter_map(|part| part.lingers).reduce(f32::max),
         }
     }
@@ -45,7 +47,12 @@ impl StagedEffect {
         if self.copies.objects()[index].is_timeless && !self.nature.is_burst {
             return (!part.resources().variant.has(crate::shader::Features::TRAIL)).then_some(Aged::TIMELESS);
         }
-        part.aged(&self.copies.placements()[index], self.copies.history(index), seconds, self.nature.trail_seconds.is_some())
+        part.aged(
+            &self.copies.placements()[index],
+            self.copies.history(index),
+            seconds,
+            self.nature.trail_seconds.is_some(),
+        )
     }
 
     /// The light of one copy's first glow, with its life in its wave.

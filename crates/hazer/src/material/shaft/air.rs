@@ -7,8 +7,8 @@ use crate::Air;
 use crate::air::apex_distance;
 use crate::basics::clock::Phase;
 use crate::shader::{
-    Attributes, Features, LayerUniform, PIECE_SIDES, Program, Reads, ShaderVariant, Varying, flag_constants, flags_where,
-    gpu_struct,
+    Attributes, Features, LayerUniform, PIECE_SIDES, Program, Reads, ShaderVariant, Varying, flag_constants,
+    flags_where, gpu_struct,
 };
 
 /// A bulb's light is soft within this share of its reach.

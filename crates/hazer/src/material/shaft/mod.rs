@@ -11,8 +11,8 @@ use crate::basics::curve::per;
 use crate::geometry::{MOST_FACES, Mask, Outline, SOLID_STRIDE, solids};
 use crate::params::{FRACTION, NOT_NEGATIVE, params};
 use crate::shader::{
-    Attributes, BlendState, Features, LayerUniform, Program, Reads, ShaderVariant, Varying, flag_constants, flags_where,
-    gpu_struct,
+    Attributes, BlendState, Features, LayerUniform, Program, Reads, ShaderVariant, Varying, flag_constants,
+    flags_where, gpu_struct,
 };
 use crate::{Air, Color, Facing, Invalid, Mesh, Texture, Wrap};
 

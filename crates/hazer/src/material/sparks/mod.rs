@@ -83,7 +83,13 @@ static PROGRAM: Program = Program {
     uniform: SparksUniform::LAYOUT,
     constants: |_| format!("const GENERATIONS = {GENERATIONS:?};\n"),
     attributes: |_| Attributes::TRAVEL | Attributes::UV | Attributes::COLOR,
-    varyings: |variant| vec![Varying::new("uv", 2, true), Varying::factor("color", 3, true), Varying::new("spent", 1, variant.has(Features::RAMP))],
+    varyings: |variant| {
+        vec![
+            Varying::new("uv", 2, true),
+            Varying::factor("color", 3, true),
+            Varying::new("spent", 1, variant.has(Features::RAMP)),
+        ]
+    },
     reads: Reads::AgingAndDrift,
 };
 
@@ -158,7 +164,10 @@ impl Shading for Sparks {
         let (seconds, drag) = (self.longest_life(), self.drag.max(LEAST_DRAG));
         let coasting = (1.0 - (-drag * seconds).exp()) / drag;
         let falling = (seconds - coasting) * self.gravity.abs() / drag;
-        Flight { in_still_air: self.speed * coasting + falling + 2.0 * self.wander + self.size, per_wind: (seconds - coasting) * self.wind }
+        Flight {
+            in_still_air: self.speed * coasting + falling + 2.0 * self.wander + self.size,
+            per_wind: (seconds - coasting) * self.wind,
+        }
     }
 
     fn least_pixels(&self) -> f32 {
@@ -179,7 +188,12 @@ impl Shading for Sparks {
 
     fn own_findings(&self, mesh: &Mesh) -> Vec<Finding> {
         let has_corners = !mesh.data().uvs.is_empty() && mesh.data().uvs.iter().all(|uv| uv.abs() == glam::Vec2::ONE);
-        let finding = || Fault::NeverShows.found("sparks take their number and their chances from a mesh made for them", "write `mesh = { shape = \"sparks\", count = 50 }`");
+        let finding = || {
+            Fault::NeverShows.found(
+                "sparks take their number and their chances from a mesh made for them",
+                "write `mesh = { shape = \"sparks\", count = 50 }`",
+            )
+        };
         (!has_corners).then(finding).into_iter().collect()
     }
 }

@@ -69,7 +69,14 @@ impl Batches {
         }
     }
 
-    fn arrange_in_order(&mut self, scenery: &Scenery, view: &View, uniform: &ViewUniform, others: &[f32], sighted: &mut Sighted) {
+    fn arrange_in_order(
+        &mut self,
+        scenery: &Scenery,
+        view: &View,
+        uniform: &ViewUniform,
+        others: &[f32],
+        sighted: &mut Sighted,
+    ) {
         self.ranked.clear();
         self.batches.clear();
         self.last_of_part.clear();
@@ -182,7 +189,9 @@ impl Batches {
 
 fn extent(scenery: &Scenery, view: &ViewUniform, item: &Item, sighted: &Sighted) -> Extent {
     let (part, copies, index) = (&scenery.parts[item.part], &scenery.effects[item.effect].copies, item.first as usize);
-    if let Some(track) = part.resources().variant.has(crate::shader::Features::TRAIL).then(|| copies.history(index)?.track()).flatten() {
+    if let Some(track) =
+        part.resources().variant.has(crate::shader::Features::TRAIL).then(|| copies.history(index)?.track()).flatten()
+    {
         return Extent::of_box(track.bounds(), view).grown(item.slack);
     }
     let has_its_own_size = sighted.aged(item).is_none_or(|aged| aged.size == 1.0);

@@ -9,8 +9,8 @@ use crate::geometry::Form;
 use crate::shader::{Features, PassTraits, Savings, Stance, ViewUniform};
 use crate::stage::aged::Aged;
 use crate::stage::copies::BLOCK;
-use crate::stage::scenery::StagedEffect;
 use crate::stage::object::Object;
+use crate::stage::scenery::StagedEffect;
 use crate::stage::stance::stance;
 use crate::stage::{Placement, Scenery, StagedPart};
 use crate::view::Frustum;
@@ -103,7 +103,9 @@ impl<'a> Culler<'a> {
             return self.find_trails((part, effect, seconds), pattern, sighted);
         }
         let sight = |block: usize| {
-            let summary = summaries.get(block).filter(|summary| summary.is_timeless && !effect.nature.is_burst && part.shading().buoyancy() == 0.0);
+            let summary = summaries
+                .get(block)
+                .filter(|summary| summary.is_timeless && !effect.nature.is_burst && part.shading().buoyancy() == 0.0);
             summary.map_or(BlockSight::Mixed, |summary| self.block_sight(part, summary))
         };
         let blocks = |wanted: BlockSight| (0..copies.block_stamps().len()).filter(move |&block| sight(block) == wanted);
@@ -120,13 +122,22 @@ impl<'a> Culler<'a> {
                 // Its own motion bends it, or leaves its sparks behind.
                 let slack = match part.lingers {
                     Some(seconds) => aged.velocity.length() * seconds * object.stretch.sqrt(),
-                    None if has_stance => part.reach().bent(part.own_lean(&placement.transform, aged.velocity).length()) * object.stretch,
+                    None if has_stance => {
+                        part.reach().bent(part.own_lean(&placement.transform, aged.velocity).length()) * object.stretch
+                    }
                     None => 0.0,
                 };
                 let Some((mut form, shown)) = self.object_sight(part, object, placement, slack) else { continue };
-                let mut item = Item { first: index as u32, shown: shown * aged.strength, slack, stance: sighted.stances.len() as u32, ..pattern };
+                let mut item = Item {
+                    first: index as u32,
+                    shown: shown * aged.strength,
+                    slack,
+                    stance: sighted.stances.len() as u32,
+                    ..pattern
+                };
                 if has_stance {
-                    let transform = glam::Affine3A { matrix3: placement.transform.matrix3 * aged.size, ..placement.transform };
+                    let transform =
+                        glam::Affine3A { matrix3: placement.transform.matrix3 * aged.size, ..placement.transform };
                     let stance = stance(part, &transform, part.lean_of(&transform, aged.velocity), self.uniform);
                     form = self.form_of_volume(part, &stance);
                     sighted.stances.push(stance);
@@ -135,20 +146,35 @@ impl<'a> Culler<'a> {
                     item.aged = sighted.aged.len() as u32;
                     sighted.aged.push(aged);
                 }
-                sighted.items.push(Item { form: if form == Form::Trimmed && aged.size != 1.0 { Form::Whole } else { form }, ..item });
+                sighted.items.push(Item {
+                    form: if form == Form::Trimmed && aged.size != 1.0 { Form::Whole } else { form },
+                    ..item
+                });
             }
         }
     }
 
     /// A trail lies where its object has been, and not where that is.
-    fn find_trails(&self, (part, effect, seconds): (&StagedPart, &StagedEffect, f64), pattern: Item, sighted: &mut Sighted) {
+    fn find_trails(
+        &self,
+        (part, effect, seconds): (&StagedPart, &StagedEffect, f64),
+        pattern: Item,
+        sighted: &mut Sighted,
+    ) {
         for index in effect.copies.timed() {
-            let (object, track) = (&effect.copies.objects()[index], effect.copies.history(index).and_then(|history| history.track()));
+            let (object, track) =
+                (&effect.copies.objects()[index], effect.copies.history(index).and_then(|history| history.track()));
             let Some((track, aged)) = track.zip(effect.aged(part, index, seconds)) else { continue };
             let width = (part.shading().trail_radius() + part.reach().flown()) * object.instance.size;
-            let is_in_view = self.view.savings == Savings::None || self.may_hold(&track.bounds().grown(width).moved(-self.eye));
+            let is_in_view =
+                self.view.savings == Savings::None || self.may_hold(&track.bounds().grown(width).moved(-self.eye));
             if is_in_view && object.layers & self.view.layers != 0 && !part.is_too_faint(object.strength) {
-                sighted.items.push(Item { first: index as u32, slack: width, aged: sighted.aged.len() as u32, ..pattern });
+                sighted.items.push(Item {
+                    first: index as u32,
+                    slack: width,
+                    aged: sighted.aged.len() as u32,
+                    ..pattern
+                });
                 sighted.aged.push(aged);
             }
         }
@@ -200,7 +226,9 @@ impl<'a> Culler<'a> {
         let asks_the_world = self.has_world && variant.has(Features::OF_THE_WORLD);
         let needs_each_alone = block.has_visible_ranges
             || variant.has(Features::LIT | Features::CUT)
-            || variant.has_stance() || variant.has_aging() || asks_the_world;
+            || variant.has_stance()
+            || variant.has_aging()
+            || asks_the_world;
         let are_alike = !needs_each_alone
             && self.frustum.holds(&origins)
             && block.layers & self.view.layers != 0
@@ -213,7 +241,13 @@ impl<'a> Culler<'a> {
 
     /// The form of a copy and the share of it that shows; `None` if it is not drawn.
     #[inline]
-    fn object_sight(&self, part: &StagedPart, object: &Object, placement: &Placement, own_slack: f32) -> Option<(Form, f32)> {
+    fn object_sight(
+        &self,
+        part: &StagedPart,
+        object: &Object,
+        placement: &Placement,
+        own_slack: f32,
+    ) -> Option<(Form, f32)> {
         if object.layers & self.view.layers == 0 {
             return None;
         }

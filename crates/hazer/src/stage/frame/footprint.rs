@@ -65,7 +65,8 @@ impl Extent {
 
     /// Of a box in the world.
     pub fn of_box(bounds: crate::Bounds, view: &ViewUniform) -> Self {
-        let spans = std::array::from_fn(|axis| Vec3A::AXES.get(axis).map_or(Vec3A::ZERO, |axis| axis * bounds.half_size()));
+        let spans =
+            std::array::from_fn(|axis| Vec3A::AXES.get(axis).map_or(Vec3A::ZERO, |axis| axis * bounds.half_size()));
         Self { center: bounds.center() - Vec3A::from(view.eye), spans, radius: 0.0, least_pixels: 0.0 }
     }
 

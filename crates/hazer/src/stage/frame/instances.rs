@@ -177,7 +177,9 @@ impl Instances {
                     &mut self.table.upload,
                     site,
                     &copies.objects()[item.first as usize],
-                    part, light);
+                    part,
+                    light,
+                );
                 continue;
             }
             let place = region.used;
@@ -192,8 +194,10 @@ impl Instances {
                 let (row, mut planes) = (first_row + index * table_rows, 0);
                 if table_rows > 0 {
                     let track = variant.has(Features::TRAIL).then(|| copies.history(index)?.track()).flatten();
-                    let (placement, site, lit) = (&copies.placements()[index], around.site(effect, index), around.lit_site(part_id, index));
-                    let (subject, held) = (Subject { part, object, placement, site, lit, track }, &mut region.held_rows[index]);
+                    let (placement, site, lit) =
+                        (&copies.placements()[index], around.site(effect, index), around.lit_site(part_id, index));
+                    let (subject, held) =
+                        (Subject { part, object, placement, site, lit, track }, &mut region.held_rows[index]);
                     let version = subject.version();
                     if held.stamp != object.stamp || held.version != version || version.is_none() {
                         let lamps_shown = around.lamps_shown(part_id, index, part.prepared.lamps.len());
@@ -212,7 +216,12 @@ impl Instances {
                     }
                     end += bytes.len();
                 };
-                let instance = Instance { phase: part.phase_of(object), row: row as f32, planes: planes.into(), ..object.instance };
+                let instance = Instance {
+                    phase: part.phase_of(object),
+                    row: row as f32,
+                    planes: planes.into(),
+                    ..object.instance
+                };
                 append(bytemuck::bytes_of(&as_shown(instance, item.shown, aged)), is_new || aged.is_some());
                 if variant.has_stance() {
                     append(bytemuck::bytes_of(&sighted.stances[item.stance as usize]), true);
@@ -240,7 +249,13 @@ fn as_shown(instance: Instance, shown: f32, aged: Option<&Aged>) -> Instance {
     let instance = Instance { light: instance.light * shown, intensity: instance.intensity * shown, ..instance };
     let Some(aged) = aged else { return instance };
     let sized = |[x, y, z, origin]: Row| [x * aged.size, y * aged.size, z * aged.size, origin];
-    Instance { row_x: sized(instance.row_x), row_y: sized(instance.row_y), row_z: sized(instance.row_z), light: instance.light * aged.color, ..instance }
+    Instance {
+        row_x: sized(instance.row_x),
+        row_y: sized(instance.row_y),
+        row_z: sized(instance.row_z),
+        light: instance.light * aged.color,
+        ..instance
+    }
 }
 
 impl Region {
@@ -251,7 +266,9 @@ impl Region {
         table: &mut Upload,
         site: &AirSite,
         object: &Object,
-        part: &StagedPart, shown: glam::Vec3) {
+        part: &StagedPart,
+        shown: glam::Vec3,
+    ) {
         for (number, cut) in (0..).zip(&site.beams).filter(|(_, cut)| cut.color != glam::Vec3::ZERO) {
             let instance = Instance {
                 light: object.instance.light * cut.color * shown,

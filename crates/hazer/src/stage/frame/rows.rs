@@ -35,7 +35,12 @@ impl Subject<'_> {
         let takes_walls = self.placement.finds_walls
             && variant.has(Features::WALLS)
             && !variant.has(Features::HALO | Features::ON_GROUND);
-        let found = self.site.filter(|_| takes_walls).into_iter().flat_map(|site| if self.track.is_some() { site.trail_walls.planes } else { site.walls.planes }).flatten();
+        let found = self
+            .site
+            .filter(|_| takes_walls)
+            .into_iter()
+            .flat_map(|site| if self.track.is_some() { site.trail_walls.planes } else { site.walls.planes })
+            .flatten();
         given.chain(found.map(relative)).take(PLANE_ROWS)
     }
 

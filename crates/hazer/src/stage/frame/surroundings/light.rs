@@ -172,7 +172,8 @@ impl LitSite {
         let is_followed = self.id == object.id && self.frame.wrapping_add(1) == lights.frame;
         let has_moved = self.id != object.id
             || self.transform != *transform
-            || self.lean.distance(lean) > super::LEAST_CHANGE_OF_LEAN || track.is_some();
+            || self.lean.distance(lean) > super::LEAST_CHANGE_OF_LEAN
+            || track.is_some();
         if has_moved {
             let bounds = track.map_or_else(|| part.mesh().bounds().transformed(transform), Track::bounds);
             (self.center, self.radius) = (bounds.center().into(), bounds.half_size().max_element());
@@ -334,7 +335,9 @@ impl Subject<'_> {
             let (column, row) = ((index % 4) as f32, (index / 4) as f32);
             let at = if variant.is_round() { Vec2::X * (column + 3.0 * row) } else { Vec2::new(column, row) };
             if let Some(track) = self.track {
-                return track.position((at.x as usize * TRAIL_POINTS / (VOLUME_STATIONS - 1)).clamp(1, TRAIL_POINTS - 1)) + Vec3::Y * margin;
+                return track
+                    .position((at.x as usize * TRAIL_POINTS / (VOLUME_STATIONS - 1)).clamp(1, TRAIL_POINTS - 1))
+                    + Vec3::Y * margin;
             }
             let mut station =
                 Vec3::from(self.object.origin()) + lattice.first + lattice.steps[0] * at.x + lattice.steps[1] * at.y;

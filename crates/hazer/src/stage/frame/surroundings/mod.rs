@@ -169,7 +169,8 @@ impl Surroundings {
         for index in items.iter().map(|item| item.first as usize) {
             let (object, transform) = (&copies.objects()[index], &copies.placements()[index].transform);
             let track = part.resources().variant.has(Features::TRAIL).then(|| copies.history(index)?.track()).flatten();
-            let (site, lean) = (sites.and_then(|sites| sites.get(index)), part.lean_of(transform, copies.velocity(index)));
+            let (site, lean) =
+                (sites.and_then(|sites| sites.get(index)), part.lean_of(transform, copies.velocity(index)));
             let subject = Subject { part, object, transform, site, lean, track };
             self.lit[id][index].follow(&self.lights, probe, &subject);
         }
@@ -227,7 +228,9 @@ impl Surroundings {
                 // What flies far must not decide which walls its smoke ends at.
                 .max_by_key(|part| (part.lingers.is_none(), part.radius(1.0).to_bits()))
         };
-        let walled = largest(&|part| has(part, Features::WALLS) && !has(part, Features::HALO | Features::ON_GROUND | Features::TRAIL));
+        let walled = largest(&|part| {
+            has(part, Features::WALLS) && !has(part, Features::HALO | Features::ON_GROUND | Features::TRAIL)
+        });
         let lying = largest(&|part| has(part, Features::ON_GROUND));
         let falling = largest(&|part| has(part, Features::WALLS) && part.resources().variant.has_drift());
         let sites = self.sites.entry(items[0].effect).expect("stale keys were removed").or_default();
@@ -255,17 +258,29 @@ impl Site {
     fn follow_trail(&mut self, probe: &Probe<'_>, object: &Object, track: &Track, radius: f32) {
         let (id, tick) = std::mem::replace(&mut self.trail_tick, (object.id, track.newest()));
         if (id, tick) != self.trail_tick {
-            self.trail_walls = Walls::along(probe, track, radius, if id == object.id { self.trail_walls } else { Walls::default() });
+            self.trail_walls =
+                Walls::along(probe, track, radius, if id == object.id { self.trail_walls } else { Walls::default() });
         }
     }
 
     /// `walled` is the part to find walls for, `lying` the one to map the ground for, and `falling` sparks that need a floor.
-    fn follow(&mut self, probe: &Probe<'_>, (object, transform, lean): (&Object, &Affine3A, Vec3), [walled, lying, falling]: [Option<&StagedPart>; 3]) {
+    fn follow(
+        &mut self,
+        probe: &Probe<'_>,
+        (object, transform, lean): (&Object, &Affine3A, Vec3),
+        [walled, lying, falling]: [Option<&StagedPart>; 3],
+    ) {
         let size = object.instance.size;
         let parts = [walled, lying].map(|part| part.map(|part| (part.revision(), part.common().contact_fade)));
         let is_new = self.id != object.id || self.parts != parts;
         if is_new {
-            *self = Self { parts, trail_tick: self.trail_tick, trail_walls: self.trail_walls, version: unique_id(), ..Self::default() };
+            *self = Self {
+                parts,
+                trail_tick: self.trail_tick,
+                trail_walls: self.trail_walls,
+                version: unique_id(),
+                ..Self::default()
+            };
         }
         let has_moved = is_new || self.transform != *transform || self.lean.distance(lean) > LEAST_CHANGE_OF_LEAN;
         if !has_moved && self.revision == probe.revision() {
@@ -281,7 +296,11 @@ impl Site {
         {
             self.walls = Walls::find(probe, part, transform, lean, size);
             if let Some(sparks) = falling.filter(|sparks| !std::ptr::eq(*sparks, part)) {
-                self.walls.add_floor(probe, transform.translation.into(), [part, sparks].map(|part| part.radius(object.stretch)));
+                self.walls.add_floor(
+                    probe,
+                    transform.translation.into(),
+                    [part, sparks].map(|part| part.radius(object.stretch)),
+                );
             }
             self.lean = lean;
             self.version = unique_id();

@@ -8,8 +8,8 @@ use glam::{Affine3A, Vec2, Vec3};
 
 use crate::Plane;
 use crate::shader::{Features, PLANE_ROWS, TRAIL_POINTS};
-use crate::stage::motion::Track;
 use crate::stage::StagedPart;
+use crate::stage::motion::Track;
 use crate::stage::stance::bend;
 use crate::world::{Among, Hit, Probe};
 
@@ -70,7 +70,9 @@ impl Walls {
     pub fn add_floor(&mut self, probe: &Probe<'_>, source: Vec3, [nearest, farthest]: [f32; 2]) {
         let has_floor = self.planes.iter().flatten().any(|plane| plane.normal().y > CEILING_COSINE);
         if let Some(free) = self.planes.iter_mut().find(|plane| plane.is_none()).filter(|_| !has_floor) {
-            let floor = probe.first_hit(source, source - Vec3::Y * farthest, Among::Level).filter(|hit| hit.point.distance(source) > 0.3 * nearest);
+            let floor = probe
+                .first_hit(source, source - Vec3::Y * farthest, Among::Level)
+                .filter(|hit| hit.point.distance(source) > 0.3 * nearest);
             *free = floor.and_then(|hit| Plane::new(hit.point, hit.normal * hit.normal.y.signum()));
         }
     }
@@ -80,11 +82,15 @@ impl Walls {
         let (source, way) = (track.position(0), (track.position(0) - track.position(2)).normalize_or_zero());
         let side = way.cross(Vec3::Y) * if track.newest() % 2 == 0 { 1.0 } else { -1.0 };
         let from = source - (way - Vec3::Y) * 0.02 * radius;
-        let hits = [Vec3::NEG_Y, way, side].into_iter().filter_map(|direction| probe.first_hit(from, from + direction * radius, Among::Level));
-        let offers = hits.filter_map(|hit| Plane::new(hit.point, hit.normal * hit.normal.dot(from - hit.point).signum()));
+        let hits = [Vec3::NEG_Y, way, side]
+            .into_iter()
+            .filter_map(|direction| probe.first_hit(from, from + direction * radius, Among::Level));
+        let offers =
+            hits.filter_map(|hit| Plane::new(hit.point, hit.normal * hit.normal.dot(from - hit.point).signum()));
         let (mut walls, mut count) = (Self::default(), 0);
         for plane in known.planes.into_iter().flatten().chain(offers) {
-            let nearest = (0..TRAIL_POINTS).map(|index| plane.distance(track.position(index))).fold(f32::INFINITY, f32::min);
+            let nearest =
+                (0..TRAIL_POINTS).map(|index| plane.distance(track.position(index))).fold(f32::INFINITY, f32::min);
             let is_known = walls.planes.iter().flatten().any(|other| other.normal().dot(plane.normal()) > 0.95);
             if (-0.05 * radius..radius).contains(&nearest) && !is_known && count < PLANE_ROWS {
                 walls.planes[count] = Some(plane);
@@ -95,7 +101,13 @@ impl Walls {
     }
 }
 
-fn around_volume(probe: &Probe<'_>, part: &StagedPart, (transform, lean): (&Affine3A, Vec3), size: f32, margin: f32) -> Walls {
+fn around_volume(
+    probe: &Probe<'_>,
+    part: &StagedPart,
+    (transform, lean): (&Affine3A, Vec3),
+    size: f32,
+    margin: f32,
+) -> Walls {
     let start = transform.transform_point3(part.spine.start);
     let straight = transform.matrix3 * (part.spine.end - part.spine.start);
     let (axis, length, bend) =
