@@ -1,18 +1,38 @@
 #!/usr/bin/env bash
-# Builds the editor, the presets and the showcase as a static site in target/site.
+# Builds the first page, the editor, the presets, the showcase and the game as a static site in target/site.
+# With --no-game it leaves the game out, which takes most of the time.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 site=${CARGO_TARGET_DIR:-target}/site
-hazer() { cargo run --quiet --bin hazer -- "$@"; }
+web=crates/hazer-editor/web
+scripts/install.sh gcc libc6-dev mesa-vulkan-drivers libvulkan1
+hazer() { cargo run --quiet --package hazer-cli --no-default-features -- "$@"; }
 presets=$(hazer new --list)
-for scene in showcase $presets; do
+for scene in showcase camp $presets; do
     hazer new "$scene" --force --out "$site/scenes/$scene.toml"
 done
-cp crates/hazer-editor/web/index.html docs/scene.schema.json "$site"
+cards=
+for preset in $presets; do
+    hazer render "$site/scenes/$preset.toml" --time 0.02 --size 256x256 --out "$site/pictures/$preset.png"
+    cards+="<a href=\"?scene=scenes/$preset.toml\"><img src=\"pictures/$preset.png\" alt=\"\" loading=\"lazy\"><span>$preset</span></a>"
+done
+hazer render "$site/scenes/showcase.toml" --time 0.3 --size 640x360 --out "$site/pictures/showcase.png"
+cp docs/images/game.png "$site/pictures"
+cp $web/*.js $web/style.css docs/scene.schema.json "$site"
 
 source scripts/wasm-tools.sh
+# Takes a built program, and the page that loads it.
+publish() {
+    wasm-bindgen --target web --no-typescript --remove-name-section --out-dir "$site" "$target/wasm/wasm32-unknown-unknown/$1.wasm"
+    local program=$site/${1##*/}_bg.wasm
+    sed -e "s/PROGRAM_BYTES/$(wc -c <"$program")/" -e "s|<!-- presets -->|$cards|" "$web/$2" >"$site/$2"
+    echo "$program is $(($(gzip -c "$program" | wc -c) / 1000)) kB compressed."
+}
 wasm_build --profile web --package hazer-editor --bin hazer-web
-wasm-bindgen --target web --no-typescript --remove-name-section --out-dir "$site" \
-    "$target/wasm/wasm32-unknown-unknown/web/hazer-web.wasm"
-echo "Built $site, $(($(tar -C "$site" -cz . | wc -c) / 1000)) kB compressed. Serve it with any web server."
+publish web/hazer-web index.html
+if [[ ${1:-} != --no-game ]]; then
+    wasm_build --profile web-game --package bevy_hazer --example foundry
+    publish web-game/examples/foundry game.html
+fi
+echo "Built $site. Serve it with any web server."

@@ -1,91 +1,106 @@
-//! The editor's state, and its picture.
+//! The editor's state, and its frame.
 
-use eframe::egui::{self, Color32, Sense, Ui};
+use eframe::egui::{self, Ui};
 use hazer::Camera;
 use hazer_io::Diagnostic;
-use hazer_studio::Viewer;
 
 use crate::Session;
 use crate::commands::Command;
-use crate::gizmo::{self, Tool};
-use crate::navigation::{Navigation, navigate};
-use crate::overlay::{self, Projection};
-use crate::viewport::Viewport;
+#[cfg(not(target_arch = "wasm32"))]
+use crate::desktop::Platform;
+use crate::files::{Bake, Delivery};
+use crate::panels::{List, Notice, Timeline};
+use crate::picture::{Gizmo, Mode, Navigation, Viewport};
+#[cfg(target_arch = "wasm32")]
+use crate::web::Platform;
 
-/// Pixels along the picture's longer side, at most. Phones have more than they can fill.
-const LARGEST_PICTURE: f32 = 1920.0;
-
+/// An object, and what of it is being worked on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mode {
-    Picture,
-    Overdraw,
-    Wireframe,
-    AlphaAndNormals,
+pub(crate) struct Selection {
+    pub object: usize,
+    pub part: Option<usize>,
+    /// A key of its path.
+    pub key: Option<usize>,
+}
+
+impl From<usize> for Selection {
+    fn from(object: usize) -> Self {
+        Self { object, part: None, key: None }
+    }
 }
 
 /// The editor of one scene at a time.
 pub struct Editor {
     /// The open scene.
     pub session: Session,
-    pub(crate) selected: Option<usize>,
+    pub(crate) selection: Option<Selection>,
     /// `None` without a GPU, as in tests of the panels.
     pub(crate) viewport: Option<Viewport>,
     pub(crate) camera: Camera,
     pub(crate) navigation: Navigation,
-    pub(crate) tool: Tool,
+    /// The session's revision when the camera was last handed to the scene.
+    pub(crate) framed_revision: Option<u64>,
+    pub(crate) gizmo: Gizmo,
     pub(crate) mode: Mode,
-    pub(crate) seconds: f64,
-    pub(crate) speed: f64,
-    pub(crate) is_playing: bool,
+    pub(crate) timeline: Timeline,
+    pub(crate) list: List,
     /// Shows only the picture.
     pub(crate) is_bare: bool,
-    /// On a narrow screen, whether the list shows in place of the inspector.
+    /// On a small screen, whether the list shows in place of the inspector.
     pub(crate) shows_list: bool,
+    pub(crate) shows_help: bool,
+    pub(crate) notice: Option<Notice>,
+    /// A glTF file, while the user is asked whether it is a level or a mesh.
+    pub(crate) unplaced_model: Option<Delivery>,
+    pub(crate) bake: Option<Bake>,
     /// What this frame's buttons and keys have asked for.
     pub(crate) commands: Vec<Command>,
     /// Whether a field had the keyboard at the end of the last frame.
     pub(crate) was_typing: bool,
     /// Those of the session's revision.
     pub(crate) findings: (Option<u64>, Vec<Diagnostic>),
-    #[cfg(not(target_arch = "wasm32"))]
-    pub(crate) desktop: crate::desktop::Desktop,
-    #[cfg(target_arch = "wasm32")]
-    pub(crate) web: crate::web::Web,
+    pub(crate) platform: Platform,
 }
 
 impl Editor {
-    /// An editor of `session`.
-    pub fn new(context: &eframe::CreationContext<'_>, session: Session) -> Self {
+    pub(crate) fn on(platform: Platform, context: &eframe::CreationContext<'_>, session: Session) -> Self {
         context.egui_ctx.set_theme(egui::Theme::Dark);
         let mut editor = Self {
             session,
-            selected: None,
+            selection: None,
             viewport: context.wgpu_render_state.as_ref().map(Viewport::new),
             camera: Camera::default(),
-            navigation: Navigation::Orbit,
-            tool: Tool::Move,
+            navigation: Navigation::Scene,
+            framed_revision: None,
+            gizmo: Gizmo::default(),
             mode: Mode::Picture,
-            seconds: 0.0,
-            speed: 1.0,
-            is_playing: true,
+            timeline: Timeline::default(),
+            list: List::default(),
             is_bare: false,
             shows_list: false,
+            shows_help: false,
+            notice: None,
+            unplaced_model: None,
+            bake: None,
             commands: Vec::new(),
             was_typing: false,
             findings: Default::default(),
-            #[cfg(not(target_arch = "wasm32"))]
-            desktop: Default::default(),
-            #[cfg(target_arch = "wasm32")]
-            web: Default::default(),
+            platform,
         };
         editor.start_over();
         editor
     }
 
-    /// Looks at the session as its file says. A small scene starts with its first object selected.
+    /// Looks at the session as its file says. A small scene without a level starts with its first object selected.
     pub(crate) fn start_over(&mut self) {
-        self.selected = (1..=3).contains(&self.session.file.objects.len()).then_some(0);
-        (self.navigation, self.seconds, self.findings) = (Navigation::Scene, 0.0, Default::default());
+        let file = &self.session.file;
+        self.selection = ((1..=3).contains(&file.objects.len()) && file.level.is_none()).then_some(0.into());
+        (self.navigation, self.framed_revision) = (Navigation::Scene, None);
+        self.timeline = Timeline::default();
+        self.list = List::default();
+        self.findings = Default::default();
+        self.bake = None;
+        self.notice = (self.session.is_unsaved() && self.session.is_in_store()).then_some(Notice::Restored);
         if let Some(viewport) = &mut self.viewport {
             viewport.clear();
         }
@@ -98,103 +113,23 @@ impl Editor {
 
     /// The index of the selected object.
     pub fn selected(&self) -> Option<usize> {
-        self.selected
+        self.selection.map(|selection| selection.object)
     }
 
     /// The time that the picture shows.
     pub fn seconds(&self) -> f64 {
-        self.seconds
+        self.timeline.seconds
     }
 
-    /// Objects come and go with undo and with outside edits.
+    /// Objects, parts and keys come and go with undo and with outside edits.
     pub(crate) fn drop_stale_selection(&mut self) {
-        self.selected = self.selected.filter(|&object| object < self.session.file.objects.len());
-    }
-
-    pub(crate) fn picture(&mut self, ui: &mut Ui) {
-        let area = ui.allocate_response(ui.available_size(), Sense::click_and_drag());
-        let Some(viewport) = &mut self.viewport else { return };
-        let pixels = area.rect.size() * ui.pixels_per_point();
-        let size = (pixels * (LARGEST_PICTURE / pixels.max_elem()).min(1.0)).round().max([1.0; 2].into());
-        let viewer = match viewport.sync(&self.session, [size.x as u32, size.y as u32]) {
-            Ok(viewer) => viewer,
-            Err(error) => {
-                ui.put(area.rect, egui::Label::new(error.to_string()));
-                return;
-            }
-        };
-        if self.is_playing {
-            viewer.stage.set_time(self.seconds)
-        } else {
-            viewer.stage.seek(self.seconds)
+        let session = &self.session;
+        self.selection.take_if(|selection| selection.object >= session.file.objects.len());
+        if let Some(Selection { object, part, key }) = &mut self.selection {
+            part.take_if(|part| *part >= session.source(*object).parts.len());
+            key.take_if(|key| *key >= session.path_keys(*object).len());
         }
-        if self.navigation == Navigation::Scene {
-            // The walk starts over, and the effects' time runs on.
-            let end = self.session.file.scene.camera.keys.last().map_or(0.0, |key| key.0);
-            self.camera =
-                viewer.camera(if end > 0.0 && self.seconds > end { self.seconds % end } else { self.seconds }, None);
-        }
-        if let Some(camera) = navigate(ui, &area, &self.camera, self.navigation == Navigation::Fly) {
-            self.camera = camera;
-            if self.navigation == Navigation::Scene {
-                self.navigation = Navigation::Orbit;
-            }
-        }
-        let Some((view, texture)) = viewport.draw(ui.ctx(), &self.camera, self.mode == Mode::Overdraw) else { return };
-        ui.painter().image(
-            texture,
-            area.rect,
-            egui::Rect::from_min_max([0.0; 2].into(), [1.0; 2].into()),
-            Color32::WHITE,
-        );
-        if self.is_bare {
-            return;
-        }
-        let projection = Projection::new(&view, area.rect);
-        if let Some(pointer) = area.interact_pointer_pos().filter(|_| area.clicked())
-            && let Some(Viewer { stage, .. }) = viewport.viewer()
-        {
-            // The smallest of the objects under the pointer, or large fog would take every click.
-            let rect = |(index, id)| Some((index, projection.rect(stage.rest_bounds(id)?)?.expand(4.0)));
-            let rects = stage.objects().enumerate().filter_map(rect);
-            self.selected = rects
-                .filter(|(_, rect)| rect.contains(pointer))
-                .min_by(|a, b| a.1.area().total_cmp(&b.1.area()))
-                .map(|(object, _)| object);
-        }
-        self.overlays(ui, projection);
-    }
-
-    fn overlays(&mut self, ui: &Ui, projection: Projection) {
-        if matches!(self.mode, Mode::Wireframe | Mode::AlphaAndNormals) {
-            let scene = &self.session.file.scene;
-            let objects = scene
-                .objects
-                .iter()
-                .enumerate()
-                .filter(|(object, _)| self.selected.is_none_or(|selected| selected == *object));
-            let parts = objects.flat_map(|(_, (effect, placement))| {
-                scene.effects[*effect].parts.iter().map(move |part| (part.mesh.data(), placement))
-            });
-            let mut triangles = 0;
-            for (mesh, placement) in parts {
-                triangles += mesh.indices.len() / 3;
-                if triangles <= overlay::MOST_TRIANGLES {
-                    overlay::mesh(
-                        ui.painter(),
-                        projection,
-                        mesh,
-                        &placement.transform,
-                        self.mode == Mode::AlphaAndNormals,
-                    );
-                }
-            }
-        }
-        if let Some(object) = self.selected.filter(|_| self.mode != Mode::Overdraw) {
-            let mut settings = self.session.file.objects[object].settings.clone();
-            gizmo::handles(ui, projection, settings.position.distance(self.camera.position), self.tool, &mut settings);
-            self.session.place(object, settings);
-        }
+        self.list.follow(session.file.objects.len());
     }
 }
 
@@ -205,12 +140,11 @@ impl eframe::App for Editor {
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        self.platform(ui);
+        self.serve_platform(ui);
+        self.finish_bake();
         self.drop_stale_selection();
         self.shortcuts(ui.ctx());
-        if self.is_playing {
-            self.seconds += f64::from(ui.input(|input| input.unstable_dt.min(0.5))) * self.speed;
-        }
+        self.advance_time(ui.input(|input| input.unstable_dt));
         if !self.is_bare {
             self.panels(ui);
         }
@@ -220,12 +154,10 @@ impl eframe::App for Editor {
         self.was_typing = ui.ctx().text_edit_focused();
         if !ui.input(|input| input.pointer.any_down()) {
             self.session.end_gesture();
+            self.keep_draft();
         }
         // While paused, only outside edits and pending counts need a new frame.
-        ui.ctx().request_repaint_after_secs(if self.is_playing || ui.input(|input| !input.keys_down.is_empty()) {
-            0.0
-        } else {
-            0.3
-        });
+        let is_busy = self.timeline.is_playing || ui.input(|input| !input.keys_down.is_empty());
+        ui.ctx().request_repaint_after_secs(if is_busy { 0.0 } else { 0.15 });
     }
 }

@@ -1,73 +1,111 @@
 //! An object as text to paste elsewhere.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use hazer::params::{Params, Slot, Variants};
-use hazer::{Color, Texture};
-use hazer_io::edit::{Address, Editable};
-use hazer_io::write;
+use hazer::{Color, FIRE_COLOR, ObjectSettings, Texture};
+use hazer_io::edit::Address;
+use hazer_io::{EffectOrigin, write};
 
 use crate::Session;
 
-/// An object and its material as TOML, for another scene in the same folder.
+/// An object and the materials of all its parts as TOML, for another scene in the same folder.
 pub fn toml(session: &mut Session, object: usize) -> String {
-    let path = session.path().to_owned();
-    let Some(scene) = session.document(&path) else { return String::new() };
-    let name = session.material_home(object).1.filter(|_| session.preset_of(object).is_none());
-    let material =
-        name.and_then(|name| Some(format!("[materials.{}]\n{}\n", write::quoted(&name), scene.material_text(&name)?)));
-    format!("{}[[objects]]\n{}", material.unwrap_or_default(), scene.object_text(object).unwrap_or_default())
+    let Some(scene) = session.document(&session.path().to_owned()) else { return String::new() };
+    let source = session.source(object);
+    let has_own_materials = matches!(source.origin, EffectOrigin::Pair | EffectOrigin::Parts);
+    let names: BTreeSet<&str> = source
+        .parts
+        .iter()
+        .filter(|part| has_own_materials && !part.is_whole_file)
+        .map(|part| part.material.as_str())
+        .collect();
+    let table = |name| Some(format!("[materials.{}]\n{}\n", write::quoted(name), scene.material_text(name)?));
+    let materials: String = names.into_iter().filter_map(table).collect();
+    format!("{materials}[[objects]]\n{}", scene.object_text(object).unwrap_or_default())
 }
 
 /// Rust that puts an object on a `stage`. It needs `hazer::*` and `hazer::glam::*`.
 pub fn rust(session: &mut Session, object: usize) -> String {
-    let placement = literal(
-        "ObjectSettings",
-        &mut hazer::ObjectSettings { fire_color: hazer::FIRE_COLOR, ..session.file.objects[object].settings.clone() },
-        &mut hazer::ObjectSettings::default(),
-        &|_| None,
-    );
-    let contacts = session.file.scene.objects[object].1.contacts;
-    let placement = if contacts == [None; 3] {
-        format!("let placement = {placement}.placement();\n")
-    } else {
-        let contacts = write::list(contacts.map(|plane| {
-            plane.map_or("None".into(), |plane| {
-                let [point, normal] = [plane.point(), plane.normal()].map(|vector| (vector + 0.0).to_array());
-                format!("Plane::new({point:?}.into(), {normal:?}.into())")
-            })
-        }));
-        format!("let placement = Placement {{ contacts: {contacts}, ..{placement}.placement() }};\n")
-    };
-    if let Some(preset) = session.preset_of(object) {
-        let fire_color = session.file.objects[object].settings.fire_color;
-        if fire_color != hazer::FIRE_COLOR {
-            let effect = format!("Preset::{preset:?}.effect().with_fire_color({})", color(fire_color));
-            return format!("{placement}let effect = stage.add_effect({effect})?;\nstage.spawn(effect, placement)?;\n");
+    let settings = session.file.objects[object].settings.clone();
+    let mut effect = match session.preset_of(object) {
+        Some(preset) => format!("Preset::{preset:?}.effect()"),
+        None => {
+            let parts: String =
+                (0..session.source(object).parts.len()).map(|index| part(session, [object, index]) + ",\n").collect();
+            format!("Effect {{ parts: vec![\n{parts}] }}")
         }
-        return format!("{placement}stage.spawn_preset(Preset::{preset:?}, placement)?;\n");
-    }
-    let (effect, (home, name), scene_path) =
-        (session.file.scene.objects[object].0, session.material_home(object), session.path().to_owned());
-    let (document, scene) = (session.document(&home), session.document(&scene_path));
-    let path = |holder: &std::path::Path, document: &Option<Editable>, address, key: &str| {
-        Some(holder.with_file_name(document.as_ref()?.string(address, key)?.replace('\\', "/")).display().to_string())
     };
-    let texture_path = |key: &str| path(&home, &document, name.as_deref().map_or(Address::Top, Address::Material), key);
-    let material = session.file.scene.effects[effect].parts[0]
-        .material
-        .clone()
-        .taken_from(session.file.scene.settings.color_space);
-    let material = variant("", &material, &texture_path);
-    let mesh = match &session.file.effects[effect].parts[0].shape {
+    if settings.fire_color != FIRE_COLOR {
+        effect += &format!(".with_fire_color({})", color(settings.fire_color));
+    }
+    if settings.speed != 1.0 {
+        effect += &format!(".with_speed({:?})", settings.speed);
+    }
+    let key = |key: &hazer::PathKey| {
+        let [position, rotation] = [key.position, key.rotation].map(|vector| vector.to_array());
+        format!(
+            "    PathKey {{ time: {:?}, position: {position:?}.into(), rotation: {rotation:?}.into() }},\n",
+            key.time
+        )
+    };
+    let spawn = match session.path_keys(object).iter().map(key).collect::<String>() {
+        keys if keys.is_empty() => "stage.spawn(effect, placement)?;\n".into(),
+        keys => format!(
+            "let object = stage.spawn(effect, placement)?;\nstage.set_path(object, Some(Path::new(&[\n{keys}], {:?}.into())?))?;\n",
+            settings.scale.to_array()
+        ),
+    };
+    format!("let effect = stage.add_effect({effect})?;\n{}{spawn}", placement(session, object))
+}
+
+fn placement(session: &Session, object: usize) -> String {
+    // Its colour and its speed belong to its effect.
+    let mut settings =
+        ObjectSettings { fire_color: FIRE_COLOR, speed: 1.0, ..session.file.objects[object].settings.clone() };
+    let placement = literal("ObjectSettings", &mut settings, &mut ObjectSettings::default(), &|_| None);
+    let hazer::Placement { contacts, finds_walls, .. } = session.file.scene.objects[object].1;
+    if contacts == [None; 3] && finds_walls {
+        return format!("let placement = {placement}.placement();\n");
+    }
+    let contacts = write::list(contacts.map(|plane| {
+        plane.map_or("None".into(), |plane| {
+            let [point, normal] = [plane.point(), plane.normal()].map(|vector| (vector + 0.0).to_array());
+            format!("Plane::new({point:?}.into(), {normal:?}.into())")
+        })
+    }));
+    format!(
+        "let placement = Placement {{ contacts: {contacts}, finds_walls: {finds_walls}, ..{placement}.placement() }};\n"
+    )
+}
+
+fn part(session: &mut Session, [object, index]: [usize; 2]) -> String {
+    let source = session.source(object).parts[index].clone();
+    let (mesh_file, mesh_table) = session.mesh_home([object, index]);
+    let (mesh_file, material_file) = (mesh_file.to_owned(), source.place.path());
+    let [meshes, materials] = [&mesh_file, material_file].map(|file| session.document(file));
+    let beside = |holder: &Path, written: &str| holder.with_file_name(written.replace('\\', "/")).display().to_string();
+
+    let table = if source.is_whole_file { Address::Top } else { Address::Material(&source.material) };
+    let texture_path = |key: &str| Some(beside(material_file, materials.as_ref()?.string(table, key)?));
+    let mut material = source.written.clone().taken_from(session.file.scene.settings.color_space);
+    material.common_mut().life.delay += source.delay;
+    let mesh_key = |key: &str| meshes.as_ref()?.string(mesh_table, key);
+    let mesh = match &source.shape {
         Some(shape) => format!("Shape::from({}).mesh()?", variant("shapes::", shape, &|_| None)),
         None => format!(
             "hazer_io::Model::load({:?}.as_ref(), &mut hazer_io::Disk)?.mesh({:?})?",
-            path(&scene_path, &scene, Address::Object(object), "mesh").unwrap_or_default(),
-            scene.as_ref().and_then(|scene| scene.string(Address::Object(object), "node")),
+            beside(&mesh_file, mesh_key("mesh").unwrap_or_default()),
+            mesh_key("node"),
         ),
     };
-    format!(
-        "let material = {material};\nlet mesh = {mesh};\n{placement}let effect = stage.add_effect(Effect::new(material, mesh))?;\nstage.spawn(effect, placement)?;\n"
-    )
+    let fields = format!(
+        "\nname: {:?}.into(),\nmaterial: {}.into(),\nmesh: {mesh},",
+        source.material,
+        variant("", &material, &texture_path)
+    );
+    format!("Part {{{}\n}}", fields.replace('\n', "\n    "))
 }
 
 /// The file that a dotted key names.
@@ -112,6 +150,7 @@ fn fields(params: &mut dyn Params, paths: TexturePath<'_>) -> Vec<String> {
             Slot::Optional(value) => format!("{value:?}"),
             Slot::Precise(value) => format!("{value:?}"),
             Slot::Moment(value) => format!("{value:?}"),
+            Slot::Curve(curve) if curve.points.is_empty() => "Curve::default()".into(),
             Slot::Curve(curve) => format!("Curve::new({:?})", curve.points),
             Slot::Count(value) => value.to_string(),
             Slot::Flag(value) => value.to_string(),
@@ -128,9 +167,11 @@ fn fields(params: &mut dyn Params, paths: TexturePath<'_>) -> Vec<String> {
                 "Ramp::new({})",
                 write::list(ramp.stops.iter().map(|&(at, value)| format!("({at:?}, {})", color(value))))
             ),
-            Slot::Group(layer) => {
-                literal("Layer", layer, &mut hazer::Layer::default(), &|key| paths(&format!("{}.{key}", param.name)))
-            }
+            Slot::Group(group) => match param.name {
+                "life" => literal("Life", group, &mut hazer::Life::default(), paths),
+                "trail" => literal("Trail", group, &mut hazer::Trail::default(), paths),
+                name => literal("Layer", group, &mut hazer::Layer::default(), &|key| paths(&format!("{name}.{key}"))),
+            },
             Slot::Flat(common) => literal("Common", common, &mut hazer::Common::default(), paths),
         };
         fields.push(format!("{}: {value}", param.name));

@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hazer::glam::Affine3A;
+use hazer::glam::{Affine3A, Vec3};
 use hazer_bake::{Baked, SPOT, SUN};
 use hazer_io::edit::{Address, Editable};
 use hazer_io::write::{self, Style};
@@ -21,12 +21,39 @@ fn mesh_name(scene: &Path) -> String {
     format!("{}{MESH_ENDING}", scene.file_stem().unwrap_or_default().to_string_lossy())
 }
 
-/// The mesh file's bytes: one node for each light.
-pub fn mesh_file(baked: &Baked) -> Vec<u8> {
-    gltf::encode_meshes(
-        baked.lights.iter().map(|light| (light.name.as_str(), light.mesh.data(), Affine3A::IDENTITY)),
-        gltf::BAKE_GENERATOR,
-    )
+/// A bake as it goes into files. It can be sent from another thread, or from a browser's worker.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct Shafts {
+    /// The mesh file's bytes: one node for each light.
+    pub mesh: Vec<u8>,
+    lights: Vec<Light>,
+    /// The keys of a camera that shows them, with their values.
+    camera: Vec<(String, Option<String>)>,
+}
+
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+struct Light {
+    name: String,
+    position: [f32; 3],
+    /// Its keys, one a line.
+    material: String,
+}
+
+impl From<&Baked> for Shafts {
+    fn from(baked: &Baked) -> Self {
+        let nodes = baked.lights.iter().map(|light| (light.name.as_str(), light.mesh.data(), Affine3A::IDENTITY));
+        let light = |light: &hazer_bake::BakedLight| Light {
+            name: light.name.clone(),
+            position: light.position.into(),
+            material: write::material(&light.material.clone().into(), Style { comments: true, ..Style::default() }),
+        };
+        let camera = write::entries(&mut baked.camera.clone(), Style::default());
+        Self {
+            mesh: gltf::encode_meshes(nodes, gltf::BAKE_GENERATOR),
+            lights: baked.lights.iter().map(light).collect(),
+            camera: camera.into_iter().map(|entry| (entry.param.name.into(), entry.value)).collect(),
+        }
+    }
 }
 
 /// The lights in the mesh file of the scene at `scene`. It is an error if no bake has written that file.
@@ -43,15 +70,23 @@ pub fn earlier_lights(scene: &Path, files: &mut dyn Files) -> Result<Vec<String>
 }
 
 /// A scene that shows the level at `level`, a path from the scene, and nothing else yet.
-pub fn new_scene(level: &str, baked: &Baked) -> String {
+pub fn new_scene(level: &str) -> String {
     format!(
         "# Light shafts, baked by `hazer bake`. Tune their materials and add your own objects:\n\
          # baking again keeps every edit, and only rebuilds the meshes.\n\
          version = {FORMAT_VERSION}\nlevel = {}\nbackground = [0.6, 0.75, 1]\n\n\
-         [preview]\nambient = [0.04, 0.045, 0.06]\n\n[camera]\n{}",
+         [preview]\nambient = [0.04, 0.045, 0.06]\n",
         write::quoted(level),
-        write::params(&baked.camera, Style { every_key: true, ..Style::default() }),
     )
+}
+
+/// Gives a scene without a camera one that shows the shafts.
+pub fn frame(scene: &mut Editable, shafts: &Shafts) {
+    if !scene.has("camera") {
+        for (key, value) in &shafts.camera {
+            scene.set(Address::Table("camera"), key, value.as_deref());
+        }
+    }
 }
 
 /// The objects whose mesh file passes `test`, each with the baked light that it shows.
@@ -65,7 +100,7 @@ fn objects_from(scene: &Editable, test: impl Fn(&str) -> bool) -> Vec<(usize, St
 
 /// Gives the scene at `path` an object for each baked light that is not among the `earlier` ones,
 /// whose objects the user may have deleted. An object whose light is gone becomes a comment.
-pub fn update(scene: &mut Editable, path: &Path, baked: &Baked, earlier: &[String]) {
+pub fn update(scene: &mut Editable, path: &Path, baked: &Shafts, earlier: &[String]) {
     let mesh = mesh_name(path);
     let mut objects = objects_from(scene, |file| file == mesh);
     let mut is_copy = false;
@@ -85,21 +120,20 @@ pub fn update(scene: &mut Editable, path: &Path, baked: &Baked, earlier: &[Strin
             scene.set(object, "mesh", Some(&write::quoted(&mesh)));
         }
         if light.name != SUN {
-            scene.set(object, "position", Some(&write::list(light.position.to_array())));
+            scene.set(object, "position", Some(&write::list(light.position)));
         }
     }
     for light in baked.lights.iter().filter(|light| objects.iter().all(|(_, node)| *node != light.name)) {
         let material = format!("baked-{}", light.name);
         if !scene.has_material(&material) {
-            scene.add_material(
-                &material,
-                &write::material(&light.material.clone().into(), Style { comments: true, ..Style::default() }),
-            );
+            scene.add_material(&material, &light.material);
         } else if is_copy || earlier.contains(&light.name) {
             continue;
         }
-        let place =
-            write::params(&hazer::ObjectSettings { position: light.position, ..Default::default() }, Style::default());
+        let place = write::params(
+            &hazer::ObjectSettings { position: Vec3::from(light.position), ..Default::default() },
+            Style::default(),
+        );
         let [material, mesh, node] = [&material, &mesh, &light.name].map(|text| write::quoted(text));
         scene.add_object(&format!("material = {material}\nmesh = {mesh}\nnode = {node}\n{place}"));
     }

@@ -123,6 +123,12 @@ impl Viewer {
 
     /// Draws the stage as it is onto the [`canvas`](Self::canvas). The view's depth is reversed.
     pub fn draw(&mut self, view: &View) {
+        let commands = self.record(view);
+        self.gpu.queue.submit([commands]);
+    }
+
+    /// All the CPU's work of [`draw`](Self::draw), with nothing submitted.
+    pub fn record(&mut self, view: &View) -> wgpu::CommandBuffer {
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.prepare(&mut encoder, view);
         let background = if self.options.effects_only { Color::BLACK } else { self.scene.settings.background };
@@ -132,7 +138,7 @@ impl Viewer {
         }
         self.renderer.render(0, &mut pass);
         drop(pass);
-        self.gpu.queue.submit([encoder.finish()]);
+        encoder.finish()
     }
 
     /// Uploads the frame, and records the passes that come before the main one.

@@ -17,7 +17,8 @@ fn main() -> Result {
         folder.path().display().to_string()
     };
 
-    let window = Window { title: "The foundry".into(), fit_canvas_to_parent: true, ..default() };
+    let window =
+        Window { title: "The foundry".into(), canvas: Some("#canvas".into()), fit_canvas_to_parent: true, ..default() };
     let plugins = DefaultPlugins
         .set(AssetPlugin { file_path, meta_check: bevy::asset::AssetMetaCheck::Never, ..default() })
         .set(WindowPlugin { primary_window: Some(window), ..default() });

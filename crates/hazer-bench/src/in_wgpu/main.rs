@@ -27,6 +27,7 @@ fn main() -> Result {
     let notes = [
         growth::first_frame(&gpu, start)?,
         walks::showcase(&gpu)?,
+        walks::edits(&gpu)?,
         growth::lamps(&gpu)?,
         growth::spawns(&gpu)?,
         on_the_cpu()?,

@@ -1,13 +1,15 @@
 //! Walks through the showcase and through a shaft.
 
 use std::path::Path;
+use std::time::Instant;
 
 use hazer::glam::Vec3;
 use hazer::shader::Savings;
-use hazer::{Camera, Material, Placement, Preset, Scene, View};
+use hazer::{Camera, Material, ObjectSettings, Placement, Preset, Scene, View};
 use hazer_bench::{Result, SIZE, interleave, report, save};
 use hazer_io::MemoryFiles;
 use hazer_studio::profile::Cost;
+use hazer_studio::session::Session;
 use hazer_studio::{Gpu, Viewer, ViewerOptions, starters};
 
 const VIEWS: u32 = 20;
@@ -63,6 +65,39 @@ pub fn showcase(gpu: &Gpu) -> Result<String> {
         "- The showcase walk: {}. The literal port: {}. No channel differs by more than {largest_change}.",
         each(costs[0]),
         each(costs[1])
+    ))
+}
+
+/// A frame of a drag in the editor: the text is changed and loaded, the stage follows, and its pass is recorded.
+pub fn edits(gpu: &Gpu) -> Result<String> {
+    let path = Path::new("showcase.toml");
+    let mut session = Session::open(path, Box::new(MemoryFiles(starters::showcase(path).into_iter().collect())))?;
+    let mut viewer = viewer(gpu, &session.file.scene, session.file.level.as_deref())?;
+    let fire = (0..session.file.objects.len()).find(|&object| session.preset_of(object) == Some(Preset::Campfire));
+    let (fire, view, mut step) = (fire.ok_or("the showcase has a fire")?, viewer.view(&viewer.camera(0.0, None)), 0.0);
+    let [moved, tuned] = interleave(61, |contestant| {
+        step += 0.001;
+        let start = Instant::now();
+        if contestant == 0 {
+            let settings = session.file.objects[fire].settings.clone();
+            session.place(fire, ObjectSettings { position: settings.position + Vec3::X * 0.01, ..settings });
+        } else {
+            let mut material = session.source(fire).parts[0].written.clone();
+            let Material::Smoke(smoke) = &mut material else { return Err("a fire's first part is smoke".into()) };
+            smoke.erosion = 0.4 + step;
+            session.set_material([fire, 0], material);
+        }
+        viewer.show(&session.file.scene)?;
+        let commands = viewer.record(&view);
+        let elapsed = start.elapsed().as_secs_f64() * 1000.0;
+        // Only the CPU's share is measured, so the frame is never drawn.
+        drop(commands);
+        gpu.queue.submit([]);
+        gpu.wait()?;
+        session.error.take().map_or(Ok(elapsed), |error| Err(error.into()))
+    })?;
+    Ok(format!(
+        "- An edit to the showcase, from its text to the recorded frame: {moved} to move a fire, and {tuned} to tune its smoke."
     ))
 }
 

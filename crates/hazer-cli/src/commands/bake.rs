@@ -60,15 +60,20 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     })?;
 
     let level_path = hazer_io::path_from(out, &args.level).map_err(|error| Diagnostic::in_file(&args.level, error))?;
+    let shafts = baking::Shafts::from(&baked);
     let mut scene = match old {
         Some((scene, _)) => scene,
-        None => Editable::parse(out, &baking::new_scene(&level_path, &baked))?,
+        None => {
+            let mut scene = Editable::parse(out, &baking::new_scene(&level_path))?;
+            baking::frame(&mut scene, &shafts);
+            scene
+        }
     };
     scene.set(Address::Top, "level", Some(&write::quoted(&level_path)));
     if let Some(sun) = args.sun {
         scene.set(Address::Top, "sun", Some(&write::list(sun.to_array())));
     }
-    baking::update(&mut scene, out, &baked, &earlier);
+    baking::update(&mut scene, out, &shafts, &earlier);
 
     for note in baked.notes.iter().take(MOST_NOTES) {
         eprintln!("note: {note}");
@@ -79,7 +84,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     for light in &baked.lights {
         eprintln!("{}: {} shafts, {} triangles", light.name, light.solids, light.mesh.data().indices.len() / 3);
     }
-    let files = [(mesh_path, baking::mesh_file(&baked)), (out.clone(), scene.to_string().into_bytes())];
+    let files = [(mesh_path, shafts.mesh), (out.clone(), scene.to_string().into_bytes())];
     Ok(super::write_all(&files, inputs, Existing::Replace)?)
 }
 

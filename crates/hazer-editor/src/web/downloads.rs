@@ -1,51 +1,63 @@
-//! Hands scenes to the user: when asked to, and after a panic.
+//! Hands scenes to the user: when asked to, and when the editor has stopped.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 
 use eframe::wasm_bindgen::prelude::*;
-use web_sys::HtmlAnchorElement;
+use hazer_studio::session::Contents;
 use web_sys::js_sys::{Array, Uint8Array};
+use web_sys::{HtmlAnchorElement, HtmlElement};
 
-use crate::archive::Package;
+use super::{create, element, listen, window};
+use crate::files::archive::{self, Package};
 
 thread_local! {
-    /// Each opened scene as of its last finished edit. After a panic the editor cannot be reached.
-    static KEPT: RefCell<BTreeMap<PathBuf, Package>> = const { RefCell::new(BTreeMap::new()) };
+    /// The open scene and its files as of its last finished edit. After a panic the editor cannot be reached.
+    static KEPT: RefCell<Option<(PathBuf, Contents)>> = const { RefCell::new(None) };
+    static HAS_STOPPED: Cell<bool> = const { Cell::new(false) };
 }
 
 pub(super) fn link_to(package: &Package) -> Result<HtmlAnchorElement, JsValue> {
     let blob = web_sys::Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(&package.bytes[..])))?;
-    let link: HtmlAnchorElement =
-        super::window().document().ok_or("no document")?.create_element("a")?.unchecked_into();
+    let link: HtmlAnchorElement = create("a")?;
     link.set_href(&web_sys::Url::create_object_url_with_blob(&blob)?);
     link.set_download(&package.name);
     link.set_text_content(Some(&format!("Download {}", package.name)));
     Ok(link)
 }
 
-pub(super) fn keep(scene: &Path, package: Package) {
-    KEPT.with_borrow_mut(|kept| kept.insert(scene.into(), package));
+pub(super) fn keep(scene: &Path, files: Contents) {
+    KEPT.set(Some((scene.into(), files)));
 }
 
-/// After a panic, covers the page with a message and a link to each kept scene.
 pub(super) fn offer_after_a_panic() {
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        let _ = offer(&panic.to_string());
+        stop(&format!("Hazer has stopped, because of a fault of its own.\n\n{panic}"));
         report(panic);
     }));
 }
 
+pub(super) fn has_stopped() -> bool {
+    HAS_STOPPED.get()
+}
+
+/// Covers the page with the first cause that is given, a link to the open scene, and a way to go on.
+pub(super) fn stop(cause: &str) {
+    if !HAS_STOPPED.replace(true) {
+        _ = offer(cause);
+    }
+}
+
 fn offer(cause: &str) -> Result<(), JsValue> {
-    let status: web_sys::Element = super::element("status").ok_or("the page has no status")?;
+    let status: HtmlElement = element("status").ok_or("the page has no status")?;
     status.set_class_name("stopped");
-    status.set_text_content(Some(&format!(
-        "Hazer has stopped, because of a fault of its own. Download your work, then reload the page.\n\n{cause}"
-    )));
-    KEPT.with(|kept| {
-        let kept = kept.try_borrow().map_err(|_| "the scenes were being changed")?;
-        kept.values().try_for_each(|package| status.append_with_node_1(&link_to(package)?.into()))
-    })
+    status.set_hidden(false);
+    status.set_text_content(Some(cause));
+    let reload: HtmlElement = create("button")?;
+    reload.set_text_content(Some("Reload, and go on"));
+    listen(&reload, "click", |_: web_sys::Event| _ = window().location().reload())?;
+    status.append_with_node_1(&reload)?;
+    let (scene, files) = KEPT.with(|kept| kept.try_borrow().ok()?.clone()).ok_or("no scene is open")?;
+    status.append_with_node_1(&link_to(&archive::pack(&scene, &files).map_err(|error| error.to_string())?)?.into())
 }

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use eframe::wasm_bindgen::prelude::*;
 use hazer_io::{Diagnostic, FetchedFiles, Loader};
+use hazer_studio::session::{Contents, Overlay};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::js_sys::{self, Uint8Array};
 
 use crate::Session;
-use crate::archive::confined;
+use crate::files::archive::confined;
 
 /// The address of a file below the page. Every name is escaped, so none can be read as a host, a
 /// scheme or a query.
@@ -18,6 +19,9 @@ fn address(path: &Path) -> Option<String> {
 }
 
 async fn fetch(path: &Path) -> Result<Vec<u8>, JsValue> {
+    if path.starts_with(super::OWN) {
+        return Err("it is not kept in this browser; open or drop its files again".into());
+    }
     let address = address(path).ok_or("it is not on this site")?;
     // A redirect must not lead elsewhere either.
     let options = web_sys::RequestInit::new();
@@ -30,18 +34,26 @@ async fn fetch(path: &Path) -> Result<Vec<u8>, JsValue> {
     Ok(Uint8Array::new(&JsFuture::from(response.array_buffer()?).await?).to_vec())
 }
 
-pub(super) async fn open(path: &Path) -> Result<Session, Diagnostic> {
-    let (mut files, mut loader) = (FetchedFiles::default(), Loader::default());
+/// Opens a scene with its `unsaved` work. `progress` hears the share of the known files that are here.
+pub(super) async fn open(path: &Path, unsaved: Contents, progress: &dyn Fn(f32)) -> Result<Session, Diagnostic> {
+    let (mut files, mut loaders, mut fetched) = (FetchedFiles::default(), [Loader::default(), Loader::default()], 0);
     loop {
-        // This only finds out what is needed next.
-        let _ = loader.load_scene(path, &mut files);
+        // This only finds out what is needed next, by the scene as it is on the site and as it was edited.
+        _ = loaders[0].load_scene(path, &mut files);
+        if !unsaved.is_empty() {
+            _ = loaders[1].load_scene(path, &mut Overlay(&unsaved, &mut files));
+        }
         let wanted = files.wanted();
         if wanted.is_empty() {
-            return Session::open(path, Box::new(files));
+            return Session::open_with(path, Box::new(files), unsaved);
         }
+        // One more step stands for the files that these may name, and for building the scene.
+        let steps = fetched + wanted.len() + 1;
         for file in wanted {
             let bytes = fetch(&file).await;
-            files.supply(file, bytes.map_err(|error| error.as_string().unwrap_or_else(|| "the request failed".into())));
+            files.supply(file, bytes.map_err(|error| super::words(&error)));
+            fetched += 1;
+            progress(fetched as f32 / steps.max(4) as f32);
         }
     }
 }

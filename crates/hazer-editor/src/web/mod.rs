@@ -1,42 +1,83 @@
-//! What only the browser has: scenes fetched from the site, and downloads.
+//! What only the browser has: scenes fetched from the site, uploads and downloads, its storage, and a worker.
 //!
 //! The page's address may hold `scene=PATH`, `time=SECONDS` to start paused there, `bare` for the
 //! picture alone, and `webgl` to use WebGL2 even where there is WebGPU.
 
 mod downloads;
+mod drafts;
 mod fetch;
+mod page;
+mod uploads;
+mod worker;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::mpsc::{Receiver, Sender, channel};
 
+use drafts::Drafts;
 use eframe::egui::Ui;
-use eframe::egui_wgpu::WgpuSetup;
 use eframe::wasm_bindgen::prelude::*;
-use fetch::open;
 use hazer::Preset;
-use hazer_io::Diagnostic;
-use hazer_studio::wgpu;
+use hazer_io::{Diagnostic, Files, MemoryFiles};
+use hazer_studio::session::{Contents, is_same};
+pub use page::start;
 use wasm_bindgen_futures::spawn_local;
 
-use crate::commands::Command;
-use crate::{Editor, Session, archive};
+use crate::files::{Delivery, Outcome, archive};
+use crate::{Editor, Session};
 
-type Reply = (PathBuf, Result<Session, Diagnostic>);
+/// The folder of the scenes that the user has brought, which are never asked of the site.
+const OWN: &str = "own";
 
-#[derive(Default)]
-pub(crate) struct Web {
-    /// The scenes that are here but not shown, with their edits.
-    others: HashMap<PathBuf, Session>,
-    /// The scene that was chosen last, until it is shown.
-    chosen: Option<PathBuf>,
-    /// Each scene is fetched once, so no reply can replace one that has been edited.
-    on_their_way: HashSet<PathBuf>,
-    replies: Rc<RefCell<Vec<Reply>>>,
-    /// The revision of the shown scene that a panic would offer.
-    kept_revision: Option<u64>,
-    is_unsaved: Rc<Cell<bool>>,
+/// What arrives between two frames.
+enum Arrival {
+    /// The answer to the request with that number.
+    Scene(u32, Box<Result<Session, Diagnostic>>),
+    Files(Result<Delivery, Diagnostic>),
+}
+
+/// A scene that is on its way, and the share of its files that are here.
+struct Request {
+    scene: PathBuf,
+    share: Rc<Cell<f32>>,
+}
+
+pub(crate) struct Platform {
+    drafts: Drafts,
+    /// What the draft of the open scene holds.
+    kept: Contents,
+    /// What was last downloaded of it.
+    downloaded: Contents,
+    /// Only the last choice counts.
+    request: Option<Request>,
+    requests: u32,
+    sender: Sender<Arrival>,
+    arrivals: Receiver<Arrival>,
+    /// The revision of the open scene that a panic would offer.
+    offered_revision: Option<u64>,
+    has_warned_of_storage: bool,
+    would_lose_work: Rc<Cell<bool>>,
+    worker: Rc<RefCell<Option<web_sys::Worker>>>,
+}
+
+impl Platform {
+    fn new(drafts: Drafts) -> Self {
+        let (sender, arrivals) = channel();
+        Self {
+            drafts,
+            kept: Contents::new(),
+            downloaded: Contents::new(),
+            request: None,
+            requests: 0,
+            sender,
+            arrivals,
+            offered_revision: None,
+            has_warned_of_storage: false,
+            would_lose_work: Rc::default(),
+            worker: Rc::default(),
+        }
+    }
 }
 
 fn window() -> web_sys::Window {
@@ -47,111 +88,144 @@ fn element<T: JsCast>(id: &str) -> Option<T> {
     window().document()?.get_element_by_id(id)?.dyn_into().ok()
 }
 
-/// Runs the editor in the page's `canvas`, or says in its `status` why it cannot.
-pub fn start() {
-    let runner = eframe::WebRunner::new();
-    downloads::offer_after_a_panic();
-    spawn_local(async {
-        let problem = run(runner).await.err().map(|error| error.as_string().unwrap_or_else(|| format!("{error:?}")));
-        if let Some(status) = element::<web_sys::Element>("status") {
-            status.set_text_content(problem.as_deref());
-        }
-    });
+fn create<T: JsCast>(tag: &str) -> Result<T, JsValue> {
+    Ok(window().document().ok_or("no document")?.create_element(tag)?.unchecked_into())
 }
 
-async fn run(runner: eframe::WebRunner) -> Result<(), JsValue> {
-    let query = web_sys::UrlSearchParams::new_with_str(&window().location().search()?)?;
-    let session = open(query.get("scene").as_deref().unwrap_or("scenes/showcase.toml").as_ref())
-        .await
-        .map_err(|error| error.to_string())?;
-    let mut options = eframe::WebOptions { dithering: false, ..Default::default() };
-    if let (WgpuSetup::CreateNew(setup), true) = (&mut options.wgpu_options.wgpu_setup, query.has("webgl")) {
-        setup.instance_descriptor.backends = wgpu::Backends::GL;
-    }
-    let create = move |context: &eframe::CreationContext<'_>| {
-        let mut editor = Editor::new(context, session);
-        editor.is_bare = query.has("bare");
-        if let Some(seconds) =
-            query.get("time").and_then(|text| text.parse().ok()).filter(|seconds: &f64| seconds.is_finite())
-        {
-            (editor.seconds, editor.is_playing) = (seconds, false);
-        }
-        let is_unsaved = editor.web.is_unsaved.clone();
-        let ask = Closure::<dyn Fn(web_sys::Event)>::new(move |event: web_sys::Event| {
-            if is_unsaved.get() {
-                event.prevent_default();
-            }
-        });
-        window().set_onbeforeunload(Some(ask.into_js_value().unchecked_ref()));
-        Ok(Box::new(editor) as Box<dyn eframe::App>)
-    };
-    runner.start(element("canvas").ok_or("the page has no canvas")?, options, Box::new(create)).await
+/// What the browser has thrown, as words.
+fn words(error: &JsValue) -> String {
+    let message = error.dyn_ref::<web_sys::js_sys::Error>().map(|error| error.message().into());
+    message.or_else(|| error.as_string()).unwrap_or_else(|| "the browser gave no reason".into())
+}
+
+/// Calls `listener` for as long as the page lives, before any listener of the target's children.
+fn listen<E: JsCast>(target: &web_sys::EventTarget, name: &str, listener: impl Fn(E) + 'static) -> Result<(), JsValue> {
+    let closure = Closure::<dyn Fn(JsValue)>::new(move |event: JsValue| listener(event.unchecked_into()));
+    target.add_event_listener_with_callback_and_bool(name, closure.into_js_value().unchecked_ref(), true)
 }
 
 impl Editor {
+    pub(crate) const SAVE: &str = "Download";
+    pub(crate) const LINK_COPIED: &str = "The link is copied. It holds the whole scene.";
+
+    pub(crate) fn store() -> Box<dyn Files> {
+        Box::new(MemoryFiles::default())
+    }
+
+    pub(crate) fn site(&self) -> String {
+        let location = window().location();
+        location.origin().unwrap_or_default() + &location.pathname().unwrap_or_default()
+    }
+
+    pub(crate) fn examples() -> Vec<PathBuf> {
+        ["showcase", "camp"].iter().chain(Preset::NAMES).map(|name| format!("scenes/{name}.toml").into()).collect()
+    }
+
+    pub(crate) fn loading(&self) -> Option<(String, f32)> {
+        let request = self.platform.request.as_ref()?;
+        Some((format!("Loading {}", request.scene.file_stem()?.display()), request.share.get()))
+    }
+
+    pub(crate) fn folder_for_new_scenes(&self) -> PathBuf {
+        OWN.into()
+    }
+
     /// Downloads the scene with every file that it names.
     pub(crate) fn save(&mut self) {
         let package = archive::package(&mut self.session).map_err(|error| JsValue::from(error.to_string()));
-        let downloaded = package.and_then(|package| downloads::link_to(&package)).map(|link| link.click());
-        match downloaded {
-            Ok(()) => self.session.mark_saved(),
-            Err(error) => self.session.error = Some(Diagnostic::error(format!("the download failed: {error:?}"))),
+        match package.and_then(|package| downloads::link_to(&package)).map(|link| link.click()) {
+            Ok(()) => self.platform.downloaded = self.session.unsaved(),
+            Err(error) => self.report(Err(Diagnostic::error(format!("the download failed: {}", words(&error))))),
         }
     }
 
-    pub(crate) fn file_buttons(&mut self, ui: &mut Ui) {
-        ui.menu_button("Open ⏷", |ui| {
-            for name in ["showcase"].iter().chain(Preset::NAMES).filter(|name| ui.button(**name).clicked()) {
-                self.choose(format!("scenes/{name}.toml").into());
-            }
+    pub(crate) fn pick_files(&mut self) {
+        if let Some(input) = element::<web_sys::HtmlInputElement>("files") {
+            input.click();
+        }
+    }
+
+    pub(crate) fn show_scene(&mut self, scene: PathBuf) {
+        self.keep_draft();
+        let platform = &mut self.platform;
+        platform.requests += 1;
+        platform.request = None;
+        if scene == self.session.path() {
+            return;
+        }
+        let (number, drafts, sender, share) =
+            (platform.requests, platform.drafts.clone(), platform.sender.clone(), Rc::new(Cell::new(0.0)));
+        platform.request = Some(Request { scene: scene.clone(), share: share.clone() });
+        spawn_local(async move {
+            let opened = fetch::open(&scene, drafts.read(&scene).await, &|done| share.set(done)).await;
+            _ = sender.send(Arrival::Scene(number, Box::new(opened)));
         });
-        self.button(ui, "Download", Command::Save);
-        if let Some(path) = &self.web.chosen {
-            ui.spinner();
-            ui.label(format!("Loading {}…", path.file_stem().unwrap_or_default().display()));
+    }
+
+    /// Has the page's address name the open scene, so that a reload comes back to it.
+    pub(crate) fn adopt_session(&mut self) {
+        let platform = &mut self.platform;
+        (platform.kept, platform.downloaded, platform.offered_revision, platform.request) = Default::default();
+        platform.requests += 1;
+        platform.worker.take().inspect(web_sys::Worker::terminate);
+        _ = page::name_in_address(self.session.path());
+    }
+
+    pub(crate) fn drafts(&self) -> Vec<PathBuf> {
+        self.platform.drafts.scenes().into_iter().filter(|scene| scene != self.session.path()).collect()
+    }
+
+    pub(crate) fn keep_draft(&mut self) {
+        let unsaved = self.session.unsaved();
+        if !is_same(&unsaved, &self.platform.kept) {
+            self.platform.drafts.keep(self.session.path(), &self.platform.kept, &unsaved);
+            self.platform.kept = unsaved;
+        }
+        if self.platform.offered_revision.replace(self.session.revision) != Some(self.session.revision) {
+            let files = archive::files_of(&mut self.session);
+            downloads::keep(self.session.path(), files);
         }
     }
 
-    fn choose(&mut self, path: PathBuf) {
-        let web = &mut self.web;
-        web.chosen = Some(path.clone()).filter(|path| path != self.session.path());
-        if web.chosen.is_some() && !web.others.contains_key(&path) && web.on_their_way.insert(path.clone()) {
-            let replies = web.replies.clone();
-            spawn_local(async move {
-                let opened = open(&path).await;
-                replies.borrow_mut().push((path, opened));
-            });
-        }
+    pub(crate) fn forget_draft(&mut self, scene: &Path) {
+        self.platform.drafts.keep(scene, &Contents::new(), &Contents::new());
     }
 
-    fn show_chosen_scene(&mut self) {
-        for (path, opened) in self.web.replies.take() {
-            self.web.on_their_way.remove(&path);
-            match opened {
-                Ok(session) => _ = self.web.others.insert(path, session),
-                Err(error) if self.web.chosen == Some(path) => {
-                    (self.web.chosen, self.session.error) = (None, Some(error))
+    pub(crate) fn would_lose_work(&self) -> bool {
+        let Platform { drafts, kept, downloaded, .. } = &self.platform;
+        drafts.has_failed() && !kept.is_empty() && !is_same(kept, downloaded)
+    }
+
+    pub(crate) fn bake_aside(&mut self) -> Result<Receiver<Outcome>, Diagnostic> {
+        let job = (self.session.path().to_owned(), archive::files_of(&mut self.session));
+        let (worker, news) = worker::bake(job)
+            .map_err(|error| Diagnostic::error(format!("the bake could not start: {}", words(&error))))?;
+        self.platform.worker.replace(Some(worker));
+        Ok(news)
+    }
+
+    pub(crate) fn serve_platform(&mut self, _: &Ui) {
+        while let Ok(arrival) = self.platform.arrivals.try_recv() {
+            let result = match arrival {
+                Arrival::Scene(number, _) if number != self.platform.requests => Ok(()),
+                Arrival::Scene(_, opened) => {
+                    self.platform.request = None;
+                    opened.and_then(|session| self.switch_to(session))
                 }
-                Err(_) => {}
-            }
+                Arrival::Files(delivery) => delivery.map(|delivery| self.receive(delivery)),
+            };
+            self.report(result);
         }
-        if let Some(session) = self.web.chosen.as_ref().and_then(|path| self.web.others.remove(path)) {
-            let old = std::mem::replace(&mut self.session, session);
-            self.web.others.insert(old.path().into(), old);
-            (self.web.chosen, self.web.kept_revision) = (None, None);
-            self.start_over();
+        // A link may be put in the address of a page that is already open.
+        if let Some(link) = window().location().hash().ok().filter(|hash| hash.starts_with(crate::files::link::MARK)) {
+            self.open_link(&link);
+            _ = page::name_in_address(self.session.path());
         }
-    }
-
-    pub(crate) fn platform(&mut self, ui: &Ui) {
-        // Packing copies every file, so it waits for the end of a drag.
-        if self.web.kept_revision != Some(self.session.revision) && !ui.input(|input| input.pointer.any_down()) {
-            self.web.kept_revision = Some(self.session.revision);
-            if let Ok(package) = archive::package(&mut self.session) {
-                downloads::keep(self.session.path(), package);
-            }
+        self.platform.would_lose_work.set(self.would_lose_work());
+        if self.would_lose_work() && !std::mem::replace(&mut self.platform.has_warned_of_storage, true) {
+            self.report(Err(Diagnostic::error(
+                "this browser has no room to keep your work over a reload; download it before you leave",
+            )));
         }
-        self.show_chosen_scene();
-        self.web.is_unsaved.set(self.session.is_unsaved() || self.web.others.values().any(Session::is_unsaved));
     }
 }

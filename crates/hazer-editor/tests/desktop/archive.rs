@@ -1,6 +1,7 @@
 //! What the browser downloads.
 
-use hazer_editor::{Session, archive};
+use hazer_editor::Session;
+use hazer_editor::files::archive;
 use hazer_io::MemoryFiles;
 
 #[test]

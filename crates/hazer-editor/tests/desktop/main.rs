@@ -3,5 +3,11 @@
 mod archive;
 mod editing;
 mod fields;
+mod files;
+mod handles;
+mod list;
+mod phone;
 mod picture;
+mod time;
+mod tuning;
 mod window;

@@ -1,6 +1,6 @@
-//! Every input in the table of `docs/editor.md`.
+//! Moving the camera, picking, and the keys.
 
-use eframe::egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2, vec2};
+use eframe::egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, vec2};
 use hazer::Camera;
 use hazer::glam::Vec3;
 
@@ -8,7 +8,7 @@ use crate::window::Window;
 
 const SCENE: &str = "[camera]\nposition = [0, 0, 5]\n[[objects]]\npreset = 'beacon'\n[[objects]]\npreset = 'beacon'\nposition = [0, 1.7, 0]\n";
 /// In the picture, and clear of objects and handles.
-const EMPTY: Pos2 = Pos2::new(240.0, 380.0);
+const EMPTY: Pos2 = Pos2::new(320.0, 420.0);
 
 fn camera_after(input: impl FnOnce(&mut Window)) -> Camera {
     let mut window = Window::with_picture(SCENE);
@@ -39,8 +39,7 @@ fn a_drag_orbits_by_mouse_and_by_finger() {
 #[test]
 fn a_drag_turns_the_head_when_flying() {
     let camera = camera_after(|window| {
-        window.click("Scene camera ⏷");
-        window.click("Fly (WASD)");
+        window.menu("View", "Fly");
         window.drag(PointerButton::Primary, EMPTY, vec2(100.0, 0.0));
     });
     assert!(camera.position == Vec3::Z * 5.0 && camera.look_at.x > 2.0, "{camera:?}");
@@ -117,20 +116,42 @@ fn space_pauses_and_plays() {
 #[test]
 fn a_click_picks_and_escape_lets_go() {
     let mut window = Window::with_picture(SCENE);
-    window.click_at(Window::PICTURE - vec2(0.0, 160.0));
+    let middle = window.place_of("The picture");
+    window.click_at(middle - vec2(0.0, 160.0));
     assert_eq!(window.editor().selected(), Some(1));
     window.press(Modifiers::NONE, Key::Escape);
     assert_eq!(window.editor().selected(), None);
-    window.touch(&[[Window::PICTURE; 2]]);
+    window.touch(&[[window.place_of("The picture"); 2]]);
     assert_eq!(window.editor().selected(), Some(0));
 }
 
 #[test]
-fn a_handle_moves_its_object_and_not_the_camera() {
+fn one_key_frames_the_selection_and_one_returns_to_the_scenes_camera() {
     let mut window = Window::with_picture(SCENE);
-    window.drag(PointerButton::Primary, Window::PICTURE + vec2(64.0, 0.0), Vec2::X * 80.0);
-    let position = window.session().file.objects[0].settings.position;
-    assert!(position.x > 0.6 && position.y == 0.0 && window.editor().camera().position == Vec3::Z * 5.0, "{position}");
+    window.click("2  beacon");
+    window.press(Modifiers::NONE, Key::F);
+    let camera = window.editor().camera().clone();
+    assert!(
+        camera.look_at.abs_diff_eq(Vec3::Y * 1.7, 1e-3) && camera.position.distance(camera.look_at) < 4.0,
+        "{camera:?}"
+    );
+    window.press(Modifiers::NONE, Key::Num0);
+    assert_eq!(window.editor().camera().position, Vec3::Z * 5.0);
+}
+
+#[test]
+fn help_lists_the_controls_of_the_manual() {
+    let mut window = Window::new(SCENE);
+    window.press(Modifiers::NONE, Key::F1);
+    for [input, effect] in hazer_editor::help::CONTROLS {
+        assert!(
+            window.says(effect)
+                && include_str!("../../../../docs/editor.md").contains(&format!("| {input} | {effect} |")),
+            "{input}"
+        );
+    }
+    window.press(Modifiers::NONE, Key::Escape);
+    assert!(!window.says("Controls") && window.editor().selected() == Some(0));
 }
 
 #[test]

@@ -5,10 +5,13 @@ use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
 use eframe::egui::accesskit::Role;
-use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, TouchDeviceId, TouchId, TouchPhase, Vec2};
+use eframe::egui::{
+    DroppedFile, Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect, TouchDeviceId, TouchId, TouchPhase,
+    Vec2, vec2,
+};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use hazer_editor::{Editor, Session};
+use hazer_editor::{Drafts, Editor, Session};
 
 pub const SCENE: &str = "# My lamp.\r\nversion = 1\r\n\r\n[materials.lamp] # the only one\r\neffect = \"glow\"\r\n# Not too bright.\r\nbias = 0.25  # keep me\r\ntexture = \"halo\"\r\n\r\n[[objects]]\r\nmesh = \"lamp\"\r\nmaterial = \"lamp\"\r\n";
 
@@ -18,7 +21,9 @@ const PATIENCE: Duration = Duration::from_secs(180);
 pub struct Window {
     pub harness: Harness<'static, Editor>,
     pub path: PathBuf,
-    _folder: tempfile::TempDir,
+    /// What was last copied.
+    pub clipboard: String,
+    folder: tempfile::TempDir,
     _watchdog: Sender<()>,
 }
 
@@ -35,33 +40,120 @@ fn watchdog() -> Sender<()> {
     sender
 }
 
+pub const PHONE: Vec2 = vec2(390.0, 800.0);
+
+fn panels_only() -> egui_kittest::HarnessBuilder<Editor> {
+    Harness::builder().with_size([1300.0, 2400.0])
+}
+
 impl Window {
     /// The panels, without a picture.
     pub fn new(text: &str) -> Self {
-        Self::open(text, Harness::builder().with_size([1300.0, 1400.0]))
+        Self::open(text, panels_only())
     }
 
-    /// With the picture, whose middle is near [`Self::PICTURE`].
+    /// The same, with room for every row.
+    pub fn tall(text: &str, width: f32) -> Self {
+        Self::open(text, Harness::builder().with_size([width, 30_000.0]))
+    }
+
+    /// The same, with the material of [`SCENE`] unfolded.
+    pub fn on_lamp(text: &str) -> Self {
+        let mut window = Self::new(text);
+        window.click("lamp (glow)");
+        window
+    }
+
     pub fn with_picture(text: &str) -> Self {
-        Self::open(text, Harness::builder().with_size([1000.0, 500.0]).wgpu())
+        Self::sized(text, vec2(1100.0, 560.0))
     }
 
-    pub const PICTURE: Pos2 = Pos2::new(400.0, 240.0);
+    pub fn sized(text: &str, size: Vec2) -> Self {
+        Self::open(text, Harness::builder().with_size(size).wgpu())
+    }
 
     fn open(text: &str, builder: egui_kittest::HarnessBuilder<Editor>) -> Self {
-        let (watchdog, folder) = (watchdog(), tempfile::tempdir().unwrap());
-        let path = folder.path().join("scene.toml");
-        std::fs::write(&path, text).unwrap();
-        let session = Session::open(&path, Box::new(hazer_io::Disk)).unwrap();
-        let mut harness = builder.with_step_dt(0.1).build_eframe(|context| Editor::new(context, session));
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("scene.toml"), text).unwrap();
+        Self::start(folder, builder)
+    }
+
+    fn start(folder: tempfile::TempDir, builder: egui_kittest::HarnessBuilder<Editor>) -> Self {
+        let (watchdog, path, drafts) =
+            (watchdog(), folder.path().join("scene.toml"), Drafts(folder.path().join("drafts")));
+        let session = drafts.open(&path).unwrap();
+        let mut harness = builder.with_step_dt(0.1).build_eframe(|context| Editor::new(context, session, drafts));
         harness.run_steps(4);
-        Self { harness, path, _folder: folder, _watchdog: watchdog }
+        Self { harness, path, clipboard: String::new(), folder, _watchdog: watchdog }
+    }
+
+    /// Ends the editor without a word, and starts it again.
+    pub fn after_a_crash(self) -> Self {
+        Self::start(self.folder, panels_only())
     }
 
     /// Gives the editor one frame with these events.
     pub fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
         self.harness.input_mut().events.extend(events);
         self.harness.step();
+        for command in &self.harness.output().platform_output.commands {
+            if let OutputCommand::CopyText(text) = command {
+                self.clipboard.clone_from(text);
+            }
+        }
+    }
+
+    /// Writes a file beside the scene.
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path.with_file_name(name);
+        hazer_io::write_file(&path, bytes.as_ref()).unwrap();
+        path
+    }
+
+    pub fn drop_file(&mut self, name: &str, bytes: impl AsRef<[u8]>) {
+        let path = Some(self.write(name, bytes));
+        self.harness.input_mut().dropped_files.push(DroppedFile { path, ..Default::default() });
+        self.harness.run_steps(4);
+    }
+
+    pub fn says(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    pub fn run_until(&mut self, text: &str) {
+        while !self.says(text) {
+            self.harness.step();
+        }
+        self.harness.run_steps(4);
+    }
+
+    pub fn rect_of(&self, label: &str) -> Rect {
+        self.harness.get_all_by_label(label).last().unwrap().rect()
+    }
+
+    pub fn menu(&mut self, menu: &str, entry: &str) {
+        self.click(menu);
+        self.click(entry);
+    }
+
+    pub fn save(&mut self) {
+        self.menu("File", "Save");
+    }
+
+    /// The pixels of the picture alone.
+    pub fn picture(&mut self, name: &str) -> Vec<[u8; 4]> {
+        let (whole, area) = (self.screenshot(name), self.rect_of("The picture").shrink(2.0));
+        let row = |y| (area.left() as u32..area.right() as u32).map(move |x| (x, y));
+        (area.top() as u32..area.bottom() as u32).flat_map(row).map(|(x, y)| whole.pixel(x, y)).collect()
+    }
+
+    /// The window as it looks. It is kept under `target/tmp/editor`.
+    pub fn screenshot(&mut self, name: &str) -> hazer::Image {
+        let picture = self.harness.render().unwrap();
+        let picture = hazer::Image::new(picture.width(), picture.height(), picture.into_raw()).unwrap();
+        let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("editor/{name}.png"));
+        hazer_io::write_file(&path, &hazer_io::image::encode_png(&picture)).unwrap();
+        picture
     }
 
     pub fn hold(&mut self, modifiers: Modifiers) {
@@ -73,12 +165,18 @@ impl Window {
     }
 
     pub fn drag(&mut self, button: PointerButton, from: Pos2, by: Vec2) {
+        self.drag_and(button, from, by, |_| ());
+    }
+
+    /// Does one more thing before it lets go.
+    pub fn drag_and(&mut self, button: PointerButton, from: Pos2, by: Vec2, meanwhile: impl FnOnce(&mut Self)) {
         self.frame([Event::PointerMoved(from)]);
         let press = self.button(from, button, true);
         self.frame([press]);
         for step in (1..=4).filter(|_| by != Vec2::ZERO) {
             self.frame([Event::PointerMoved(from + by * step as f32 / 4.0)]);
         }
+        meanwhile(self);
         let release = self.button(from + by, button, false);
         self.frame([release]);
         self.harness.run_steps(4);
@@ -89,7 +187,7 @@ impl Window {
     }
 
     pub fn place_of(&self, label: &str) -> Pos2 {
-        self.harness.get_by_label(label).rect().center()
+        self.rect_of(label).center()
     }
 
     pub fn click(&mut self, label: &str) {
@@ -164,6 +262,10 @@ impl Window {
 
     pub fn session(&mut self) -> &mut Session {
         &mut self.harness.state_mut().session
+    }
+
+    pub fn settings(&mut self, object: usize) -> hazer::ObjectSettings {
+        self.session().file.objects[object].settings.clone()
     }
 
     pub fn bias(&mut self) -> f32 {

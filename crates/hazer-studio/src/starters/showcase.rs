@@ -65,11 +65,12 @@ pub fn showcase(path: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let level = foundry::level();
     let baked = sun_shafts(&level);
     let mut scene = Editable::parse(path, &text).expect("the showcase is valid TOML");
-    baking::update(&mut scene, path, &baked, &[]);
+    let shafts = baking::Shafts::from(&baked);
+    baking::update(&mut scene, path, &shafts, &[]);
     vec![
         (path.into(), scene.to_string().into_bytes()),
         (path.with_file_name(level_name), gltf::encode_level(&level)),
-        (baking::mesh_path(path), baking::mesh_file(&baked)),
+        (baking::mesh_path(path), shafts.mesh),
     ]
 }
 

@@ -1,17 +1,15 @@
-//! Draws the scene into a texture that egui shows, and counts its fragments without waiting.
+//! Draws the scene into a texture that egui shows.
 
 use std::sync::Arc;
 
 use eframe::egui::{self, TextureId};
 use eframe::egui_wgpu::RenderState;
-use hazer::{Camera, Level, View};
-use hazer_studio::profile::{Cost, PendingProfile};
+use hazer::{Camera, Level};
 use hazer_studio::{Canvas, Gpu, GpuError, Viewer, ViewerOptions, wgpu};
 
+use super::costs::Costs;
 use crate::Session;
-
-/// Seconds between counts, unless the heat map is shown.
-const COUNT_INTERVAL: f64 = 1.0;
+use crate::panels::Visibility;
 
 pub(crate) struct Viewport {
     state: RenderState,
@@ -19,15 +17,13 @@ pub(crate) struct Viewport {
     /// The copies of a gamma and of a linear picture.
     pipelines: [wgpu::RenderPipeline; 2],
     shown: Option<Shown>,
-    pending: Option<PendingProfile>,
-    last_count: f64,
-    pub cost: Cost,
-    heat_map: Option<egui::TextureHandle>,
+    pub costs: Costs,
 }
 
 struct Shown {
     viewer: Viewer,
-    revision: u64,
+    /// The session's revision, and the objects that show. `None` before the first.
+    version: Option<(u64, Visibility)>,
     level: Option<Arc<Level>>,
     copy: Option<(Canvas, TextureId)>,
 }
@@ -60,16 +56,7 @@ impl Viewport {
             })
         });
         let gpu = Gpu::new(state.device.clone(), state.queue.clone(), state.adapter.get_info());
-        Self {
-            state: state.clone(),
-            gpu,
-            pipelines,
-            shown: None,
-            pending: None,
-            last_count: f64::MIN,
-            cost: Cost::default(),
-            heat_map: None,
-        }
+        Self { state: state.clone(), gpu, pipelines, shown: None, costs: Costs::default() }
     }
 
     pub fn adapter(&self) -> String {
@@ -82,13 +69,19 @@ impl Viewport {
 
     /// Forgets the scene, for another session's.
     pub fn clear(&mut self) {
+        self.costs = Costs::default();
         if let Some((_, id)) = self.shown.take().and_then(|shown| shown.copy) {
             self.state.renderer.write().free_texture(&id);
         }
     }
 
-    /// Follows the session's last good scene, at that size in pixels.
-    pub fn sync(&mut self, session: &Session, size: [u32; 2]) -> Result<&mut Viewer, GpuError> {
+    /// Follows the session's last good scene, at that size in pixels. Returns whether that has changed too.
+    pub fn sync(
+        &mut self,
+        session: &Session,
+        visibility: &Visibility,
+        size: [u32; 2],
+    ) -> Result<(&mut Viewer, bool), GpuError> {
         let (file, options) = (&session.file, ViewerOptions::sized(size[0], size[1]));
         let same_level = |shown: &Shown| shown.level.as_ref().map(Arc::as_ptr) == file.level.as_ref().map(Arc::as_ptr);
         if self.shown.as_ref().is_some_and(|shown| !same_level(shown) || !shown.viewer.can_show(&file.scene)) {
@@ -98,26 +91,36 @@ impl Viewport {
             Some(shown) => shown,
             None => {
                 let viewer = Viewer::new(&self.gpu, &file.scene, file.level.as_deref(), options)?;
-                Shown { viewer, revision: session.revision, level: file.level.clone(), copy: None }
+                Shown { viewer, version: None, level: file.level.clone(), copy: None }
             }
         };
         let shown = self.shown.insert(shown);
-        if std::mem::replace(&mut shown.revision, session.revision) != session.revision {
-            shown.viewer.show(&file.scene)?;
+        let version = Some((session.revision, visibility.clone()));
+        let has_changed = shown.version != version;
+        if has_changed {
+            let mut scene = file.scene.clone();
+            for (_, (_, placement)) in
+                scene.objects.iter_mut().enumerate().filter(|&(object, _)| !visibility.shows(object))
+            {
+                placement.layers = 0;
+            }
+            shown.viewer.show(&scene)?;
+            shown.version = version;
+            self.costs.follow(&shown.viewer);
         }
         shown.viewer.resize(size)?;
         self.gpu.check()?;
-        Ok(&mut shown.viewer)
+        Ok((&mut shown.viewer, has_changed))
     }
 
-    /// Draws a frame, and returns its view and texture: the picture, or the latest heat map.
-    pub fn draw(&mut self, context: &egui::Context, camera: &Camera, as_heat_map: bool) -> Option<(View, TextureId)> {
-        let view = self.shown.as_ref()?.viewer.view(camera);
-        self.count(context, &view, as_heat_map);
-        if let Some(map) = self.heat_map.as_ref().filter(|_| as_heat_map) {
-            return Some((view, map.id()));
-        }
+    /// Draws a frame, and returns its texture: the picture, or the latest heat map.
+    pub fn draw(&mut self, context: &egui::Context, camera: &Camera, as_heat_map: bool) -> Option<TextureId> {
         let Shown { viewer, copy, .. } = self.shown.as_mut()?;
+        let view = viewer.view(camera);
+        self.costs.count(context, viewer, &view, as_heat_map);
+        if let Some(map) = self.costs.heat_map.as_ref().filter(|_| as_heat_map) {
+            return Some(map.id());
+        }
         viewer.draw(&view);
         let (size, device) = (viewer.canvas().size(), &self.gpu.device);
         if copy.as_ref().is_none_or(|(canvas, _)| canvas.size() != size) {
@@ -147,24 +150,6 @@ impl Viewport {
         pass.draw(0..3, 0..1);
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);
-        Some((view, *id))
-    }
-
-    fn count(&mut self, context: &egui::Context, view: &View, as_heat_map: bool) {
-        if let Some(profile) = self.pending.as_ref().and_then(PendingProfile::poll) {
-            (self.pending, self.cost) = (None, profile.total);
-            self.heat_map = as_heat_map.then(|| {
-                let map = profile.heat_map();
-                let image = egui::ColorImage::from_rgba_premultiplied(
-                    [map.width() as usize, map.height() as usize],
-                    map.rgba(),
-                );
-                context.load_texture("heat map", image, egui::TextureOptions::LINEAR)
-            });
-        }
-        let now = context.input(|input| input.time);
-        if self.pending.is_none() && (as_heat_map || now > self.last_count + COUNT_INTERVAL) {
-            (self.pending, self.last_count) = (self.viewer().map(|viewer| viewer.start_profile(view)), now);
-        }
+        Some(*id)
     }
 }

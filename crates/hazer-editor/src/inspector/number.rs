@@ -69,14 +69,37 @@ impl Field<'_> {
         response
     }
 
+    /// A field for each number, and then the unit. Returns the first.
+    pub fn show_each<T: Numeric>(&self, ui: &mut Ui, values: &mut [T]) -> Option<Response> {
+        let plain = Field { range: self.range.clone(), speed: self.speed, unit: "" };
+        let fields: Vec<Response> = values.iter_mut().map(|value| plain.show(ui, value)).collect();
+        ui.weak(self.unit);
+        fields.into_iter().next()
+    }
+
     /// The field after a slider over its range.
     pub fn show_with_slider<T: Numeric>(&self, ui: &mut Ui, value: &mut T) -> Response {
-        let mut slid = *value;
-        let range = T::from_f64(*self.range.start())..=T::from_f64(*self.range.end());
-        let slider = egui::Slider::new(&mut slid, range).show_value(false).clamping(egui::SliderClamping::Edits);
-        if ui.add(slider.max_decimals(3)).changed() {
-            *value = slid;
-        }
+        slider(ui, value, self.range.clone(), false);
         self.show(ui, value)
+    }
+
+    /// The field after a slider from a tenth to ten times, with 1 in its middle.
+    pub fn show_as_factor(&self, ui: &mut Ui, value: &mut f32) -> Response {
+        slider(ui, value, 0.1..=10.0, true);
+        self.show(ui, value)
+    }
+}
+
+/// It takes the room that a field after it leaves, and is left out where that is too little.
+fn slider<T: Numeric>(ui: &mut Ui, value: &mut T, range: RangeInclusive<f64>, is_logarithmic: bool) {
+    const FIELD_WIDTH: f32 = 92.0;
+    ui.spacing_mut().slider_width = ui.available_size_before_wrap().x - FIELD_WIDTH;
+    if ui.spacing().slider_width < 50.0 {
+        return;
+    }
+    let (mut slid, range) = (*value, T::from_f64(*range.start())..=T::from_f64(*range.end()));
+    let slider = egui::Slider::new(&mut slid, range).show_value(false).clamping(egui::SliderClamping::Edits);
+    if ui.add(slider.logarithmic(is_logarithmic).max_decimals(3)).changed() {
+        *value = slid;
     }
 }

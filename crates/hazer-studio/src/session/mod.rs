@@ -1,8 +1,13 @@
-//! The open scene: its files as edited, their history, and the last version that loaded.
+//! A scene that is being edited: its files, their history, and the last version that loaded.
+//!
+//! The files' text is the only state. An edit changes the text, and the text is loaded again. So saving,
+//! undo and outside edits are all a matter of swapping text.
+
+mod actions;
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use hazer_io::edit::Editable;
@@ -11,27 +16,46 @@ use hazer_io::{Diagnostic, Existing, FileSet, Files, Loader, SceneFile, limits};
 /// Steps that can be undone.
 const HISTORY: usize = 500;
 
-/// The files that the editor has changed, or may: the scene, its material files, baked shafts.
-type Texts = BTreeMap<PathBuf, Arc<[u8]>>;
+/// Files by their paths.
+pub type Contents = BTreeMap<PathBuf, Arc<[u8]>>;
+
+/// `path` with each `..` taken off the folder before it, where there is one.
+pub fn without_detours(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            other => plain.push(other),
+        }
+    }
+    plain
+}
+
+/// The path under which `contents` hold the file at `path`, or would.
+fn key_in(contents: &Contents, path: &Path) -> PathBuf {
+    Some(without_detours(path)).filter(|plain| contents.contains_key(plain)).unwrap_or_else(|| path.into())
+}
 
 /// An open scene.
 pub struct Session {
     path: PathBuf,
     store: Box<dyn Files>,
     loader: Loader,
-    current: Texts,
+    /// The files that have been changed or added, or may be: the scene, its material files, baked shafts.
+    current: Contents,
     /// The same files as they are in the store.
-    saved: Texts,
-    undone: Vec<Texts>,
-    history: Vec<Texts>,
+    saved: Contents,
+    undone: Vec<Contents>,
+    history: Vec<Contents>,
     /// While this stays the same, edits are one step: one drag of one slider.
     gesture: Option<String>,
     /// Files that changed outside while they had unsaved edits, with what they hold there.
-    conflicts: Texts,
+    conflicts: Contents,
     /// Whether the current version fails to load.
     is_broken: bool,
     /// The version that `file` is of. In any other, its objects may stand elsewhere.
-    loaded: Texts,
+    loaded: Contents,
     /// The last version that loaded.
     pub file: SceneFile,
     /// Counts the versions that have loaded.
@@ -40,11 +64,16 @@ pub struct Session {
     pub error: Option<Diagnostic>,
 }
 
-struct Overlay<'a>(&'a Texts, &'a mut dyn Files);
+/// Files that stand in place of those of a store.
+pub struct Overlay<'a>(pub &'a Contents, pub &'a mut dyn Files);
 
 impl Files for Overlay<'_> {
     fn read(&mut self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-        self.0.get(path).map_or_else(|| self.1.read(path, limit), |bytes| Ok(bytes.to_vec()))
+        self.0.get(&key_in(self.0, path)).map_or_else(|| self.1.read(path, limit), |bytes| Ok(bytes.to_vec()))
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.1.is_waiting()
     }
 }
 
@@ -55,34 +84,59 @@ impl Files for Session {
     }
 }
 
+/// A large file that two versions share is not read through.
+fn is_same_file(a: Option<&Arc<[u8]>>, b: Option<&Arc<[u8]>>) -> bool {
+    a.zip(b).is_some_and(|(a, b)| Arc::ptr_eq(a, b)) || a == b
+}
+
+/// Whether two versions hold the same. It is quick for files that they share.
+pub fn is_same(a: &Contents, b: &Contents) -> bool {
+    a.len() == b.len() && a.iter().all(|(path, bytes)| is_same_file(Some(bytes), b.get(path)))
+}
+
 fn is_text(path: &Path) -> bool {
-    path.extension().is_none_or(|extension| extension != "glb")
+    path.extension().is_none_or(|extension| extension == "toml")
 }
 
 impl Session {
     /// Opens the scene at `path` in `store`.
-    pub fn open(path: &Path, mut store: Box<dyn Files>) -> Result<Self, Diagnostic> {
+    pub fn open(path: &Path, store: Box<dyn Files>) -> Result<Self, Diagnostic> {
+        Self::open_with(path, store, Contents::new())
+    }
+
+    /// As [`open`](Self::open), with `unsaved` files in place of the store's. If the store has the scene too, undo
+    /// goes back to that.
+    pub fn open_with(path: &Path, mut store: Box<dyn Files>, unsaved: Contents) -> Result<Self, Diagnostic> {
         let mut loader = Loader::default();
-        let file = loader.load_scene(path, &mut *store)?;
-        let (current, saved, undone, history, gesture, conflicts) = Default::default();
+        let file = loader.load_scene(path, &mut Overlay(&unsaved, &mut *store))?;
+        let in_store = |path: &PathBuf| Some((path.clone(), store.read(path, limits::ASSET_BYTES).ok()?.into()));
+        let saved: Contents = unsaved.keys().filter_map(in_store).collect();
         let mut session = Self {
             path: path.into(),
             store,
             loader,
-            current,
+            loaded: unsaved.clone(),
+            current: unsaved,
             saved,
-            undone,
-            history,
-            gesture,
-            conflicts,
+            undone: Vec::new(),
+            history: Vec::new(),
+            gesture: None,
+            conflicts: Contents::new(),
             is_broken: false,
-            loaded: Texts::new(),
             file,
             revision: 0,
             error: None,
         };
         session.track(path);
+        if session.is_unsaved() && session.is_in_store() {
+            session.history.push(session.saved.clone());
+        }
         Ok(session)
+    }
+
+    /// Whether the store holds a version of the scene.
+    pub fn is_in_store(&self) -> bool {
+        self.saved.contains_key(&key_in(&self.saved, &self.path))
     }
 
     /// The scene's path.
@@ -95,9 +149,20 @@ impl Session {
         self.loader.inputs()
     }
 
+    /// Whether the scene names another file as it is now. [`inputs`](Self::inputs) has those of earlier versions too.
+    pub fn names_files(&mut self) -> bool {
+        let alone = [(self.path.clone(), self.bytes(&self.path.clone()).unwrap_or_default())];
+        hazer_io::load_scene(&self.path, &mut hazer_io::MemoryFiles(alone.into())).is_err()
+    }
+
     /// A file's bytes, with any edits.
     pub fn bytes(&mut self, path: &Path) -> Option<Vec<u8>> {
         self.read(path, limits::ASSET_BYTES).ok()
+    }
+
+    /// The same, with no copy of a file that the session holds itself.
+    pub fn shared_bytes(&mut self, path: &Path) -> Option<Arc<[u8]>> {
+        self.current.get(&key_in(&self.current, path)).cloned().or_else(|| self.bytes(path).map(Arc::from))
     }
 
     /// Notes what a file holds before its first edit, in every version so far.
@@ -124,21 +189,24 @@ impl Session {
     /// [`end_gesture`](Self::end_gesture). Nothing changes unless the text is the one that
     /// last loaded, and loads with the change too.
     pub fn edit(&mut self, path: &Path, gesture: &str, change: impl FnOnce(&mut Editable)) {
-        self.edit_along(None, path, gesture, change);
+        self.edit_along(Contents::new(), path, gesture, change);
     }
 
-    /// As [`edit`](Self::edit), and gives an `asset` other contents in the same step.
+    /// As [`edit`](Self::edit), and adds or replaces `assets` in the same step.
     /// Returns whether the files now hold the change.
     pub fn edit_along(
         &mut self,
-        asset: Option<(PathBuf, Vec<u8>)>,
+        mut assets: Contents,
         path: &Path,
         gesture: &str,
         change: impl FnOnce(&mut Editable),
     ) -> bool {
-        let Some(mut document) = self.document(path).filter(|_| self.current == self.loaded) else { return false };
+        let Some(mut document) = self.document(path).filter(|_| is_same(&self.current, &self.loaded)) else {
+            return false;
+        };
         change(&mut document);
-        let Some(before) = self.replace(asset.into_iter().chain([(path.into(), document.to_string().into())])) else {
+        assets.insert(path.into(), document.to_string().into_bytes().into());
+        let Some(before) = self.replace(assets) else {
             return true;
         };
         let is_refused = self.is_broken;
@@ -153,19 +221,19 @@ impl Session {
     }
 
     /// Gives files other contents. Returns the version before, if they differ from it.
-    fn replace(&mut self, files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Option<Texts> {
-        let files: Texts = files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect();
+    fn replace(&mut self, files: Contents) -> Option<Contents> {
+        let files: Contents = files.into_iter().map(|(path, bytes)| (key_in(&self.current, &path), bytes)).collect();
         files.keys().for_each(|path| self.track(path));
         let (before, mut next) = (self.current.clone(), self.current.clone());
         next.extend(files);
-        (next != before).then(|| {
+        (!is_same(&next, &before)).then(|| {
             self.switch_to(next);
             before
         })
     }
 
     /// Makes the change from `before` a step that can be undone, or a part of the gesture's.
-    fn record(&mut self, gesture: &str, before: Texts) {
+    fn record(&mut self, gesture: &str, before: Contents) {
         if self.gesture.as_deref() != Some(gesture) {
             self.history.push(before);
             self.history.drain(..self.history.len().saturating_sub(HISTORY));
@@ -202,11 +270,11 @@ impl Session {
         }
     }
 
-    fn switch_to(&mut self, texts: Texts) {
+    fn switch_to(&mut self, texts: Contents) {
         for path in texts
             .keys()
             .chain(self.current.keys())
-            .filter(|path| !is_text(path) && texts.get(*path) != self.current.get(*path))
+            .filter(|path| !is_text(path) && !is_same_file(texts.get(*path), self.current.get(*path)))
         {
             self.loader.forget(path);
         }
@@ -225,19 +293,36 @@ impl Session {
         }
     }
 
-    fn unsaved(&self) -> impl Iterator<Item = (&PathBuf, &Arc<[u8]>)> {
-        self.current.iter().filter(|(path, bytes)| self.saved.get(*path) != Some(bytes))
+    /// The files that differ from the store's.
+    pub fn unsaved(&self) -> Contents {
+        let unsaved = self.current.iter().filter(|(path, bytes)| !is_same_file(self.saved.get(*path), Some(bytes)));
+        unsaved.map(|(path, bytes)| (path.clone(), bytes.clone())).collect()
+    }
+
+    /// Goes back to the store's version, as a step that can be undone.
+    pub fn revert(&mut self) {
+        let before = self.current.clone();
+        self.switch_to(self.saved.clone());
+        self.end_gesture();
+        self.record("revert", before);
+    }
+
+    /// Has the user [`resolve`](Self::resolve) a file that was saved elsewhere after its unsaved edits were made.
+    pub fn mark_conflict(&mut self, path: &Path) {
+        self.conflicts.extend(self.saved.get_key_value(path).map(|(path, bytes)| (path.clone(), bytes.clone())));
     }
 
     /// Whether anything would be lost on closing.
     pub fn is_unsaved(&self) -> bool {
-        self.unsaved().next().is_some()
+        !self.unsaved().is_empty()
     }
 
     /// Writes every changed file to disk, unless one has changed there too. Returns whether it did.
     pub fn save(&mut self) -> bool {
-        let paths: Vec<PathBuf> = self.unsaved().map(|(path, _)| path.clone()).collect();
-        paths.iter().for_each(|path| self.changed_outside(path));
+        let paths: Vec<PathBuf> = self.unsaved().into_keys().collect();
+        if self.conflict().is_none() {
+            paths.iter().for_each(|path| self.changed_outside(path));
+        }
         if self.conflict().is_some() {
             return false;
         }
@@ -256,11 +341,6 @@ impl Session {
             files.add(path, &self.current[path], Existing::Replace)?;
         }
         files.commit()
-    }
-
-    /// Takes the current version as the saved one.
-    pub fn mark_saved(&mut self) {
-        self.saved = self.current.clone();
     }
 
     /// Takes in a file that may have changed in the store. If it has unsaved edits too, they stay
@@ -289,7 +369,7 @@ impl Session {
     /// Keeps the editor's version of a file, or takes the outside one as a step that can be undone.
     pub fn resolve(&mut self, path: &Path, keep_mine: bool) {
         let Some(theirs) = self.conflicts.remove(path) else { return };
-        if !keep_mine && let Some(before) = self.replace([(path.into(), theirs.to_vec())]) {
+        if !keep_mine && let Some(before) = self.replace([(path.into(), theirs.clone())].into()) {
             self.end_gesture();
             self.record("outside", before);
             self.end_gesture();

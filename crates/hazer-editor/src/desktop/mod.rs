@@ -1,0 +1,207 @@
+//! What only the desktop has: a window, files on disk, and threads.
+
+mod drafts;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::SystemTime;
+
+pub use drafts::Drafts;
+use eframe::egui::{self, Ui, ViewportCommand};
+use hazer_io::{Diagnostic, Disk, Files};
+use hazer_studio::session::Contents;
+
+use crate::files::{Delivery, Outcome, shafts_of};
+use crate::{Editor, Session};
+
+/// Seconds between looks at the scene's files. Editors save in too many ways to be watched surely.
+const POLL_INTERVAL: f64 = 0.25;
+
+pub(crate) struct Platform {
+    drafts: Drafts,
+    /// What the draft of the open scene holds.
+    kept: Contents,
+    is_draft_lost: bool,
+    /// Each file's time and length when it was last seen.
+    stamps: HashMap<PathBuf, Option<(SystemTime, u64)>>,
+    last_poll: f64,
+    title: String,
+    is_asking_to_close: bool,
+    may_close: bool,
+}
+
+/// Opens the scene at `path` in a window, and returns when that is closed.
+pub fn run(path: &Path) -> Result<(), Diagnostic> {
+    let drafts = Drafts::of_user();
+    let session = drafts.open(path)?;
+    let viewport = egui::ViewportBuilder::default().with_inner_size([1360.0, 820.0]);
+    // Effects have their own dither, and a second one would show in black.
+    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    eframe::run_native("Hazer", options, Box::new(|context| Ok(Box::new(Editor::new(context, session, drafts))))).map_err(|error| {
+        let advice = "it needs a desktop and a graphics driver; on Debian and Ubuntu: sudo apt-get install mesa-vulkan-drivers libvulkan1 libxkbcommon-x11-0";
+        Diagnostic::error(format!("cannot open a window ({error}); {advice}"))
+    })
+}
+
+impl Editor {
+    pub(crate) const SAVE: &str = "Save";
+    pub(crate) const LINK_COPIED: &str =
+        "Copied. Put the address of a Hazer site before it, or paste it into another editor.";
+
+    /// An editor of `session`, which keeps its unsaved work among `drafts`.
+    pub fn new(context: &eframe::CreationContext<'_>, session: Session, drafts: Drafts) -> Self {
+        let platform = Platform {
+            drafts,
+            kept: Contents::new(),
+            is_draft_lost: false,
+            stamps: HashMap::new(),
+            last_poll: 0.0,
+            title: String::new(),
+            is_asking_to_close: false,
+            may_close: false,
+        };
+        Self::on(platform, context, session)
+    }
+
+    pub(crate) fn store() -> Box<dyn Files> {
+        Box::new(Disk)
+    }
+
+    pub(crate) fn site(&self) -> String {
+        String::new()
+    }
+
+    /// Scenes that the File menu offers beside the drafts.
+    pub(crate) fn examples() -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// A scene that is on its way, and the share of it that is here. Files on disk never are.
+    pub(crate) fn loading(&self) -> Option<(String, f32)> {
+        None
+    }
+
+    pub(crate) fn folder_for_new_scenes(&self) -> PathBuf {
+        self.session.path().with_file_name("")
+    }
+
+    pub(crate) fn save(&mut self) {
+        self.session.save();
+    }
+
+    pub(crate) fn pick_files(&mut self) {
+        let folder = std::path::absolute(self.session.path()).unwrap_or_default().with_file_name("");
+        if let Some(paths) = rfd::FileDialog::new().set_directory(folder).pick_files() {
+            self.receive(Delivery::OnDisk(paths));
+        }
+    }
+
+    pub(crate) fn show_scene(&mut self, path: PathBuf) {
+        self.keep_draft();
+        let shown = self.platform.drafts.open(&path).and_then(|session| self.switch_to(session));
+        self.report(shown);
+    }
+
+    pub(crate) fn adopt_session(&mut self) {
+        self.platform.kept.clear();
+        self.platform.stamps.clear();
+    }
+
+    pub(crate) fn drafts(&self) -> Vec<PathBuf> {
+        let open = std::path::absolute(self.session.path()).ok();
+        self.platform.drafts.scenes().into_iter().filter(|scene| Some(scene) != open.as_ref()).collect()
+    }
+
+    pub(crate) fn keep_draft(&mut self) {
+        let unsaved = self.session.unsaved();
+        if !hazer_studio::session::is_same(&unsaved, &self.platform.kept) && !self.platform.may_close {
+            let result = self.platform.drafts.keep(self.session.path(), &unsaved);
+            let was_lost = std::mem::replace(&mut self.platform.is_draft_lost, result.is_err());
+            self.platform.kept = unsaved;
+            if let (Err(error), false) = (result, was_lost) {
+                self.report(Err(Diagnostic::error(format!("unsaved work would not survive a crash: {error}"))));
+            }
+        }
+    }
+
+    pub(crate) fn forget_draft(&mut self, scene: &Path) {
+        self.platform.drafts.forget(scene);
+    }
+
+    pub(crate) fn would_lose_work(&self) -> bool {
+        self.platform.is_draft_lost && self.session.is_unsaved()
+    }
+
+    pub(crate) fn bake_aside(&mut self) -> Result<Receiver<Outcome>, Diagnostic> {
+        let level = self.session.file.level.clone().ok_or_else(|| Diagnostic::error("this scene has no level"))?;
+        let (sun, (sender, news)) = (self.session.file.scene.settings.sun, channel());
+        // Nobody listens once another scene is open.
+        std::thread::spawn(move || {
+            _ = sender.send(shafts_of(&level, sun, &|share| _ = sender.send(Outcome::Progress(share))))
+        });
+        Ok(news)
+    }
+
+    pub(crate) fn serve_platform(&mut self, ui: &Ui) {
+        let dropped: Vec<PathBuf> =
+            ui.input(|input| input.raw.dropped_files.iter().filter_map(|file| file.path.clone()).collect());
+        if !dropped.is_empty() {
+            self.receive(Delivery::OnDisk(dropped));
+        }
+        let now = ui.input(|input| input.time);
+        if now > self.platform.last_poll + POLL_INTERVAL {
+            self.platform.last_poll = now;
+            self.poll_files();
+        }
+        let title =
+            format!("{}{} - Hazer", if self.session.is_unsaved() { "*" } else { "" }, self.session.path().display());
+        if title != self.platform.title {
+            ui.ctx().send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.platform.title = title;
+        }
+        self.ask_before_closing(ui);
+    }
+
+    fn poll_files(&mut self) {
+        for path in self.session.inputs().to_vec() {
+            let stamp = path.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len())));
+            if self.platform.stamps.insert(path.clone(), stamp).is_some_and(|old| old != stamp) {
+                self.session.changed_outside(&path);
+            }
+        }
+    }
+
+    /// Runs while the window is minimised too, when nothing is drawn.
+    pub(crate) fn hold_closing(&mut self, context: &egui::Context) {
+        if context.input(|input| input.viewport().close_requested())
+            && self.session.is_unsaved()
+            && !self.platform.may_close
+        {
+            for command in [ViewportCommand::CancelClose, ViewportCommand::Minimized(false), ViewportCommand::Focus] {
+                context.send_viewport_cmd(command);
+            }
+            self.platform.is_asking_to_close = true;
+        }
+    }
+
+    fn ask_before_closing(&mut self, ui: &Ui) {
+        if !self.platform.is_asking_to_close {
+            return;
+        }
+        egui::Modal::new("closing".into()).show(ui.ctx(), |ui| {
+            ui.label("This scene has unsaved changes.");
+            let [save, discard, stay] = ui
+                .horizontal(|ui| {
+                    ["Save and close", "Discard them", "Keep editing"].map(|label| ui.button(label).clicked())
+                })
+                .inner;
+            self.platform.is_asking_to_close = !(save || discard || stay);
+            self.platform.may_close = discard || (save && self.session.save());
+            if self.platform.may_close {
+                self.platform.drafts.forget(self.session.path());
+                ui.ctx().send_viewport_cmd(ViewportCommand::Close);
+            }
+        });
+    }
+}

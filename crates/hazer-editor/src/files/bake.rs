@@ -1,0 +1,100 @@
+//! Finds a level's light shafts while the editor goes on.
+
+use std::sync::mpsc::{Receiver, TryRecvError};
+
+use hazer::Level;
+use hazer::glam::{Quat, Vec3};
+use hazer_bake::{BakeError, Settings};
+use hazer_io::edit::Address;
+use hazer_io::{Diagnostic, write};
+use hazer_studio::baking::{self, Shafts};
+
+use crate::Editor;
+use crate::panels::Notice;
+
+/// What a bake says while it runs, and at its end.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) enum Outcome {
+    /// The share that is done.
+    Progress(f32),
+    Failed(String),
+    Done {
+        shafts: Shafts,
+        /// One that gets in, if the scene's does not.
+        sun: Option<[f32; 3]>,
+        report: String,
+    },
+}
+
+/// A bake that is under way.
+pub(crate) struct Bake {
+    pub news: Receiver<Outcome>,
+    pub share: f32,
+}
+
+/// Bakes for the scene's `sun`, or the level's. If no light of that gets in, it tries others round the sky.
+pub(crate) fn shafts_of(level: &Level, sun: Vec3, progress: &(dyn Fn(f32) + Sync)) -> Outcome {
+    let given = sun.try_normalize().or(level.sun().map(|sun| sun.direction));
+    let low = [0.0, 180.0, 90.0, 270.0]
+        .map(|turn: f32| Quat::from_rotation_y(turn.to_radians()) * Vec3::new(0.75, -0.6, 0.3));
+    let others = low.into_iter().chain([Vec3::new(0.2, -1.0, 0.1)]).map(|sun| (sun * 100.0).round() / 100.0);
+    for sun in given.into_iter().chain(others) {
+        match hazer_bake::bake_for_any_sun(level, &Settings { sun: Some(sun), ..Settings::default() }, progress) {
+            Err(BakeError::NoOpening(_)) => {}
+            Err(error) => return Outcome::Failed(error.to_string()),
+            Ok(baked) => {
+                let count: usize = baked.lights.iter().map(|light| light.solids).sum();
+                let notes: String = baked.notes.iter().take(5).map(|note| format!("\n{note}")).collect();
+                return Outcome::Done {
+                    shafts: Shafts::from(&baked),
+                    sun: (Some(sun) != given).then_some(sun.into()),
+                    report: format!("Found {count} shafts. Drag the sun in its dial to move them.{notes}"),
+                };
+            }
+        }
+    }
+    Outcome::Failed(BakeError::NoOpeningAtAll.to_string())
+}
+
+impl Editor {
+    pub(crate) fn start_bake(&mut self) {
+        if self.bake.is_none() {
+            let started = self.bake_aside().map(|news| self.bake = Some(Bake { news, share: 0.0 }));
+            self.report(started);
+        }
+    }
+
+    pub(crate) fn finish_bake(&mut self) {
+        let Some(bake) = &mut self.bake else { return };
+        let result = loop {
+            match bake.news.try_recv() {
+                Err(TryRecvError::Empty) => return,
+                Ok(Outcome::Progress(share)) => bake.share = share,
+                Err(TryRecvError::Disconnected) => {
+                    break Err(Diagnostic::error("the bake has stopped, because of a fault of Hazer's"));
+                }
+                Ok(Outcome::Failed(reason)) => break Err(Diagnostic::error(reason)),
+                Ok(Outcome::Done { shafts, sun, report }) => break self.take_in(shafts, sun).map(|()| report),
+            }
+        };
+        self.bake = None;
+        self.notice = Some(result.map_or_else(Notice::Refusal, Notice::Done));
+    }
+
+    /// Applies a bake as one step.
+    fn take_in(&mut self, mut shafts: Shafts, sun: Option<[f32; 3]>) -> Result<(), Diagnostic> {
+        let path = self.session.path().to_owned();
+        let earlier = baking::earlier_lights(&path, &mut self.session)?;
+        let mesh = [(baking::mesh_path(&path), std::mem::take(&mut shafts.mesh).into())];
+        let is_done = self.session.edit_scene_along(mesh.into(), |scene| {
+            baking::frame(scene, &shafts);
+            baking::update(scene, &path, &shafts, &earlier);
+            if let Some(sun) = sun {
+                scene.set(Address::Top, "sun", Some(&write::list(sun)));
+            }
+        });
+        is_done
+            .then_some(())
+            .ok_or_else(|| Diagnostic::error("the bake was not applied; mend the scene's error, and bake again"))
+    }
+}

@@ -1,0 +1,161 @@
+//! The scene's objects, each with its cost. Hiding one is for the eye alone, and is not saved.
+
+use std::collections::BTreeSet;
+
+use eframe::egui::{self, Align, Button, Layout, RichText, ScrollArea, Ui, WidgetInfo, WidgetType};
+
+use super::messages::short;
+use crate::Editor;
+use crate::app::Selection;
+use crate::commands::Command;
+
+/// Which objects are drawn, by their indices.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Visibility {
+    hidden: BTreeSet<usize>,
+    solo: Option<usize>,
+}
+
+impl Visibility {
+    pub fn shows(&self, object: usize) -> bool {
+        self.solo.map_or(!self.hidden.contains(&object), |solo| solo == object)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct List {
+    pub visibility: Visibility,
+    /// The objects whose parts are listed.
+    opened: BTreeSet<usize>,
+    is_by_cost: bool,
+    /// The objects as they are listed. They keep their places while the pointer is on them.
+    order: Vec<usize>,
+}
+
+fn toggle(set: &mut BTreeSet<usize>, object: usize) {
+    if !set.remove(&object) {
+        set.insert(object);
+    }
+}
+
+impl List {
+    pub fn toggle_hidden(&mut self, object: usize) {
+        toggle(&mut self.visibility.hidden, object);
+    }
+
+    pub fn toggle_solo(&mut self, object: usize) {
+        self.visibility.solo = (self.visibility.solo != Some(object)).then_some(object);
+    }
+
+    pub fn show_all(&mut self) {
+        self.visibility = Visibility::default();
+    }
+
+    /// Follows the deletion of an object.
+    pub fn remove(&mut self, object: usize) {
+        let moved_up = |&other: &usize| (other != object).then(|| other - usize::from(other > object));
+        for set in [&mut self.visibility.hidden, &mut self.opened] {
+            *set = set.iter().filter_map(moved_up).collect();
+        }
+        self.visibility.solo = self.visibility.solo.as_ref().and_then(moved_up);
+        self.order = self.order.iter().filter_map(moved_up).collect();
+    }
+
+    /// When objects have come or gone in another way, any index may mean another one, so all show again.
+    pub fn follow(&mut self, count: usize) {
+        if self.order.len() != count {
+            *self = Self { is_by_cost: self.is_by_cost, order: (0..count).collect(), ..Self::default() };
+        }
+    }
+}
+
+/// A square button that shows a sign, and has a `name` for screen readers and as a tip.
+fn switch(ui: &mut Ui, sign: &str, is_on: bool, name: &str) -> bool {
+    let response = ui.add(Button::selectable(is_on, sign).min_size(egui::Vec2::splat(ui.spacing().interact_size.y)));
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, is_on, name));
+    response.on_hover_text(name).clicked()
+}
+
+impl Editor {
+    fn fragments_of(&self, object: usize) -> Option<u64> {
+        Some(self.viewport.as_ref()?.costs.of(object)?.fragments)
+    }
+
+    pub(super) fn object_list(&mut self, ui: &mut Ui) {
+        let was_by_cost = self.list.is_by_cost;
+        ui.horizontal(|ui| {
+            if ui.selectable_label(self.selection.is_none(), "Scene").clicked() {
+                self.commands.push(Command::Select(None));
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.checkbox(&mut self.list.is_by_cost, "Sort by cost")
+                    .on_hover_text("The fragments that each shades in this view");
+            });
+        });
+        ui.separator();
+        if was_by_cost != self.list.is_by_cost || !ui.rect_contains_pointer(ui.available_rect_before_wrap()) {
+            let mut order = std::mem::take(&mut self.list.order);
+            order.sort_by_key(|&object| {
+                (std::cmp::Reverse(self.fragments_of(object).filter(|_| self.list.is_by_cost)), object)
+            });
+            self.list.order = order;
+        }
+        let with_parts = |&object: &usize| {
+            let parts = if self.list.opened.contains(&object) { self.session.source(object).parts.len() } else { 0 };
+            [None].into_iter().chain((0..parts).map(Some)).map(move |part| Selection { object, part, key: None })
+        };
+        let rows: Vec<Selection> = self.list.order.iter().flat_map(with_parts).collect();
+        ScrollArea::vertical().auto_shrink(false).show_rows(
+            ui,
+            ui.spacing().interact_size.y,
+            rows.len(),
+            |ui, shown| {
+                for &row in &rows[shown] {
+                    ui.push_id((row.object, row.part), |ui| ui.horizontal(|ui| self.list_row(ui, row)));
+                }
+            },
+        );
+    }
+
+    fn list_row(&mut self, ui: &mut Ui, row: Selection) {
+        let (object, parts) = (row.object, &self.session.source(row.object).parts);
+        let title = match row.part {
+            Some(part) => self.session.part_name([object, part]).to_owned(),
+            None => format!("{}  {}", object + 1, self.session.file.object_name(object)),
+        };
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 3.0;
+        if row.part.is_some() || parts.len() == 1 {
+            ui.add_space(ui.spacing().interact_size.y + if row.part.is_some() { 16.0 } else { 2.0 });
+        } else if switch(
+            ui,
+            if self.list.opened.contains(&object) { "⏷" } else { "⏵" },
+            false,
+            &format!("Parts of {title}"),
+        ) {
+            toggle(&mut self.list.opened, object);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if row.part.is_none() {
+                if switch(ui, "S", self.list.visibility.solo == Some(object), &format!("Solo {title}")) {
+                    self.list.toggle_solo(object);
+                }
+                if switch(ui, "H", self.list.visibility.hidden.contains(&object), &format!("Hide {title}")) {
+                    self.list.toggle_hidden(object);
+                }
+                ui.weak(self.fragments_of(object).map(short).unwrap_or_default());
+            }
+            let is_selected = self.selection.is_some_and(|selection| Selection { key: None, ..selection } == row);
+            let text = if self.list.visibility.shows(object) {
+                RichText::new(&title)
+            } else {
+                RichText::new(&title).strikethrough()
+            };
+            let button =
+                Button::selectable(is_selected, (text, egui::Atom::grow())).truncate().min_size(ui.available_size());
+            if ui.add(button).clicked() {
+                self.commands.push(Command::Select(Some(row)));
+            }
+        });
+    }
+}

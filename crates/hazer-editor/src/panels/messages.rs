@@ -1,0 +1,114 @@
+//! What the editor has to say: errors, progress, cost and findings.
+
+use eframe::egui::{self, ProgressBar, RichText, ScrollArea, Ui};
+use hazer_io::Diagnostic;
+
+use crate::Editor;
+use crate::commands::Command;
+
+/// A message that stays until it is dismissed, or the next one comes.
+pub(crate) enum Notice {
+    Done(String),
+    Refusal(Diagnostic),
+    /// The scene has opened with unsaved work from before.
+    Restored,
+}
+
+/// A long one scrolls, so that the picture stays in sight.
+fn error(ui: &mut Ui, error: &Diagnostic) {
+    let text = RichText::new(error.report()).monospace().color(ui.visuals().error_fg_color);
+    let height = 0.18 * ui.ctx().content_rect().height();
+    ScrollArea::vertical()
+        .id_salt(&error.message)
+        .max_height(height)
+        .min_scrolled_height(height)
+        .show(ui, |ui| ui.label(text));
+}
+
+/// `1234567` as `1.2M`.
+pub(super) fn short(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        1000..1_000_000 => format!("{}k", count / 1000),
+        _ => format!("{:.1}M", count as f64 / 1e6),
+    }
+}
+
+impl Editor {
+    pub(super) fn messages(&mut self, ui: &mut Ui) {
+        if let Some(broken) = &self.session.error {
+            error(ui, broken);
+        }
+        if let Some(notice) = self.notice.take() {
+            let is_dismissed = self.show_notice(ui, &notice);
+            self.notice = (!is_dismissed).then_some(notice);
+        }
+        let baking = self.bake.as_ref().map(|bake| ("Finding light shafts".to_owned(), bake.share));
+        for (work, share) in self.loading().into_iter().chain(baking) {
+            ui.add(ProgressBar::new(share).text(format!("{work}: {:.0}%", 100.0 * share)).animate(true));
+        }
+        if let Some(path) = self.session.conflict().map(std::path::Path::to_owned) {
+            ui.horizontal_wrapped(|ui| {
+                ui.colored_label(
+                    ui.visuals().warn_fg_color,
+                    format!("{} has changed outside, and has unsaved edits here.", path.display()),
+                );
+                for (label, keep_mine) in [("Keep mine", true), ("Load theirs", false)] {
+                    if ui.button(label).clicked() {
+                        self.session.resolve(&path, keep_mine);
+                    }
+                }
+            });
+        }
+    }
+
+    /// Returns whether it was dismissed.
+    fn show_notice(&mut self, ui: &mut Ui, notice: &Notice) -> bool {
+        match notice {
+            Notice::Refusal(refusal) => error(ui, refusal),
+            Notice::Done(text) => _ = ui.label(text),
+            Notice::Restored => _ = ui.label("This scene has your unsaved work from last time."),
+        }
+        let buttons = ui.horizontal(|ui| {
+            let is_dismissed = ui.button("OK").clicked();
+            if let Notice::Restored = notice {
+                self.button(ui, "Go back to the original", Command::Revert);
+            }
+            is_dismissed
+        });
+        buttons.inner
+    }
+
+    pub(super) fn total_cost(&self, ui: &mut Ui) {
+        if let Some(viewport) = &self.viewport {
+            let cost = viewport.costs.total;
+            let useful = 100 * cost.useful_fragments / cost.fragments.max(1);
+            let text = format!(
+                "Fragments: {} ({useful}% useful)   Most layers: {}   Draws: {}",
+                short(cost.fragments),
+                cost.peak_layers,
+                cost.draws
+            );
+            ui.add(egui::Label::new(RichText::new(text).weak()).truncate()).on_hover_text(viewport.adapter());
+        }
+    }
+
+    /// A button that lists them, if there are any.
+    pub(super) fn findings_menu(&mut self, ui: &mut Ui) {
+        // Checking reads every texture, so it waits for the end of a drag.
+        if self.findings.0 != Some(self.session.revision) && !ui.input(|input| input.pointer.any_down()) {
+            let findings = if self.session.file.objects.is_empty() { Vec::new() } else { self.session.file.findings() };
+            self.findings = (Some(self.session.revision), findings);
+        }
+        if !self.findings.1.is_empty() {
+            let title = RichText::new(format!("Findings: {}", self.findings.1.len())).color(ui.visuals().warn_fg_color);
+            super::toolbar::menu(ui, title, |ui| {
+                ui.set_width((ui.ctx().content_rect().width() - 40.0).min(480.0));
+                for finding in &self.findings.1 {
+                    ui.add(egui::Label::new(finding.to_string()).wrap());
+                    ui.separator();
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! Time: playing, scrubbing and looping, and when objects start and stop.
+
+use eframe::egui::{self, Align2, Color32, FontId, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
+
+use crate::Editor;
+use crate::inspector::number::Field;
+
+/// Seconds that a loop goes on after its end, so that the end can be seen.
+const REST: f64 = 0.4;
+/// The seconds across the track of a scene that never ends, at least.
+const ENDLESS_LENGTH: f64 = 10.0;
+/// With more objects than this, only the selected one has a bar.
+const MOST_BARS: usize = 200;
+
+/// What a drag on the track holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Held {
+    Playhead,
+    Start,
+    Stop,
+}
+
+pub(crate) struct Timeline {
+    pub seconds: f64,
+    pub is_playing: bool,
+    speed: f64,
+    loops: bool,
+    /// The seconds at the track's two ends. Playing past them turns a page, and keeps the scale.
+    page: [f64; 2],
+    /// With the seconds from the pointer to it.
+    held: Option<(Held, f64)>,
+    /// Each object's first and last moment. An end that it lacks is infinite.
+    spans: Vec<[f64; 2]>,
+}
+
+impl Default for Timeline {
+    fn default() -> Self {
+        Self {
+            seconds: 0.0,
+            is_playing: true,
+            speed: 1.0,
+            loops: true,
+            page: [0.0, ENDLESS_LENGTH],
+            held: None,
+            spans: Vec::new(),
+        }
+    }
+}
+
+/// The first and the last of the finite `moments`.
+fn extent(moments: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
+    moments
+        .filter(|moment| moment.is_finite())
+        .map(|moment| [moment; 2])
+        .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+}
+
+impl Timeline {
+    /// Takes in when the objects on `stage` begin and end. One that lasts spans its path, if it has one.
+    pub fn measure(&mut self, scene: &hazer::Scene, stage: &hazer::Stage) {
+        let span = |(index, id)| {
+            let start = stage.placement(id).and_then(|placement| placement.start);
+            let end = stage.end(id).filter(|end| end.is_finite());
+            let way = scene.paths.get(&index).map_or([f64::NEG_INFINITY, f64::INFINITY], hazer::Path::span);
+            [start.unwrap_or(way[0]), end.unwrap_or(way[1])]
+        };
+        self.spans = stage.objects().enumerate().map(span).collect();
+    }
+
+    /// What it plays again and again: the selected object's life, or else all of a scene that ends.
+    fn loop_of(&self, selected: Option<usize>) -> Option<[f64; 2]> {
+        let all = self
+            .spans
+            .iter()
+            .all(|span| span[1].is_finite())
+            .then(|| extent(self.spans.iter().flatten().copied()))
+            .flatten();
+        let own = selected.and_then(|object| self.spans.get(object)).filter(|span| span[1].is_finite());
+        let [start, end] = own.copied().or(all)?;
+        Some([if start.is_finite() && start < end { start } else { end - ENDLESS_LENGTH / 2.0 }, end + REST])
+    }
+
+    /// The page that holds the playhead.
+    fn fitting_page(&self, camera_end: Option<f64>, selected: Option<usize>) -> [f64; 2] {
+        let [first, last] = self.loop_of(selected).filter(|_| self.loops).unwrap_or_else(|| {
+            let moments = self.spans.iter().flatten().map(|moment| moment.max(0.0)).chain(camera_end);
+            extent(moments.chain([0.0, ENDLESS_LENGTH])).expect("two of them are finite")
+        });
+        // A margin leaves room to drag the first start earlier.
+        let margin = if first == 0.0 { 0.0 } else { 0.05 * (last - first) };
+        let (first, length) = (first - margin, last - first + margin);
+        let pages = if (first..=first + length).contains(&self.seconds) {
+            0.0
+        } else {
+            ((self.seconds - first) / length).floor()
+        };
+        [first + pages * length, first + (pages + 1.0) * length]
+    }
+}
+
+impl Editor {
+    pub(crate) fn advance_time(&mut self, frame_seconds: f32) {
+        let looped = self.timeline.loop_of(self.selected());
+        let timeline = &mut self.timeline;
+        if timeline.is_playing && timeline.held.is_none() {
+            timeline.seconds += f64::from(frame_seconds.min(0.5)) * timeline.speed;
+            if let Some([start, _]) =
+                looped.filter(|&[start, end]| timeline.loops && !(start..end).contains(&timeline.seconds))
+            {
+                timeline.seconds = start;
+            }
+        }
+    }
+
+    pub(super) fn timeline_bar(&mut self, ui: &mut Ui, is_small: bool) {
+        ui.horizontal(|ui| {
+            let play = egui::Button::new(if self.timeline.is_playing { "Pause" } else { "Play" });
+            self.timeline.is_playing ^= ui.add(play.min_size(vec2(54.0, 0.0))).clicked();
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                ui.toggle_value(&mut self.timeline.loops, "Loop")
+                    .on_hover_text("Plays a burst or a path again and again");
+                let speed = Field { range: 0.0..=10.0, speed: 0.01, unit: "×" }.show(ui, &mut self.timeline.speed);
+                speed
+                    .on_hover_text("The speed of time")
+                    .widget_info(|| WidgetInfo::labeled(WidgetType::DragValue, true, "Playback"));
+                if !is_small {
+                    self.time_field(ui);
+                }
+                self.track(ui);
+            });
+        });
+    }
+
+    fn time_field(&mut self, ui: &mut Ui) {
+        let shown = (self.timeline.seconds * 100.0).round() / 100.0;
+        let (mut seconds, field) =
+            (shown, Field { range: -hazer::limits::SECONDS..=hazer::limits::SECONDS, speed: 0.02, unit: "s" });
+        // Its width must not follow its digits, or the track's scale would.
+        let response =
+            ui.add_sized(vec2(76.0, ui.spacing().interact_size.y), |ui: &mut Ui| field.show(ui, &mut seconds));
+        self.timeline.is_playing &= !response.has_focus() && seconds == shown;
+        if seconds != shown {
+            self.timeline.seconds = seconds;
+        }
+    }
+
+    fn track(&mut self, ui: &mut Ui) {
+        let size = vec2(ui.available_width(), ui.spacing().interact_size.y.max(34.0));
+        let (area, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Timeline"));
+        if self.timeline.held.is_none() {
+            let camera_end = self.session.file.scene.camera.keys.last().map(|key| key.0);
+            self.timeline.page = self.timeline.fitting_page(camera_end, self.selected());
+        }
+        let track = Track { area: area.shrink2(vec2(6.0, 0.0)), page: self.timeline.page };
+        match response.interact_pointer_pos().filter(|_| response.is_pointer_button_down_on() || response.clicked()) {
+            Some(pointer) => self.drag_on(&track, pointer, 0.4 * ui.spacing().interact_size.y),
+            None => self.timeline.held = None,
+        }
+        self.draw_track(ui, &track);
+    }
+
+    /// The selected object's `start` and `stop`, which can be dragged.
+    fn marks(&self) -> Vec<(Held, f64)> {
+        let Some(object) = self.selected() else { return Vec::new() };
+        let settings = &self.session.file.objects[object].settings;
+        [(Held::Start, settings.start), (Held::Stop, settings.stop)]
+            .into_iter()
+            .filter_map(|(held, moment)| Some((held, moment?)))
+            .collect()
+    }
+
+    /// What is within `reach` of the press is taken hold of where it is, so that it does not jump.
+    fn drag_on(&mut self, track: &Track, pointer: egui::Pos2, reach: f32) {
+        let (pointed, marks) = (track.seconds(pointer.x), self.marks());
+        let timeline = &mut self.timeline;
+        let (held, offset) = *timeline.held.get_or_insert_with(|| {
+            let marks = marks.into_iter().filter(|_| pointer.y > track.area.center().y);
+            let near = marks
+                .chain([(Held::Playhead, timeline.seconds)])
+                .find(|&(_, moment)| (track.x(moment) - pointer.x).abs() < reach);
+            near.map_or((Held::Playhead, 0.0), |(held, moment)| (held, moment - pointed))
+        });
+        let moment = (pointed + offset).clamp(track.page[0], track.page[1]);
+        let Some(object) = self.selected().filter(|_| held != Held::Playhead) else {
+            (self.timeline.seconds, self.timeline.is_playing) = (moment, false);
+            return;
+        };
+        let (mut settings, moment) =
+            (self.session.file.objects[object].settings.clone(), (moment * 100.0).round() / 100.0);
+        match held {
+            Held::Start => settings.start = Some(moment.min(settings.stop.unwrap_or(moment))),
+            _ => settings.stop = Some(moment.max(settings.start.unwrap_or(moment))),
+        }
+        self.session.place(object, settings);
+    }
+
+    fn draw_track(&self, ui: &Ui, track: &Track) {
+        let (painter, visuals, area) = (ui.painter_at(track.area.expand2(vec2(6.0, 0.0))), ui.visuals(), track.area);
+        painter.rect_filled(painter.clip_rect(), 3.0, visuals.extreme_bg_color);
+        for moment in track.ticks() {
+            painter.vline(track.x(moment), area.y_range(), (1.0, Color32::from_gray(45)));
+            let text = format!("{} s", (moment * 1000.0).round() / 1000.0 + 0.0);
+            painter.text(
+                pos2(track.x(moment) + 3.0, area.top()),
+                Align2::LEFT_TOP,
+                text,
+                FontId::proportional(10.0),
+                visuals.weak_text_color(),
+            );
+        }
+        let (middle, accent) = (area.bottom() - 0.25 * area.height(), Color32::from_rgb(255, 160, 60));
+        let bar = |span: &[f64; 2], y: f32, height: f32, color| {
+            if span.iter().any(|moment| moment.is_finite()) {
+                painter.rect_filled(
+                    Rect::from_x_y_ranges(track.x(span[0])..=track.x(span[1]), y..=y + height),
+                    1.0,
+                    color,
+                );
+            }
+        };
+        for (index, span) in self.timeline.spans.iter().enumerate().filter(|_| self.timeline.spans.len() <= MOST_BARS) {
+            bar(span, area.center().y + (index % 4) as f32 * 0.12 * area.height(), 2.0, Color32::from_gray(110));
+        }
+        if let Some(object) = self.selected() {
+            self.timeline
+                .spans
+                .get(object)
+                .into_iter()
+                .for_each(|span| bar(span, middle - 3.0, 6.0, accent.gamma_multiply(0.6)));
+            for key in self.session.path_keys(object) {
+                painter.circle_filled(pos2(track.x(key.time), middle), 2.0, Color32::WHITE);
+            }
+        }
+        for (_, moment) in self.marks() {
+            painter.rect_filled(
+                Rect::from_center_size(pos2(track.x(moment), middle), vec2(6.0, 0.45 * area.height())),
+                2.0,
+                accent,
+            );
+        }
+        painter.vline(track.x(self.timeline.seconds), area.y_range(), (2.0, visuals.selection.stroke.color));
+    }
+}
+
+/// A page of time, laid over a rectangle.
+struct Track {
+    area: Rect,
+    page: [f64; 2],
+}
+
+impl Track {
+    fn x(&self, seconds: f64) -> f32 {
+        let share = (seconds - self.page[0]) / (self.page[1] - self.page[0]);
+        self.area.left() + self.area.width() * share.clamp(-1.0, 2.0) as f32
+    }
+
+    fn seconds(&self, x: f32) -> f64 {
+        self.page[0] + (self.page[1] - self.page[0]) * f64::from((x - self.area.left()) / self.area.width().max(1.0))
+    }
+
+    /// Round moments, far enough apart for their labels.
+    fn ticks(&self) -> impl Iterator<Item = f64> {
+        let least = self.seconds(self.area.left() + 48.0) - self.page[0];
+        let decade = 10_f64.powf(least.log10().floor());
+        let step = [1.0, 2.0, 5.0]
+            .map(|factor| factor * decade)
+            .into_iter()
+            .find(|&step| step >= least)
+            .unwrap_or(10.0 * decade);
+        let (first, end) = ((self.page[0] / step).ceil(), self.page[1]);
+        (0..100).map(move |index| (first + f64::from(index)) * step).take_while(move |&moment| moment <= end)
+    }
+}

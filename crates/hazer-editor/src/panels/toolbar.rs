@@ -1,0 +1,106 @@
+//! The menus and tools above the picture.
+
+use std::path::Path;
+
+use eframe::egui::{ScrollArea, Ui, WidgetText};
+use hazer::Preset;
+
+use crate::Editor;
+use crate::commands::Command;
+use crate::picture::{Mode, Navigation, Tool};
+
+const TOOLS: [(Tool, &str); 3] = [(Tool::Move, "Move"), (Tool::Turn, "Turn"), (Tool::Scale, "Scale")];
+const CAMERAS: [(Navigation, &str); 3] =
+    [(Navigation::Scene, "Scene camera"), (Navigation::Orbit, "Orbit"), (Navigation::Fly, "Fly")];
+const MODES: [(Mode, &str); 4] = [
+    (Mode::Picture, "Picture"),
+    (Mode::Overdraw, "Overdraw"),
+    (Mode::Wireframe, "Wireframe"),
+    (Mode::AlphaAndNormals, "Alpha and normals"),
+];
+
+fn choices<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) {
+    for &(choice, name) in choices {
+        ui.selectable_value(value, choice, name);
+    }
+}
+
+/// It scrolls where the screen is too low for it.
+pub(super) fn menu(ui: &mut Ui, title: impl Into<WidgetText>, entries: impl FnOnce(&mut Ui)) {
+    let height = ui.ctx().content_rect().height() - 70.0;
+    ui.menu_button(title.into(), |ui| {
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, entries)
+    });
+}
+
+fn name_of(scene: &Path) -> String {
+    scene.file_stem().unwrap_or_default().display().to_string()
+}
+
+impl Editor {
+    pub(super) fn toolbar(&mut self, ui: &mut Ui, is_small: bool) {
+        menu(ui, "File", |ui| self.file_menu(ui));
+        menu(ui, "Add", |ui| {
+            Preset::ALL.iter().for_each(|&preset| self.button(ui, preset.name(), Command::Add(preset)))
+        });
+        menu(ui, "View", |ui| {
+            choices(ui, &mut self.mode, &MODES);
+            ui.separator();
+            choices(ui, &mut self.navigation, &CAMERAS);
+            self.button(ui, "Frame the selection", Command::FrameSelection);
+        });
+        if is_small {
+            menu(ui, "Tool", |ui| self.tools(ui));
+        } else {
+            ui.separator();
+            self.tools(ui);
+            ui.separator();
+        }
+        let [can_undo, can_redo] = self.session.can_step();
+        self.button_if(can_undo || self.was_typing, ui, "Undo", Command::Undo);
+        self.button_if(can_redo, ui, "Redo", Command::Redo);
+        self.button(ui, "Help", Command::ShowHelp);
+        if !is_small {
+            ui.separator();
+            ui.weak(format!(
+                "{}{}",
+                name_of(self.session.path()),
+                if self.session.is_unsaved() { " (edited)" } else { "" }
+            ));
+            self.findings_menu(ui);
+        }
+    }
+
+    fn tools(&mut self, ui: &mut Ui) {
+        choices(ui, &mut self.gizmo.tool, &TOOLS);
+        ui.checkbox(&mut self.gizmo.snaps, "Snap");
+    }
+
+    fn file_menu(&mut self, ui: &mut Ui) {
+        self.button(ui, "Open…", Command::Open);
+        self.button(ui, Self::SAVE, Command::Save);
+        self.button(ui, "Copy link", Command::CopyLink);
+        self.button_if(self.session.is_unsaved() && self.session.is_in_store(), ui, "Revert", Command::Revert);
+        let drafts = self.drafts();
+        if !drafts.is_empty() {
+            ui.separator();
+            ui.weak("Unsaved work");
+        }
+        for scene in drafts {
+            ui.horizontal(|ui| {
+                self.button(ui, &name_of(&scene), Command::Show(scene.clone()));
+                ui.menu_button("Discard", |ui| self.button(ui, "For good", Command::Forget(scene.clone())));
+            })
+            .response
+            .on_hover_text(scene.display().to_string());
+        }
+        let examples = Self::examples();
+        if !examples.is_empty() {
+            ui.separator();
+            ui.hyperlink_to("Hazer's first page", "./");
+        }
+        for scene in examples {
+            self.button(ui, &name_of(&scene), Command::Show(scene));
+        }
+    }
+}
