@@ -1,16 +1,34 @@
 #!/usr/bin/env bash
-# Redraws the gallery's animations and the other pictures of scenes in docs/images.
+# Redraws the gallery's animations, and the other pictures of scenes and of the game in docs/images.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+scripts/install.sh imagemagick gifsicle
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-hazer() { cargo run --quiet --bin hazer -- "$@"; }
+hazer() { cargo run --quiet --package hazer-cli --no-default-features -- "$@"; }
+shrink() { gifsicle --batch --optimize=3 --lossy=40 "$1"; }
+# usage: animate GIF WIDTH FRAME...
+animate() {
+    convert -delay 7 "${@:3}" -resize "$2x" -ordered-dither o4x4,40 "$1"
+    shrink "$1"
+}
 
-presets=$(hazer new --list)
-for preset in $presets; do
-    hazer new "$preset" --out "$work/$preset.toml"
-    hazer render "$work/$preset.toml" --size 240x240 --duration 2.8 --fps 15 --out "docs/images/gallery/$preset.gif"
+for preset in $(hazer new --list); do
+    scene=$work/$preset.toml
+    hazer new "$preset" --out "$scene"
+    timing=(--duration 2.8)
+    case $preset in
+        explosion) timing=(--duration 3.4 --no-loop) ;;
+        dust-burst | sparks) timing=(--duration 1.9 --no-loop) ;;
+        muzzle-flash) timing=(--duration 1.6 --no-loop) && echo "speed = 0.25" >>"$scene" ;;
+        smoke-grenade) timing=(--duration 4.2 --no-loop) && echo "speed = 4" >>"$scene" ;;
+        rocket-trail) timing=(--duration 3.6 --no-loop) ;;
+        dust-trail) timing=(--duration 4.8 --no-loop) ;;
+    esac
+    sed -i '/^start = /d' "$scene"
+    hazer render "$scene" --size 240x240 "${timing[@]}" --fps 15 --out "docs/images/gallery/$preset.gif"
+    shrink "docs/images/gallery/$preset.gif"
 done
 hazer new camp --out "$work/noon.toml"
 # usage: relight HOUR BACKGROUND SUN SUN_COLOR AMBIENT
@@ -26,6 +44,22 @@ done
 hazer new showcase --out "$work/foundry.toml"
 hazer render "$work/foundry.toml" --time 0.3 --out docs/images/showcase.png
 hazer profile "$work/foundry.toml" --time 0.3 --size 640x360 --heat-map docs/images/heat-map.png
+for step in $(seq 10 57); do
+    # From the east to the west, paler toward noon.
+    light=$(awk -v step="$step" 'BEGIN { a = 3.1416 * (step - 9.5) / 48; h = sin(a);
+        printf "sun = [%f, %f, %f]\\nsun_color = [1, %f, %f]", -cos(a), -0.85 * h, 0.45 * h, 0.55 + 0.5 * h, 0.3 + 0.8 * h }')
+    sed "s/^version = .*/&\n$light/" "$work/foundry.toml" >"$work/hour.toml"
+    hazer render "$work/hour.toml" --time "${step:0:1}.${step:1}" --camera 1.2,1.7,4.5 --look-at -0.4,3.3,-8 --size 400x225 --out "$work/day/$step.png"
+done
+animate docs/images/foundry-day.gif 400 "$work"/day/*.png
+
+# The game's test keeps every frame that it plays.
+cargo test --quiet --workspace --exclude hazer-bench --test headless foundry
+film=("${CARGO_TARGET_DIR:-target}"/tmp/foundry/*.png)
+animate docs/images/game.gif 512 "${film[@]}"
+animate docs/images/flashlight.gif 400 "${film[@]:138}"
+cp "${film[168]}" docs/images/game.png
+
 hazer bake tests/bake/hall.glb --out "$work/hall.toml"
 sed '/^\[\[objects/,$d' "$work/hall.toml" >"$work/bare.toml"
 for scene in bare hall; do

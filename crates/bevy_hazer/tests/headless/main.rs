@@ -10,6 +10,7 @@ mod game;
 mod life;
 mod lifetimes;
 mod lighting;
+mod recipes;
 mod saving;
 mod world;
 

@@ -20,7 +20,8 @@ pub fn serve(roots: Vec<PathBuf>, before_answer: impl Fn(&str) + Send + Sync + '
         let path = head.first()?.split([' ', '?']).nth(1)?.trim_start_matches('/');
         before_answer(path);
         let body = roots.iter().find_map(|root| std::fs::read(root.join(path)).ok());
-        let kinds = [(".html", "text/html"), (".js", "text/javascript"), (".wasm", "application/wasm")];
+        let kinds =
+            [(".html", "text/html"), (".css", "text/css"), (".js", "text/javascript"), (".wasm", "application/wasm")];
         let kind =
             kinds.iter().find(|(ending, _)| path.ends_with(ending)).map_or("application/octet-stream", |kind| kind.1);
         let status = if body.is_some() { "200 OK" } else { "404 Not Found" };
@@ -44,6 +45,10 @@ pub struct Page {
     is_loaded: bool,
     /// What the console has shown as an error, or WebGL or WebGPU as a warning.
     pub errors: Vec<String>,
+    /// Whether the page expects some of its requests to fail.
+    pub may_miss_files: bool,
+    /// The input whose file dialog is open.
+    chooser: Value,
     profile: tempfile::TempDir,
 }
 
@@ -68,10 +73,23 @@ impl Page {
             .spawn()
             .unwrap();
         let replies = BufReader::new(browser.stdout.take().unwrap());
-        let mut page =
-            Self { browser, replies, session: Value::Null, calls: 0, is_loaded: false, errors: Vec::new(), profile };
+        let mut page = Self {
+            browser,
+            replies,
+            session: Value::Null,
+            calls: 0,
+            is_loaded: false,
+            errors: Vec::new(),
+            may_miss_files: false,
+            chooser: Value::Null,
+            profile,
+        };
         let target = page.call("Target.createTarget", json!({ "url": "about:blank" }))["targetId"].take();
         page.call("Browser.setDownloadBehavior", json!({ "behavior": "allow", "downloadPath": page.profile.path() }));
+        page.call(
+            "Browser.grantPermissions",
+            json!({ "permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"] }),
+        );
         page.session =
             page.call("Target.attachToTarget", json!({ "targetId": target, "flatten": true }))["sessionId"].take();
         page.call("Runtime.enable", json!({}));
@@ -82,13 +100,20 @@ impl Page {
         );
         page.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": true }));
         page.call("Page.enable", json!({}));
-        page.call("Page.navigate", json!({ "url": url }));
-        // Until then the page may be between two processes, and answers nothing.
-        while !page.is_loaded {
-            std::thread::sleep(Duration::from_millis(50));
-            page.call("Browser.getVersion", json!({}));
-        }
+        page.call("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
+        page.load(|page| drop(page.call("Page.navigate", json!({ "url": url }))));
         page
+    }
+
+    /// Does what leads to another page, and waits for that.
+    pub fn load(&mut self, leave: impl FnOnce(&mut Self)) {
+        self.is_loaded = false;
+        leave(self);
+        // Until then the page may be between two processes, and answers nothing.
+        while !self.is_loaded {
+            std::thread::sleep(Duration::from_millis(50));
+            self.call("Browser.getVersion", json!({}));
+        }
     }
 
     pub fn call(&mut self, method: &str, params: Value) -> Value {
@@ -108,6 +133,9 @@ impl Page {
             }
             self.is_loaded |= reply["method"] == "Page.loadEventFired";
             let (params, text) = (&reply["params"], reply["params"].to_string());
+            if reply["method"] == "Page.fileChooserOpened" {
+                self.chooser = params["backendNodeId"].clone();
+            }
             let is_gpu_error = params["entry"]["source"] == "rendering"
                 && !text.contains("Performance")
                 && !text.contains("No available adapters");
@@ -130,6 +158,7 @@ impl Page {
             let bytes = data_url::DataUrl::process(&encoded).unwrap().decode_to_vec().unwrap().0;
             hazer_io::write_file(&path, &bytes).unwrap();
             let picture = hazer_io::image::decode(&bytes, &path).unwrap();
+            self.errors.retain(|error| !(self.may_miss_files && error.contains("404")));
             assert_eq!(self.errors, [""; 0]);
             if is_wanted(&picture) {
                 return picture;
@@ -192,14 +221,49 @@ impl Page {
     }
 
     pub fn evaluate(&mut self, expression: &str) -> Value {
-        self.call("Runtime.evaluate", json!({ "expression": expression }))["result"]["value"].take()
+        self.call("Runtime.evaluate", json!({ "expression": expression, "awaitPromise": true, "returnByValue": true }))
+            ["result"]["value"]
+            .take()
+    }
+
+    /// Waits until an expression is true.
+    pub fn wait_until(&mut self, expression: &str) {
+        let start = Instant::now();
+        while self.evaluate(expression) != true {
+            assert!(start.elapsed() < Duration::from_secs(90), "gave up on {expression}");
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
+
+    /// Clicks an element of the page with the mouse.
+    pub fn click(&mut self, selector: &str) {
+        let middle = format!(
+            "{{ const e = document.querySelector(`{selector}`); e.scrollIntoView(); const r = e.getBoundingClientRect(); [r.x + r.width / 2, r.y + r.height / 2] }}"
+        );
+        let middle = self.evaluate(&middle);
+        self.mouse(&[[0, 1].map(|axis| middle[axis].as_f64().unwrap() as u32)]);
+    }
+
+    pub fn drop_files(&mut self, files: &[PathBuf]) {
+        for kind in ["dragEnter", "dragOver", "drop"] {
+            let data = json!({ "items": [], "files": files, "dragOperationsMask": 1 });
+            self.call("Input.dispatchDragEvent", json!({ "type": kind, "x": 150, "y": 200, "data": data }));
+        }
+    }
+
+    /// Answers the file dialog that the page has opened.
+    pub fn choose_files(&mut self, files: &[PathBuf]) {
+        self.evaluate("new Promise(done => setTimeout(done, 1000))");
+        let input = self.chooser.take();
+        self.call("DOM.setFileInputFiles", json!({ "files": files, "backendNodeId": input }));
     }
 
     /// Waits for a download.
     pub fn downloaded(&mut self, name: &str) -> Vec<u8> {
         let attempt = |_| {
             std::thread::sleep(Duration::from_millis(200));
-            std::fs::read(self.profile.path().join(name)).ok().filter(|bytes| !bytes.is_empty())
+            let path = self.profile.path().join(name);
+            std::fs::read(&path).ok().filter(|bytes| !bytes.is_empty() && std::fs::remove_file(&path).is_ok())
         };
         (0..100).find_map(attempt).unwrap_or_else(|| panic!("{name} was not downloaded"))
     }
