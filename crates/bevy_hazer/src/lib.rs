@@ -153,7 +153,7 @@ impl Plugin for HazerPlugin {
             )
             .add_systems(
                 PostUpdate,
-                ((scenes::spawn, life::follow_paths).chain(), meshes::paint_named_nodes).in_set(HazerSystems::Spawn),
+                ((scenes::spawn, scenes::end, objects::hold_schedules, life::follow_paths).chain(), meshes::paint_named_nodes).in_set(HazerSystems::Spawn),
             )
             .add_systems(PostUpdate, mirror.chain().in_set(HazerSystems::Mirror))
             .add_plugins(render::plugin);

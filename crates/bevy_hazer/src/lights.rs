@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use crate::beams::PointLightHaze;
 use crate::looks::HazeStage;
 use crate::objects::Objects;
 
@@ -13,7 +14,7 @@ use crate::objects::Objects;
 #[reflect(Component, Clone, Default, PartialEq)]
 #[require(PointLight, GivenColor)]
 pub struct DrivesLight {
-    /// The light's intensity at the top of a blink. An effect without a glow gives this steadily.
+    /// The light's intensity at the top of a blink. An effect without a glow gives this while it burns.
     pub lumens: f32,
 }
 
@@ -33,17 +34,27 @@ impl Default for GivenColor {
     }
 }
 
-type Driven =
-    (Entity, &'static DrivesLight, &'static mut PointLight, &'static mut GivenColor, Option<&'static ChildOf>);
+type Driven = (
+    Entity,
+    &'static DrivesLight,
+    &'static mut PointLight,
+    &'static mut GivenColor,
+    Option<&'static ChildOf>,
+    Has<PointLightHaze>,
+);
 
 pub(crate) fn drive(stage: Res<HazeStage>, objects: Res<Objects>, mut lights: Query<Driven>) {
     let share = |object| {
         let placement = stage.placement(object).filter(|placement| placement.layers != 0)?;
-        let has_parts = !stage.parts_of(stage.effect_of(object)?).is_empty();
-        stage.pulse(object).or(has_parts.then(|| (placement.intensity * placement.tint.0.w).max(0.0)))
+        stage
+            .pulse(object)
+            .or_else(|| Some(stage.presence(object)? * (placement.intensity * placement.tint.0.w).max(0.0)))
     };
-    for (entity, driven, mut light, mut given, parent) in &mut lights {
-        let object = objects.of(entity).or_else(|| objects.of(parent?.parent()));
+    for (entity, driven, mut light, mut given, parent, has_lit_air) in &mut lights {
+        let holders = || [entity].into_iter().chain(parent.map(ChildOf::parent));
+        // Its own lit air follows the light, and so cannot lead it.
+        let beam = || holders().skip(has_lit_air.into()).find_map(|holder| objects.beam_of(holder));
+        let object = holders().find_map(|holder| objects.effect_of(holder)).or_else(beam);
         let intensity = driven.lumens * object.and_then(share).unwrap_or(0.0);
         if light.intensity != intensity {
             light.intensity = intensity;

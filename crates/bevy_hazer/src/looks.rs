@@ -137,6 +137,13 @@ impl Looks {
         self.staged.get(&look).is_some_and(|staged| staged.is_ready)
     }
 
+    /// The effect assets that have copies on the stage.
+    #[cfg(feature = "sun-shafts")]
+    pub fn assets_in_use(&self, stage: &Stage) -> impl Iterator<Item = AssetId<HazeEffect>> {
+        let in_use = self.staged.iter().filter(|(_, staged)| stage.copies(staged.id) > 0);
+        in_use.filter_map(|(look, _)| if let Look::Effect(asset) = look { Some(*asset) } else { None })
+    }
+
     pub fn id(&mut self, look: Look, stage: &mut Stage) -> EffectId {
         if matches!(look, Look::Beam(_)) {
             // It keeps the textures and shaders that all beams share.

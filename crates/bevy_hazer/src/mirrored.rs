@@ -26,6 +26,8 @@ struct Entry {
     stop: Option<f64>,
     /// A scene file has given it a `start`.
     is_scheduled: bool,
+    /// Its [`HazeEnded`] has been triggered.
+    has_ended: bool,
 }
 
 fn is_out(life: Option<HazeLife>) -> bool {
@@ -46,6 +48,10 @@ impl Mirrored {
         self.entries.get(&entity).map(|entry| entry.object)
     }
 
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.entries.keys().copied()
+    }
+
     pub fn set(
         &mut self,
         entity: Entity,
@@ -55,6 +61,14 @@ impl Mirrored {
     ) -> Result<(), StageError> {
         let now = stage.time();
         if let Some(entry) = self.entries.get_mut(&entity) {
+            // A beam of another angle or range is the same beam, and goes on as it was.
+            if let Some(wanted @ Wanted { look: Look::Beam(_), .. }) =
+                wanted.as_ref().filter(|wanted| wanted.look != entry.look)
+            {
+                stage.despawn(entry.object);
+                let effect = looks.id(wanted.look, stage);
+                (entry.look, entry.object) = (wanted.look, stage.spawn(effect, entry.timed(wanted.placement))?);
+            }
             match &wanted {
                 Some(wanted) if wanted.look != entry.look => _ = stage.despawn(entry.object),
                 // What is left of the old fire drifts off while the new one grows.
@@ -78,8 +92,15 @@ impl Mirrored {
             Some(_) => (Some(now), None),
             None => (was_out.then_some(now), None),
         };
-        let mut entry =
-            Entry { look, object: ObjectId::default(), life, start, stop, is_scheduled: placement.start.is_some() };
+        let mut entry = Entry {
+            look,
+            object: ObjectId::default(),
+            life,
+            start,
+            stop,
+            is_scheduled: placement.start.is_some(),
+            has_ended: false,
+        };
         let effect = looks.id(look, stage);
         entry.object = stage.spawn(effect, entry.timed(placement))?;
         if !looks.is_ready(look) {
@@ -105,17 +126,22 @@ impl Mirrored {
             let (is_ready, is_burst) = (looks.is_ready(entry.look), stage.is_burst(effect));
             if (is_burst || entry.start.is_some()) && entry.stop.is_none() && !entry.is_scheduled {
                 entry.start = Some(stage.time() + if is_ready { 0.0 } else { 1.0 });
-                _ = stage.set_placement(entry.object, entry.timed(placement));
+                _ = stage.set_placement(entry.object, entry.timed(Placement { start: None, ..placement }));
             }
             self.mortal.extend((is_burst && !is_out(entry.life)).then_some(entity));
             self.waiting.extend((!is_ready).then_some(entity));
         }
     }
 
-    pub fn end(&mut self, stage: &Stage, commands: &mut Commands) {
-        for entity in self.mortal.extract_if(|entity| stage.has_ended(self.entries[entity].object)) {
-            let entry = &self.entries[&entity];
-            commands.trigger(HazeEnded { entity });
+    /// Ends what is over, for those entities that it `decides` for.
+    pub fn end(&mut self, stage: &Stage, commands: &mut Commands, decides: impl Fn(Entity) -> bool) {
+        let ended: Vec<Entity> =
+            self.mortal.extract_if(|entity| stage.has_ended(self.entries[entity].object)).collect();
+        for entity in ended.into_iter().filter(|&entity| decides(entity)) {
+            let Some(entry) = self.entries.get_mut(&entity) else { continue };
+            if !std::mem::replace(&mut entry.has_ended, true) {
+                commands.trigger(HazeEnded { entity });
+            }
             if entry.life == Some(HazeLife::OutThenDespawn)
                 || stage.effect_of(entry.object).is_some_and(|effect| stage.is_burst(effect))
             {
@@ -127,8 +153,13 @@ impl Mirrored {
 
 impl Entry {
     fn timed(&self, placement: Placement) -> Placement {
-        let stop = self.stop.or(placement.stop);
-        let start = self.start.or(placement.start).map(|start| start.min(stop.unwrap_or(start)));
+        let stop = self.stop.into_iter().chain(placement.stop).reduce(f64::min);
+        let start = self
+            .start
+            .into_iter()
+            .chain(placement.start)
+            .reduce(f64::max)
+            .map(|start| start.min(stop.unwrap_or(start)));
         Placement { start, stop, ..placement }
     }
 }

@@ -18,7 +18,7 @@ use crate::layers::LayerBits;
 use crate::life::{HazeLife, HazeStrength, Schedule};
 use crate::looks::{HazeStage, Look, Looks};
 use crate::mirrored::{Mirrored, Wanted};
-use crate::scenes::{FromHazeScene, HazeSceneRoot};
+use crate::scenes::{FromHazeScene, HazeSceneRoot, NotYetPlaying};
 
 #[derive(Resource, Default)]
 pub(crate) struct Objects {
@@ -31,9 +31,17 @@ pub(crate) struct Objects {
 }
 
 impl Objects {
-    /// An entity's effect, or else its beam.
-    pub fn of(&self, entity: Entity) -> Option<ObjectId> {
-        self.effects.object(entity).or(self.beams.object(entity))
+    pub fn effect_of(&self, entity: Entity) -> Option<ObjectId> {
+        self.effects.object(entity)
+    }
+
+    pub fn beam_of(&self, entity: Entity) -> Option<ObjectId> {
+        self.beams.object(entity)
+    }
+
+    /// Has every object take its entity's place again.
+    pub fn revisit_all(&mut self) {
+        self.revisit.extend(self.effects.entities().chain(self.beams.entities()));
     }
 }
 
@@ -76,7 +84,7 @@ pub(crate) struct Hazy {
 }
 
 type Touched = Or<(
-    Or<(Changed<Haze>, Changed<HazeEffect3d>, Changed<HazeMaterial3d>, Changed<Mesh3d>)>,
+    Or<(Changed<Haze>, Changed<HazeEffect3d>, Changed<HazeMaterial3d>, Changed<Mesh3d>, Changed<Schedule>)>,
     Or<(Changed<SpotLightBeam>, Changed<SpotLight>, Changed<GlobalTransform>, Changed<InheritedVisibility>)>,
     (With<PointLightHaze>, Or<(Changed<PointLightHaze>, Changed<PointLight>)>),
     ChangedValues,
@@ -187,7 +195,32 @@ pub(crate) fn start_and_end(
 ) {
     objects.beams.start_waiting(&mut stage.0, &looks);
     objects.effects.start_waiting(&mut stage.0, &looks);
-    objects.effects.end(&stage, &mut commands);
+    let Objects { effects, beams, .. } = &mut *objects;
+    effects.end(&stage, &mut commands, |_| true);
+    // An entity that has both ends with its effect.
+    beams.end(&stage, &mut commands, |entity| effects.object(entity).is_none());
+}
+
+/// A scene's time stands still until all of it can be drawn, so that no first frame is lost.
+pub(crate) fn hold_schedules(
+    mut commands: Commands,
+    time: Res<Time<Virtual>>,
+    looks: Res<Looks>,
+    roots: Query<(Entity, &Children), With<NotYetPlaying>>,
+    mut objects: Query<(&HazeEffect3d, Option<&mut Schedule>), With<FromHazeScene>>,
+) {
+    for (root, children) in &roots {
+        let (mut objects, mut is_ready) = (objects.iter_many_mut(children), true);
+        while let Some((effect, schedule)) = objects.fetch_next() {
+            is_ready &= looks.prepares_at_once || looks.is_ready(Look::Effect(effect.id()));
+            if let Some(mut schedule) = schedule {
+                schedule.spawned = time.elapsed_secs_f64();
+            }
+        }
+        if is_ready {
+            commands.entity(root).remove::<NotYetPlaying>();
+        }
+    }
 }
 
 impl HazyItem<'_, '_> {

@@ -5,10 +5,10 @@ use bevy::prelude::*;
 
 use crate::assets::{HazeScene, HazeSceneObject};
 use crate::components::{HazeContacts, HazeEffect3d, HazeIgnoresWalls, HazeStyle};
-use crate::life::{HazeStrength, Schedule};
+use crate::life::{HazeEnded, HazeLife, HazeStrength, Schedule};
 
 /// Spawns the objects of a [`HazeScene`] as named children of this entity. They take its
-/// [`HazeStyle`], [`HazeContacts`], [`HazeLife`](crate::HazeLife), [`HazeStrength`], `RenderLayers` and `VisibilityRange`.
+/// [`HazeStyle`], [`HazeContacts`], [`HazeLife`], [`HazeStrength`], `RenderLayers` and `VisibilityRange`.
 #[derive(Component, Reflect, Clone, Debug, Default, Deref, DerefMut, PartialEq, Eq)]
 #[reflect(Component, Clone, Default, PartialEq)]
 #[require(Transform, Visibility)]
@@ -27,6 +27,10 @@ pub struct FromHazeScene {
 #[derive(Component)]
 pub(crate) struct Showing(AssetId<HazeScene>);
 
+/// A root whose objects' times have yet to begin.
+#[derive(Component)]
+pub(crate) struct NotYetPlaying;
+
 type Root = (Entity, Option<&'static HazeSceneRoot>, Option<&'static Showing>, Option<&'static Children>);
 type IsOrWasRoot = Or<(With<HazeSceneRoot>, With<Showing>)>;
 
@@ -34,7 +38,6 @@ pub(crate) fn spawn(
     mut commands: Commands,
     mut events: MessageReader<AssetEvent<HazeScene>>,
     scenes: Res<Assets<HazeScene>>,
-    time: Res<Time<Virtual>>,
     roots: Query<Root, IsOrWasRoot>,
     objects: Query<(Entity, &FromHazeScene, Option<&HazeEffect3d>)>,
 ) {
@@ -53,26 +56,44 @@ pub(crate) fn spawn(
             commands.entity(entity).remove::<Showing>();
         }
         let Some((id, scene)) = wanted.and_then(|id| Some((id, scenes.get(id)?))) else { continue };
-        commands.entity(entity).insert(Showing(id));
+        commands.entity(entity).insert((Showing(id), NotYetPlaying));
         if own_children.peek().is_none() {
             for (index, object) in scene.objects.iter().enumerate() {
                 let mut child = commands.spawn((components(object), FromHazeScene { index }, ChildOf(entity)));
                 child.insert_if(HazeIgnoresWalls, || !object.placement.finds_walls);
-                let (hazer::Placement { start, stop, strength, .. }, path) =
-                    (object.placement, scene.surroundings.paths.get(&index).cloned());
-                child.insert_if(HazeStrength(strength), || strength != 1.0);
-                if start.or(stop).is_some() || path.is_some() {
-                    child.insert(Schedule { start, stop, path, spawned: time.elapsed_secs_f64() });
-                }
+                child.insert_if(HazeStrength(object.placement.strength), || object.placement.strength != 1.0);
+                schedule(&mut child, scene, index);
             }
         }
-        // A saved handle may have lost its way.
-        for (child, from, _) in
-            own_children.filter(|(_, _, effect)| effect.is_none_or(|effect| effect.0.path().is_none()))
-        {
-            if let Some(object) = scene.objects.get(from.index) {
-                commands.entity(child).insert(HazeEffect3d(object.effect.clone()));
-            }
+        // A saved world has lost its schedules, and a saved handle may have lost its way.
+        for (child, from, effect) in own_children.filter(|(_, from, _)| from.index < scene.objects.len()) {
+            let mut child = commands.entity(child);
+            child.insert_if(HazeEffect3d(scene.objects[from.index].effect.clone()), || {
+                effect.is_none_or(|effect| effect.0.path().is_none())
+            });
+            schedule(&mut child, scene, from.index);
+        }
+    }
+}
+
+fn schedule(child: &mut EntityCommands, scene: &HazeScene, index: usize) {
+    let (hazer::Placement { start, stop, .. }, path) =
+        (scene.objects[index].placement, scene.surroundings.paths.get(&index).cloned());
+    if start.or(stop).is_some() || path.is_some() {
+        child.insert(Schedule { start, stop, path, spawned: 0.0 });
+    }
+}
+
+/// A root that was told to die down is despawned after the last of its objects.
+pub(crate) fn end(
+    mut commands: Commands,
+    roots: Query<(Entity, &HazeLife, Option<&Children>), With<Showing>>,
+    objects: Query<(), With<FromHazeScene>>,
+) {
+    for (entity, life, children) in &roots {
+        if *life == HazeLife::OutThenDespawn && objects.iter_many(children.into_iter().flatten()).next().is_none() {
+            commands.trigger(HazeEnded { entity });
+            commands.entity(entity).try_despawn();
         }
     }
 }

@@ -25,7 +25,8 @@ const QUIET_FRAMES: u32 = 20;
 /// Gives the level shafts of this entity's [`DirectionalLight`], wherever that shines into a building.
 /// They follow its direction, colour and brightness, and take the shadows of what moves in them.
 ///
-/// Finding the openings takes a second or so, in the background. A loaded scene with baked shafts saves that.
+/// Finding the openings takes a second or so, in the background. A spawned scene with baked shafts saves that,
+/// and takes over: its root's [`HazeStyle`](crate::HazeStyle) then tunes them.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Clone, Default, PartialEq)]
 #[require(DirectionalLight)]
@@ -98,9 +99,10 @@ pub(crate) fn follow(
 ) {
     let (shafts, stage) = (&mut *shafts, &mut stage.0);
     let is_baked = || {
-        effects
-            .iter()
-            .flat_map(|(_, effect)| &effect.parts)
+        looks
+            .assets_in_use(stage)
+            .filter_map(|asset| effects.get(asset))
+            .flat_map(|effect| &effect.parts)
             .any(|part| matches!(part.mesh.data().air, Some(Air::Sun { .. })))
     };
     let Some((wanted, transform, layers)) = suns.iter().next().filter(|_| !is_baked()) else {
@@ -108,7 +110,7 @@ pub(crate) fn follow(
         *shafts = default();
         return;
     };
-    if shafts.is_due(stage.world().level_revision(), looks.prepares_at_once) {
+    if shafts.is_due(stage.world(), looks.prepares_at_once) {
         let work = search(stage.world().level_triangles(), *shafts.first_sun.get_or_insert(*transform.forward()));
         shafts.searching = Some(SyncCell::new(if looks.prepares_at_once {
             Box::pin(std::future::ready(block_on(work)))
@@ -141,7 +143,8 @@ pub(crate) fn follow(
 }
 
 impl Shafts {
-    fn is_due(&mut self, revision: u64, at_once: bool) -> bool {
+    fn is_due(&mut self, world: &hazer::World, at_once: bool) -> bool {
+        let revision = world.level_revision();
         let is_quiet = std::mem::replace(&mut self.seen, revision) == revision;
         self.quiet_frames = if is_quiet { self.quiet_frames.saturating_add(1) } else { 0 };
         if self.searching.is_some() || self.searched == revision {
@@ -149,7 +152,9 @@ impl Shafts {
         }
         self.outdated_frames += 1;
         // A lift that never rests must not keep the search running.
-        let is_overdue = self.searched == 0 && (at_once || self.outdated_frames >= 10 * QUIET_FRAMES);
+        let has_grown =
+            self.outdated_frames.is_multiple_of(10 * QUIET_FRAMES) && world.level_triangle_count() != self.triangles;
+        let is_overdue = has_grown || (self.searched == 0 && at_once);
         let is_due = self.quiet_frames >= QUIET_FRAMES || is_overdue;
         if is_due {
             (self.searched, self.outdated_frames) = (revision, 0);

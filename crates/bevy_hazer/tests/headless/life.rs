@@ -81,6 +81,59 @@ fn a_fire_is_lit_turned_down_doused_lit_again_and_despawned() {
 }
 
 #[test]
+fn a_light_goes_out_with_a_fire_that_has_no_glow_and_the_end_is_told_once() {
+    let mut game = listening(Game::new());
+    let fire = game.spawn(Haze::Plume);
+    let light = game.spawn((DrivesLight { lumens: 100.0 }, PointLightHaze::default(), ChildOf(fire)));
+    let lumens = |game: &mut Game, seconds| {
+        wait(game, seconds);
+        game.world().get::<PointLight>(light).unwrap().intensity
+    };
+    assert_eq!(lumens(&mut game, 1.0), 100.0);
+    game.insert(fire, HazeStrength(0.5));
+    assert!((lumens(&mut game, 3.0) - 50.0).abs() < 1.0);
+    game.insert(fire, HazeLife::Out);
+    assert_eq!(lumens(&mut game, 12.0), 0.0);
+    game.insert(fire, HazeLife::OutThenDespawn);
+    wait(&mut game, 0.4);
+    assert_eq!((exists(&game, fire), &game.world().resource::<Ended>().0[..]), (false, &[fire][..]));
+}
+
+#[test]
+fn a_lit_scene_keeps_its_times_and_its_root_and_a_beam_are_despawned() {
+    let assets = tempfile::tempdir().unwrap();
+    std::fs::write(assets.path().join("a.toml"), "[[objects]]\npreset = 'torch'\nstart = 2\n").unwrap();
+    let mut game = Game::with(assets.path(), WgpuSettingsPriority::WebGL2);
+    let scene = game.load("a.toml");
+    let root = game.spawn((HazeSceneRoot(scene), HazeLife::Lit));
+    let [early, late] = [1.0, 2.0].map(|seconds| {
+        wait(&mut game, seconds);
+        lit(&game.picture())
+    });
+    assert!(early == 0 && late > 100);
+    let beam = game.spawn((SpotLightBeam::default(), HazeLife::OutThenDespawn));
+    game.insert(root, HazeLife::OutThenDespawn);
+    wait(&mut game, 3.0);
+    assert_eq!((exists(&game, root), exists(&game, beam), objects(&game)), (false, false, 0));
+}
+
+#[test]
+fn a_camera_cut_among_moving_things_leaves_a_fire_where_it_is() {
+    let mut game = Game::new();
+    let (camera, mesh) = (game.camera, game.add(Mesh::from(Sphere::new(0.01))));
+    let pickups: Vec<Entity> = (0..40).map(|_| game.spawn((Mesh3d(mesh.clone()), Transform::default()))).collect();
+    game.spawn(Haze::Torch);
+    let before = game.picture();
+    game.play(4, 0.0, |game, frame| {
+        pickups
+            .iter()
+            .for_each(|&pickup| game.insert(pickup, Transform::from_rotation(Quat::from_rotation_y(frame as f32))));
+        game.insert(camera, Transform::from_xyz(if frame == 2 { 50.0 } else { 0.0 }, 0.0, 5.0));
+    });
+    assert!(game.picture() == before && lit(&before) > 100);
+}
+
+#[test]
 fn a_trail_survives_its_source_and_a_shift_of_the_origin() {
     let mut game = Game::new();
     let rocket = game.spawn((Haze::RocketTrail, Transform::from_xyz(-3.0, 0.0, 0.0)));

@@ -51,7 +51,7 @@ pub struct Billboards {
     /// The most that live at once.
     pub count: u32,
     pub seconds: f32,
-    /// Each starts at the first of these, plus a random share of the second, from −½ to ½ on each axis.
+    /// Each starts at the first of these, or near it, within an ellipsoid whose diameters are the second.
     pub position: [Vec3; 2],
     pub velocity: [Vec3; 2],
     /// In 1/s.
@@ -66,7 +66,8 @@ impl Billboards {
     pub fn stage(self, camera: hazer::Camera, drawn: Drawn) -> Result<(Arena, (ParticleEffect, EffectMaterial))> {
         let writer = ExprWriter::new();
         let scattered = |[middle, spread]: [Vec3; 2]| {
-            (writer.rand(VectorType::VEC3F) - writer.lit(Vec3::splat(0.5))) * writer.lit(spread) + writer.lit(middle)
+            let direction = (writer.rand(VectorType::VEC3F) - writer.lit(Vec3::splat(0.5))).normalized();
+            direction * writer.rand(ScalarType::Float).sqrt() * writer.lit(spread / 2.0) + writer.lit(middle)
         };
         let start = [
             (Attribute::POSITION, scattered(self.position)),

@@ -57,7 +57,7 @@ fn particles(size: f32) -> Result<Burst> {
         count: PARTICLES,
         seconds: SECONDS,
         position: [Vec3::Y * 0.8, Vec3::splat(0.6 * size)],
-        velocity: [Vec3::Y * 6.0, Vec3::splat(13.0 * size)],
+        velocity: [Vec3::Y * 6.0, Vec3::splat(18.0 * size)],
         drag: 4.0,
         sizes: [1.5 * size, 2.4 * size],
         colors: vec![

@@ -149,7 +149,7 @@ pub fn moving_sun() -> Result {
 
 /// Over the shoulder, with a shelf in half the beam.
 pub fn flashlight() -> Result {
-    let light = SpotLight { intensity: 3e6, range: 12.0, inner_angle: 0.15, outer_angle: 0.35, ..default() };
+    let light = SpotLight { intensity: 2e5, range: 12.0, inner_angle: 0.15, outer_angle: 0.35, ..default() };
     let place = Transform::from_xyz(0.0, 1.4, 0.0);
     let lit = hazer::Bounds { min: vec3a(-3.7, 0.0, -10.0), max: vec3a(3.7, 4.0, 0.0) };
     let view = Camera { position: vec3(-1.2, 1.9, 1.6), look_at: vec3(0.0, 1.4, -5.0), fov: 60.0 };

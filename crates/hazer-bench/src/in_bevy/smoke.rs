@@ -18,7 +18,7 @@ fn particles(count: u32, width: f32, drawn: Drawn) -> Result<Arena> {
         count,
         seconds: LIFETIME,
         position: [Vec3::Y * 0.3, Vec3::ZERO],
-        velocity: [Vec3::Y * 1.25, vec3(0.3 * width, 0.2, 0.3 * width)],
+        velocity: [Vec3::Y * 1.25, vec3(0.42 * width, 0.28, 0.42 * width)],
         drag: 0.0,
         sizes: [0.8 * width, 1.8 * width],
         colors: vec![

@@ -17,12 +17,16 @@ fn moving_and_resting(
 ) -> Result<String> {
     let (moving, _) = frames(stage, |stage, seconds| change(stage, seconds).map(|()| camera.clone()))?;
     frames(stage, |_, _| Ok(camera.clone()))?;
-    let rays = stage.world().rays_cast();
-    let (resting, _) = frames(stage, |_, _| Ok(camera.clone()))?;
+    // A new view has yet to ask for the first time, so the count begins with its second frame.
+    let mut rays = Vec::new();
+    let (resting, _) = frames(stage, |stage, _| {
+        rays.push(stage.world().rays_cast());
+        Ok(camera.clone())
+    })?;
     Ok(format!(
         "- {name}: {moving} a frame, {:.2} ms on average. At rest: {resting}, with {} rays.",
         moving.mean(),
-        stage.world().rays_cast() - rays
+        stage.world().rays_cast() - rays[1]
     ))
 }
 

@@ -76,7 +76,13 @@ fn lasting_presets() -> impl Iterator<Item = Preset> {
     Preset::ALL.iter().copied().filter(lasts).collect::<Vec<_>>().into_iter().cycle()
 }
 
-fn moving(town: &WorldMesh) -> Result<String> {
+/// Lit air is cut to the world by a hundred rays or more, where anything else needs a few.
+fn is_beam(preset: &Preset) -> bool {
+    preset.effect().parts.iter().any(|part| part.mesh.data().air.is_some())
+}
+
+fn moving(town: &WorldMesh, presets: impl Iterator<Item = Preset>) -> Result<String> {
+    let presets: Vec<Preset> = presets.take(20).collect();
     // Each walks a circle of 3 m at 1.5 m/s.
     let place = |index: usize, seconds: f32| {
         Vec3::new((index % 5) as f32 - 2.0, 0.0, (index / 5) as f32 - 2.0) * 7.0
@@ -87,9 +93,9 @@ fn moving(town: &WorldMesh) -> Result<String> {
         radius: 0.4,
     };
     let mut stage = stage_in(town)?;
-    let effects = lasting_presets()
-        .take(20)
-        .map(|preset| stage.spawn_preset(preset, Placement::default()))
+    let effects = presets
+        .iter()
+        .map(|&preset| stage.spawn_preset(preset, Placement::default()))
         .collect::<std::result::Result<Vec<_>, _>>()?;
     let bodies =
         (0..10).map(|index| stage.world().add(&figure(index, 0.0))).collect::<std::result::Result<Vec<_>, _>>()?;
@@ -104,7 +110,8 @@ fn moving(town: &WorldMesh) -> Result<String> {
         Ok(camera.clone())
     })?;
     Ok(format!(
-        "- 20 moving presets and 10 bodies there: {times} a frame, {:.2} ms on average, with {} rays.",
+        "- 20 moving presets, {} of them beams, and 10 bodies there: {times} a frame, {:.2} ms on average, with {} rays.",
+        presets.iter().filter(|preset| is_beam(preset)).count(),
         times.mean(),
         stage.world().rays_cast() / 601
     ))
@@ -172,5 +179,12 @@ pub fn run() -> Result<String> {
         frames.iter().copied().fold(0.0, f64::max),
         town.memory() / town.triangle_count()
     );
-    Ok([loading, moving(&town)?, lamps(&town)?, lights(&town)?].join("\n"))
+    Ok([
+        loading,
+        moving(&town, lasting_presets().filter(|preset| !is_beam(preset)))?,
+        moving(&town, lasting_presets())?,
+        lamps(&town)?,
+        lights(&town)?,
+    ]
+    .join("\n"))
 }

@@ -3,24 +3,45 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use hazer_io::{Diagnostic, Disk};
-use hazer_studio::session::Contents;
+use hazer_io::{Diagnostic, FileSet, has_extension};
+use hazer_studio::session::{Contents, is_same};
 
-use crate::Session;
+use crate::files::paths::absolute;
+use crate::{Editor, Session};
 
-/// The folder that holds one file for each scene with unsaved work.
+/// The folder that holds the unsaved work of each scene.
 #[derive(Clone, Debug)]
 pub struct Drafts(pub PathBuf);
 
-/// A scene's absolute path, and its unsaved files by their paths from its folder.
-type Draft = (PathBuf, Vec<(PathBuf, Vec<u8>)>);
+/// Texts change with every edit, and assets may be large, so each kind has a file of its own.
+const KINDS: [&str; 2] = ["texts", "assets"];
 
-fn absolute(path: &Path) -> PathBuf {
-    std::path::absolute(path).unwrap_or_else(|_| path.into())
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Draft {
+    /// An absolute path. It comes first, so that it can be read alone.
+    scene: PathBuf,
+    files: Vec<Unsaved>,
 }
 
-fn modified(path: &Path) -> Option<std::time::SystemTime> {
-    path.metadata().ok()?.modified().ok()
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Unsaved {
+    /// From the scene's folder.
+    path: PathBuf,
+    /// The checksum of the saved file that it is an edit of.
+    base: Option<u32>,
+    bytes: Vec<u8>,
+}
+
+fn checksum(bytes: &[u8]) -> u32 {
+    let mut sum = flate2::Crc::new();
+    sum.update(bytes);
+    sum.sum()
+}
+
+fn of_kind(files: &Contents, kind: &str) -> Contents {
+    let mut files = files.clone();
+    files.retain(|path, _| has_extension(path, &["toml"]) == (kind == KINDS[0]));
+    files
 }
 
 impl Drafts {
@@ -29,64 +50,70 @@ impl Drafts {
         Self(dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("hazer/drafts"))
     }
 
-    fn file_of(&self, scene: &Path) -> PathBuf {
-        let mut sum = flate2::Crc::new();
-        sum.update(absolute(scene).as_os_str().as_encoded_bytes());
-        self.0.join(format!("{:08x}.draft", sum.sum()))
+    fn file_of(&self, scene: &Path, kind: &str) -> PathBuf {
+        self.0.join(format!("{:08x}.{kind}", checksum(absolute(scene).as_os_str().as_encoded_bytes())))
     }
 
-    /// The scenes that have one.
-    pub(super) fn scenes(&self) -> Vec<PathBuf> {
+    /// The scenes that have some.
+    pub(super) fn scenes(&self) -> std::collections::BTreeSet<PathBuf> {
         let scene_of = |file: std::fs::DirEntry| {
             let mut head = Vec::new();
             std::fs::File::open(file.path()).ok()?.take(8192).read_to_end(&mut head).ok()?;
-            Some(postcard::take_from_bytes::<PathBuf>(&head).ok()?.0).filter(|scene| self.file_of(scene) == file.path())
+            let scene = postcard::take_from_bytes::<PathBuf>(&head).ok()?.0;
+            KINDS.iter().any(|kind| self.file_of(&scene, kind) == file.path()).then_some(scene)
         };
-        let mut scenes: Vec<PathBuf> = self.0.read_dir().into_iter().flatten().flatten().filter_map(scene_of).collect();
-        scenes.sort();
-        scenes
+        self.0.read_dir().into_iter().flatten().flatten().filter_map(scene_of).collect()
     }
 
-    pub(super) fn keep(&self, scene: &Path, unsaved: &Contents) -> Result<(), Diagnostic> {
-        if unsaved.is_empty() {
-            self.forget(scene);
-            return Ok(());
+    /// Replaces the session's draft, which holds `before`.
+    pub(super) fn keep(&self, session: &Session, before: &Contents) -> Result<(), Diagnostic> {
+        let (scene, unsaved, mut changes) = (session.path(), session.unsaved(), FileSet::default());
+        for kind in KINDS.into_iter().filter(|kind| !is_same(&of_kind(&unsaved, kind), &of_kind(before, kind))) {
+            let file = |(path, bytes): (PathBuf, std::sync::Arc<[u8]>)| Unsaved {
+                base: session.saved_bytes(&path).map(checksum),
+                path: path.strip_prefix(scene.with_file_name("")).map_or_else(|_| absolute(&path), Path::to_owned),
+                bytes: bytes.to_vec(),
+            };
+            let draft =
+                Draft { scene: absolute(scene), files: of_kind(&unsaved, kind).into_iter().map(file).collect() };
+            let (path, bytes) = (
+                self.file_of(scene, kind),
+                postcard::to_stdvec(&draft).map_err(|error| Diagnostic::in_file(scene, error))?,
+            );
+            if !draft.files.is_empty() {
+                changes.add(&path, &bytes, hazer_io::Existing::Replace)?;
+            } else if path.exists() {
+                changes.remove(&path)?;
+            }
         }
-        let from_scene =
-            |path: &Path| path.strip_prefix(scene.with_file_name("")).map_or_else(|_| absolute(path), Path::to_owned);
-        let draft: Draft =
-            (absolute(scene), unsaved.iter().map(|(path, bytes)| (from_scene(path), bytes.to_vec())).collect());
-        let bytes = postcard::to_stdvec(&draft).map_err(|error| Diagnostic::in_file(scene, error))?;
-        hazer_io::write_file(&self.file_of(scene), &bytes)
+        changes.commit()
     }
 
     pub(super) fn forget(&self, scene: &Path) {
         // Most scenes have none.
-        _ = std::fs::remove_file(self.file_of(scene));
+        KINDS.into_iter().for_each(|kind| _ = std::fs::remove_file(self.file_of(scene, kind)));
     }
 
-    fn read(&self, scene: &Path) -> Option<Contents> {
-        let (its_scene, files): Draft = postcard::from_bytes(&std::fs::read(self.file_of(scene)).ok()?).ok()?;
-        let in_place = |(path, bytes): (PathBuf, Vec<u8>)| (scene.with_file_name("").join(path), bytes.into());
-        (its_scene == absolute(scene)).then(|| files.into_iter().map(in_place).collect())
-    }
-
-    /// Opens a scene with its unsaved work. If that no longer loads, the scene opens without it, and says why.
+    /// Opens a scene with its unsaved work. A file that has been saved elsewhere since is a conflict.
     pub fn open(&self, scene: &Path) -> Result<Session, Diagnostic> {
-        let Some(unsaved) = self.read(scene) else { return Session::open(scene, Box::new(Disk)) };
-        let is_newer = |path: &&PathBuf| modified(path) > modified(&self.file_of(scene));
-        let saved_since: Vec<PathBuf> = unsaved.keys().filter(is_newer).cloned().collect();
-        match Session::open_with(scene, Box::new(Disk), unsaved) {
-            Ok(mut session) => {
-                saved_since.iter().for_each(|path| session.mark_conflict(path));
-                Ok(session)
-            }
-            Err(mut error) => {
-                let mut session = Session::open(scene, Box::new(Disk)).map_err(|_| error.clone())?;
-                error.message = format!("the unsaved work from last time does not load: {}", error.message);
-                session.error = Some(error);
-                Ok(session)
+        let read = |kind| postcard::from_bytes::<Draft>(&std::fs::read(self.file_of(scene, kind)).ok()?).ok();
+        let drafts = KINDS.into_iter().filter_map(read).filter(|draft| draft.scene == absolute(scene));
+        let (mut unsaved, mut bases) = (Contents::new(), Vec::new());
+        for file in drafts.flat_map(|draft| draft.files) {
+            let path = scene.with_file_name("").join(file.path);
+            unsaved.insert(path.clone(), file.bytes.into());
+            bases.push((path, file.base));
+        }
+        let mut session = Session::open_with(scene, Editor::store(), unsaved)?;
+        for (path, base) in bases {
+            if session.saved_bytes(&path).map(checksum) != base && session.unsaved().contains_key(&path) {
+                session.mark_conflict(&path);
             }
         }
+        // What the files hold by now needs no draft.
+        if !session.is_unsaved() {
+            self.forget(scene);
+        }
+        Ok(session)
     }
 }

@@ -12,11 +12,21 @@ use eframe::egui::{self, Ui, ViewportCommand};
 use hazer_io::{Diagnostic, Disk, Files};
 use hazer_studio::session::Contents;
 
+use crate::files::paths::absolute;
 use crate::files::{Delivery, Outcome, shafts_of};
 use crate::{Editor, Session};
 
 /// Seconds between looks at the scene's files. Editors save in too many ways to be watched surely.
 const POLL_INTERVAL: f64 = 0.25;
+
+/// The disk, as it will be once an unsaved scene's folder is there: `new/../texture.png` can be read.
+struct Folders;
+
+impl Files for Folders {
+    fn read(&mut self, path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
+        Disk.read(&hazer_io::plain_path(path), limit)
+    }
+}
 
 pub(crate) struct Platform {
     drafts: Drafts,
@@ -65,7 +75,7 @@ impl Editor {
     }
 
     pub(crate) fn store() -> Box<dyn Files> {
-        Box::new(Disk)
+        Box::new(Folders)
     }
 
     pub(crate) fn site(&self) -> String {
@@ -91,7 +101,7 @@ impl Editor {
     }
 
     pub(crate) fn pick_files(&mut self) {
-        let folder = std::path::absolute(self.session.path()).unwrap_or_default().with_file_name("");
+        let folder = absolute(self.session.path()).with_file_name("");
         if let Some(paths) = rfd::FileDialog::new().set_directory(folder).pick_files() {
             self.receive(Delivery::OnDisk(paths));
         }
@@ -109,14 +119,13 @@ impl Editor {
     }
 
     pub(crate) fn drafts(&self) -> Vec<PathBuf> {
-        let open = std::path::absolute(self.session.path()).ok();
-        self.platform.drafts.scenes().into_iter().filter(|scene| Some(scene) != open.as_ref()).collect()
+        self.platform.drafts.scenes().into_iter().filter(|scene| *scene != absolute(self.session.path())).collect()
     }
 
     pub(crate) fn keep_draft(&mut self) {
         let unsaved = self.session.unsaved();
         if !hazer_studio::session::is_same(&unsaved, &self.platform.kept) && !self.platform.may_close {
-            let result = self.platform.drafts.keep(self.session.path(), &unsaved);
+            let result = self.platform.drafts.keep(&self.session, &self.platform.kept);
             let was_lost = std::mem::replace(&mut self.platform.is_draft_lost, result.is_err());
             self.platform.kept = unsaved;
             if let (Err(error), false) = (result, was_lost) {

@@ -102,6 +102,14 @@ impl Delivery {
         })
     }
 
+    /// Gives a loose `file` another name if a different one among the `others` has its own.
+    pub(super) fn rename_if_taken(&mut self, file: &Path, others: &Contents) {
+        let Self::Loose(loose) = self else { return };
+        let Some(bytes) = loose.remove(file) else { return };
+        let is_free = |name: &PathBuf| !others.iter().any(|(path, other)| path.ends_with(name) && *other != bytes);
+        loose.insert(super::paths::numbered(file).find(is_free).expect("names never run out"), bytes);
+    }
+
     /// Loads one of the files. A loose one is taken to lie beside `neighbour`.
     pub(super) fn open<T>(
         &self,

@@ -4,6 +4,7 @@ pub mod archive;
 mod bake;
 mod delivery;
 pub mod link;
+pub(crate) mod paths;
 mod receive;
 
 pub(crate) use bake::{Bake, Outcome, shafts_of};

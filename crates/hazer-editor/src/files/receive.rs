@@ -10,13 +10,10 @@ use hazer_studio::baking;
 use hazer_studio::session::{Contents, Overlay};
 
 use super::delivery::{Delivery, Kind};
+use super::paths::{absolute, numbered, stem};
 use super::{archive, link};
 use crate::panels::Notice;
 use crate::{Editor, Session};
-
-fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
 
 /// The dotted key of a material's first texture.
 fn first_texture(params: &mut dyn hazer::params::Params) -> Option<String> {
@@ -46,7 +43,10 @@ fn usual_mesh(material: &Material) -> String {
 
 impl Editor {
     /// Opens files, or says why not.
-    pub fn receive(&mut self, delivery: Delivery) {
+    pub fn receive(&mut self, mut delivery: Delivery) {
+        if let Ok((Kind::Effect | Kind::Material | Kind::Model | Kind::Texture, file)) = delivery.main() {
+            delivery.rename_if_taken(&file, &archive::files_of(&mut self.session));
+        }
         let received = delivery.main().and_then(|(kind, file)| match kind {
             Kind::Archive => self.open_archive(&delivery, &file),
             Kind::Scene => self.open_scene(&delivery, &file),
@@ -93,15 +93,14 @@ impl Editor {
 
     /// `wanted`, or with a number, so that no file, draft or open scene has it or lies below it.
     fn free_path(&self, wanted: &Path) -> PathBuf {
-        let numbered = |number: u32| {
-            let ending = wanted.extension().map(|ending| format!(".{}", ending.display())).unwrap_or_default();
-            wanted.with_file_name(format!("{}-{number}{ending}", stem(wanted)))
-        };
-        let scenes: Vec<PathBuf> = self.drafts().into_iter().chain([self.session.path().into()]).collect();
+        let scenes = self.drafts().into_iter().chain([self.session.path().into()]);
+        let scenes: Vec<PathBuf> = scenes.map(|scene| absolute(&scene)).collect();
         let is_free = |path: &PathBuf| {
-            !path.exists() && !baking::mesh_path(path).exists() && !scenes.iter().any(|scene| scene.starts_with(path))
+            !path.exists()
+                && !baking::mesh_path(path).exists()
+                && !scenes.iter().any(|scene| scene.starts_with(absolute(path)))
         };
-        [wanted.into()].into_iter().chain((2..).map(numbered)).find(is_free).expect("names never run out")
+        numbered(wanted).find(is_free).expect("names never run out")
     }
 
     /// A place for the scene made from a loose `file`.
@@ -112,6 +111,12 @@ impl Editor {
     /// Opens other people's files as the unsaved contents of a new folder. They can name no file but each other.
     fn open_sealed(&mut self, folder: &Path, scene: &Path, files: Contents) -> Result<(), Diagnostic> {
         let inputs = hazer_io::load_scene(scene, &mut Overlay(&files, &mut MemoryFiles::default()))?.inputs;
+        if let Some(outside) = inputs.iter().find(|input| archive::confined(input).is_none()) {
+            return Err(Diagnostic::in_file(
+                outside,
+                "the scene names this file outside its archive, so it is not opened",
+            ));
+        }
         let used = inputs.iter().filter_map(|input| files.get_key_value(&archive::confined(input)?));
         let files = used.map(|(path, bytes)| (folder.join(path), bytes.clone())).collect();
         self.switch_to(Session::open_with(&folder.join(scene), Self::store(), files)?)
@@ -161,7 +166,7 @@ impl Editor {
         self.session.end_gesture();
         self.notice = None;
         let broken = || Diagnostic::error("the scene takes no new file until its error is mended");
-        if is_done { Ok(()) } else { Err(self.session.error.take().unwrap_or_else(broken)) }
+        if is_done { Ok(()) } else { Err(self.session.take_refusal().unwrap_or_else(broken)) }
     }
 
     /// `add` gets the key that puts an object in the middle of the picture.
@@ -185,9 +190,6 @@ impl Editor {
     fn add_material(&mut self, delivery: &Delivery, file: &Path) -> Result<(), Diagnostic> {
         let (scene, space) = (self.session.path(), self.session.file.scene.settings.color_space);
         let material = delivery.open(file, scene, |path, files| Loader::default().load_material(path, space, files))?;
-        if material.path == scene {
-            return Err(Diagnostic::in_file(file, "the open scene has the same name; rename it"));
-        }
         let keys = format!("material = {}\nmesh = {}\n", delivery.quoted_in(scene, file)?, usual_mesh(&material.value));
         self.add_object(|session, place| {
             session.edit_scene_along(material.assets, |scene| scene.add_object(&(keys + place)))

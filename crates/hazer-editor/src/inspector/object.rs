@@ -96,6 +96,9 @@ fn key_values(ui: &mut Ui, settings: &mut ObjectSettings, is_fire: bool) {
 }
 
 fn material_and_mesh(ui: &mut Ui, session: &mut Session, part: [usize; 2]) {
+    if let others @ 1.. = session.sharers(part) {
+        ui.weak(format!("Other objects that share this material, and change with it: {others}"));
+    }
     let before = session.shape(part[0], part[1]);
     if before.is_some() {
         let mut shape = before.clone();

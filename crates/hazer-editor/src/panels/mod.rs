@@ -27,6 +27,7 @@ fn fit_to_hand(style: &mut egui::Style, is_finger: bool) {
     spacing.indent = 12.0;
     // A bar that floats would lie over the last field of a row.
     spacing.scroll = egui::style::ScrollStyle::thin();
+    style.visuals.error_fg_color = egui::Color32::from_rgb(255, 120, 120);
     style.visuals.weak_text_color = Some(egui::Color32::from_gray(135));
     style.visuals.widgets.noninteractive.fg_stroke.color = egui::Color32::from_gray(200);
     // A drag over text scrolls, and does not select it.

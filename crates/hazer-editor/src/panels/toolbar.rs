@@ -1,12 +1,11 @@
 //! The menus and tools above the picture.
 
-use std::path::Path;
-
 use eframe::egui::{ScrollArea, Ui, WidgetText};
 use hazer::Preset;
 
 use crate::Editor;
 use crate::commands::Command;
+use crate::files::paths::stem;
 use crate::picture::{Mode, Navigation, Tool};
 
 const TOOLS: [(Tool, &str); 3] = [(Tool::Move, "Move"), (Tool::Turn, "Turn"), (Tool::Scale, "Scale")];
@@ -31,10 +30,6 @@ pub(super) fn menu(ui: &mut Ui, title: impl Into<WidgetText>, entries: impl FnOn
     ui.menu_button(title.into(), |ui| {
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, entries)
     });
-}
-
-fn name_of(scene: &Path) -> String {
-    scene.file_stem().unwrap_or_default().display().to_string()
 }
 
 impl Editor {
@@ -64,7 +59,7 @@ impl Editor {
             ui.separator();
             ui.weak(format!(
                 "{}{}",
-                name_of(self.session.path()),
+                stem(self.session.path()),
                 if self.session.is_unsaved() { " (edited)" } else { "" }
             ));
             self.findings_menu(ui);
@@ -88,7 +83,7 @@ impl Editor {
         }
         for scene in drafts {
             ui.horizontal(|ui| {
-                self.button(ui, &name_of(&scene), Command::Show(scene.clone()));
+                self.button(ui, &stem(&scene), Command::Show(scene.clone()));
                 ui.menu_button("Discard", |ui| self.button(ui, "For good", Command::Forget(scene.clone())));
             })
             .response
@@ -100,7 +95,7 @@ impl Editor {
             ui.hyperlink_to("Hazer's first page", "./");
         }
         for scene in examples {
-            self.button(ui, &name_of(&scene), Command::Show(scene));
+            self.button(ui, &stem(&scene), Command::Show(scene));
         }
     }
 }

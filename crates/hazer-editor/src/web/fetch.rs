@@ -1,5 +1,6 @@
 //! Fetches a scene and its files from this site, and from nowhere else.
 
+use std::io;
 use std::path::Path;
 
 use eframe::wasm_bindgen::prelude::*;
@@ -34,6 +35,18 @@ async fn fetch(path: &Path) -> Result<Vec<u8>, JsValue> {
     Ok(Uint8Array::new(&JsFuture::from(response.array_buffer()?).await?).to_vec())
 }
 
+/// The fetched files, once no more will come. A loader keeps no level while its store waits.
+struct Arrived(FetchedFiles);
+
+impl hazer_io::Files for Arrived {
+    fn read(&mut self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        let is_unasked = |error: &io::Error| error.kind() == io::ErrorKind::WouldBlock;
+        self.0
+            .read(path, limit)
+            .map_err(|error| if is_unasked(&error) { io::ErrorKind::NotFound.into() } else { error })
+    }
+}
+
 /// Opens a scene with its `unsaved` work. `progress` hears the share of the known files that are here.
 pub(super) async fn open(path: &Path, unsaved: Contents, progress: &dyn Fn(f32)) -> Result<Session, Diagnostic> {
     let (mut files, mut loaders, mut fetched) = (FetchedFiles::default(), [Loader::default(), Loader::default()], 0);
@@ -45,7 +58,7 @@ pub(super) async fn open(path: &Path, unsaved: Contents, progress: &dyn Fn(f32))
         }
         let wanted = files.wanted();
         if wanted.is_empty() {
-            return Session::open_with(path, Box::new(files), unsaved);
+            return Session::open_with(path, Box::new(Arrived(files)), unsaved);
         }
         // One more step stands for the files that these may name, and for building the scene.
         let steps = fetched + wanted.len() + 1;

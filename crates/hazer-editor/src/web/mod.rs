@@ -80,6 +80,11 @@ impl Platform {
     }
 }
 
+/// One that no other tab has.
+fn new_folder() -> PathBuf {
+    Path::new(OWN).join(web_sys::js_sys::Date::now().to_string())
+}
+
 fn window() -> web_sys::Window {
     web_sys::window().expect("a page has a window")
 }
@@ -127,7 +132,7 @@ impl Editor {
     }
 
     pub(crate) fn folder_for_new_scenes(&self) -> PathBuf {
-        OWN.into()
+        new_folder()
     }
 
     /// Downloads the scene with every file that it names.

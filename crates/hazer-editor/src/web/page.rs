@@ -52,9 +52,8 @@ pub(super) fn name_in_address(scene: &Path) -> Result<(), JsValue> {
 }
 
 /// What stands in for a scene that does not open.
-fn empty_scene(drafts: &Drafts) -> Session {
-    let paths = (1..).map(|number| PathBuf::from(format!("{OWN}/new-{number}/scene.toml")));
-    let path = paths.into_iter().find(|path| !drafts.scenes().contains(path)).expect("names never run out");
+fn empty_scene() -> Session {
+    let path = super::new_folder().join("scene.toml");
     let text = format!(
         "version = {}\nbackground = [0.02, 0.025, 0.04]\n\n[camera]\nposition = [0, 1.6, 6]\nlook_at = [0, 1.2, 0]\n",
         hazer_io::FORMAT_VERSION
@@ -76,11 +75,11 @@ async fn run(runner: eframe::WebRunner) -> Result<(), JsValue> {
     let drafts = Drafts::open().await;
     // A link is opened in the first frame, and an embedded picture is the same for everyone.
     let opened = match (hash.starts_with(link::MARK), query.has("bare")) {
-        (true, _) => Ok(empty_scene(&drafts)),
+        (true, _) => Ok(empty_scene()),
         (false, true) => fetch::open(&scene, Default::default(), &show_progress).await,
         (false, false) => fetch::open(&scene, drafts.read(&scene).await, &show_progress).await,
     };
-    let (session, refusal) = opened.map_or_else(|error| (empty_scene(&drafts), Some(error)), |session| (session, None));
+    let (session, refusal) = opened.map_or_else(|error| (empty_scene(), Some(error)), |session| (session, None));
 
     let mut options = eframe::WebOptions { dithering: false, ..Default::default() };
     if let (WgpuSetup::CreateNew(setup), true) = (&mut options.wgpu_options.wgpu_setup, query.has("webgl")) {

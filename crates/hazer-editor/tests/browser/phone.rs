@@ -20,9 +20,9 @@ pub fn fire(picture: &Image) -> usize {
     count(picture, rows, |pixel| pixel[0] > 170 && (95..190).contains(&pixel[1]) && pixel[2] < 70)
 }
 
-/// Errors are written in pure red.
+/// Errors are written in a pale red.
 pub fn has_error(picture: &Image) -> bool {
-    count(picture, 200, |pixel| pixel[0] > 200 && pixel[1] < 20 && pixel[2] < 20) > 100
+    count(picture, 200, |pixel| pixel[0] > 200 && (90..125).contains(&pixel[1]) && pixel[1] == pixel[2]) > 100
 }
 
 pub struct Phone {

@@ -11,6 +11,14 @@ use crate::window::{SCENE, Window};
 const TEXTURED: &str =
     "[materials.a]\neffect = 'smoke'\nbase.texture = '../art/puff.png'\n[[objects]]\nmaterial = 'a'\nmesh = 'plume'\n";
 
+/// One triangle, whose texture lies above the archive.
+const PRYING_LEVEL: &str = r#"{"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],"nodes":[{"mesh":0}],
+"meshes":[{"primitives":[{"attributes":{"POSITION":0,"TEXCOORD_0":1},"material":0}]}],
+"materials":[{"pbrMetallicRoughness":{"baseColorTexture":{"index":0}}}],"textures":[{"source":0}],"images":[{"uri":"../art/puff.png"}],
+"accessors":[{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3","min":[0,0,0],"max":[1,1,0]},{"bufferView":0,"componentType":5126,"count":3,"type":"VEC2"}],
+"bufferViews":[{"buffer":0,"byteLength":36}],
+"buffers":[{"byteLength":36,"uri":"data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAA"}]}"#;
+
 fn png() -> Vec<u8> {
     hazer_io::image::encode_png(&hazer::Image::new(2, 2, vec![200; 16]).unwrap())
 }
@@ -125,6 +133,11 @@ fn a_refused_file_leaves_the_scene_as_it_was() {
         ("root.zip", zip(&[("/tmp/a.toml", b"")]), "leads outside"),
         ("prying.zip", zip(&[("a.toml", TEXTURED.as_bytes())]), "puff.png: no such file"),
         ("prying2.zip", zip(&[("a.toml", outside.as_bytes())]), "puff.png: no such file"),
+        (
+            "level.zip",
+            zip(&[("a.toml", b"level = 'a.gltf'"), ("a.gltf", PRYING_LEVEL.as_bytes())]),
+            "outside its archive",
+        ),
         ("lying.zip", lying, "larger than the archive says"),
         ("huge.zip", huge, "limit of 512 MiB"),
         (
@@ -163,6 +176,9 @@ fn a_scene_without_files_travels_as_a_link() {
         assert!(window.says(reason) && names(&mut window) == ["torch"]);
     }
     paste(&mut window, &link);
+    window.drop_file("puff.png", png());
+    assert_eq!(window.session().inputs().len(), 2);
+    window.press(Modifiers::COMMAND, Key::Z);
     window.save();
     assert_eq!(std::fs::read_to_string(window.path.with_file_name("shared/shared.toml")).unwrap(), SCENE);
 
@@ -192,12 +208,46 @@ fn unsaved_work_survives_a_crash_and_a_visit_to_another_scene() {
 fn work_from_before_never_replaces_a_newer_file_unasked() {
     let mut window = Window::on_lamp(SCENE);
     window.enter("bias", "3");
-    std::thread::sleep(std::time::Duration::from_millis(20));
     window.write("scene.toml", SCENE.replace("0.25", "4"));
-    let mut window = window.after_a_crash();
+    let mut window = window.after_a_crash().after_a_crash();
     window.save();
     assert!(window.on_disk().contains("bias = 4"));
     window.click("Keep mine");
     window.save();
     assert!(window.on_disk().contains("bias = 3"));
+}
+
+#[test]
+fn unsaved_work_waits_for_a_file_that_has_gone() {
+    let mut window = Window::new(SCENE);
+    window.drop_file("puff.png", png());
+    window.enter("Size", "2");
+    std::fs::remove_file(window.path.with_file_name("puff.png")).unwrap();
+    let mut window = window.after_a_crash();
+    window.enter("Size", "3");
+    window.drop_file("other.png", png());
+    window.click("OK");
+    assert!(window.says("puff.png: no such file"));
+    let mut window = window.after_a_crash();
+    window.write("puff.png", png());
+    window.harness.run_steps(6);
+    assert_eq!((window.settings(0).scale.x, window.session().error.clone()), (2.0, None));
+}
+
+#[test]
+fn a_refused_mesh_leaves_a_preset_packed() {
+    let mut window = Window::new("[[objects]]\npreset = 'beacon'\n");
+    let bare =
+        hazer::MeshData { positions: hazer::glam::Vec3::AXES.into(), indices: vec![0, 1, 2], ..Default::default() };
+    window.drop_file("bare.glb", hazer_io::gltf::encode_meshes([("bare", &bare, Default::default())], ""));
+    window.click("A mesh for the selected effect");
+    assert!(window.says("normals") && !window.session().is_unsaved() && window.session().can_step() == [false; 2]);
+}
+
+#[test]
+fn a_scene_that_was_deleted_outside_is_saved_again() {
+    let mut window = Window::new(SCENE);
+    std::fs::remove_file(&window.path).unwrap();
+    window.press(Modifiers::COMMAND, Key::S);
+    assert_eq!(window.on_disk(), SCENE);
 }

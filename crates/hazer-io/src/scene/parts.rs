@@ -78,7 +78,10 @@ impl<'a> Materials<'a> {
             parts.push(part);
             sources.push(source);
         }
-        postponed.finish().map(|()| (Effect { parts }, sources))
+        postponed.finish()?;
+        let effect = Effect { parts };
+        effect.check_trails().map_err(|invalid| list.error(invalid.to_string()))?;
+        Ok((effect, sources))
     }
 
     /// Reads the `material`, the `mesh` and the `node` of a table.

@@ -120,6 +120,18 @@ impl Session {
         &self.file.scene.effects[self.file.scene.objects[object].0].parts[part].name
     }
 
+    /// How many other objects a change to a part's material changes too.
+    pub fn sharers(&self, [object, part]: [usize; 2]) -> usize {
+        let place = &self.source(object).parts[part].place;
+        let shares = |other: &usize| {
+            let same_table = |source: &hazer_io::PartSource| {
+                source.place.path() == place.path() && source.place.line() == place.line()
+            };
+            *other != object && self.preset_of(*other).is_none() && self.source(*other).parts.iter().any(same_table)
+        };
+        (0..self.file.objects.len()).filter(shares).count()
+    }
+
     /// The preset that an object is, if it is one.
     pub fn preset_of(&self, object: usize) -> Option<Preset> {
         if let EffectOrigin::Preset(preset) = self.source(object).origin { Some(preset) } else { None }
@@ -161,10 +173,12 @@ impl Session {
         assets: Contents,
         change: impl FnOnce(&mut Editable, Address<'_>),
     ) -> bool {
-        self.unpack(object);
-        let source = self.source(object).parts[part].clone();
-        let address = if source.is_whole_file { Address::Top } else { Address::Material(&source.material) };
-        self.edit_along(assets, source.place.path(), PART, |file| change(file, address))
+        self.all_or_none(|session| {
+            session.unpack(object);
+            let source = session.source(object).parts[part].clone();
+            let address = if source.is_whole_file { Address::Top } else { Address::Material(&source.material) };
+            session.edit_along(assets, source.place.path(), PART, |file| change(file, address))
+        })
     }
 
     /// Writes the keys in which `material` differs from a part's own.
@@ -187,11 +201,13 @@ impl Session {
 
     /// Gives a part the `mesh` with that value, as TOML. A preset is unpacked for that.
     pub fn set_mesh(&mut self, part: [usize; 2], mesh: &str, assets: Contents) -> bool {
-        self.unpack(part[0]);
-        let (path, address) = self.mesh_home(part);
-        self.edit_along(assets, &PathBuf::from(path), PART, |file| {
-            file.set(address, "node", None);
-            file.set(address, "mesh", Some(mesh));
+        self.all_or_none(|session| {
+            session.unpack(part[0]);
+            let (path, address) = session.mesh_home(part);
+            session.edit_along(assets, &PathBuf::from(path), PART, |file| {
+                file.set(address, "node", None);
+                file.set(address, "mesh", Some(mesh));
+            })
         })
     }
 

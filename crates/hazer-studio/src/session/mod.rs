@@ -105,27 +105,31 @@ impl Session {
     }
 
     /// As [`open`](Self::open), with `unsaved` files in place of the store's. If the store has the scene too, undo
-    /// goes back to that.
+    /// goes back to that, and that shows while the unsaved files do not load.
     pub fn open_with(path: &Path, mut store: Box<dyn Files>, unsaved: Contents) -> Result<Self, Diagnostic> {
         let mut loader = Loader::default();
-        let file = loader.load_scene(path, &mut Overlay(&unsaved, &mut *store))?;
         let in_store = |path: &PathBuf| Some((path.clone(), store.read(path, limits::ASSET_BYTES).ok()?.into()));
         let saved: Contents = unsaved.keys().filter_map(in_store).collect();
+        let (file, error) = match loader.load_scene(path, &mut Overlay(&unsaved, &mut *store)) {
+            Ok(file) => (file, None),
+            Err(error) if unsaved.is_empty() => return Err(error),
+            Err(error) => (hazer_io::load_scene(path, &mut *store).map_err(|_| error.clone())?, Some(error)),
+        };
         let mut session = Self {
             path: path.into(),
             store,
             loader,
-            loaded: unsaved.clone(),
+            loaded: if error.is_some() { saved.clone() } else { unsaved.clone() },
             current: unsaved,
             saved,
             undone: Vec::new(),
             history: Vec::new(),
             gesture: None,
             conflicts: Contents::new(),
-            is_broken: false,
+            is_broken: error.is_some(),
             file,
             revision: 0,
-            error: None,
+            error,
         };
         session.track(path);
         if session.is_unsaved() && session.is_in_store() {
@@ -309,7 +313,31 @@ impl Session {
 
     /// Has the user [`resolve`](Self::resolve) a file that was saved elsewhere after its unsaved edits were made.
     pub fn mark_conflict(&mut self, path: &Path) {
-        self.conflicts.extend(self.saved.get_key_value(path).map(|(path, bytes)| (path.clone(), bytes.clone())));
+        self.conflicts.extend(self.saved.remove_entry(path));
+    }
+
+    /// What the store held when a file's unsaved edits were made, as far as that is known.
+    pub fn saved_bytes(&self, path: &Path) -> Option<&[u8]> {
+        self.saved.get(path).map(|bytes| &bytes[..])
+    }
+
+    /// Takes the reason why the last edit was refused. The error of a scene that does not load stays.
+    pub fn take_refusal(&mut self) -> Option<Diagnostic> {
+        self.error.take_if(|_| !self.is_broken)
+    }
+
+    /// Makes several edits, which are all taken back if `edits` says that one was refused.
+    fn all_or_none(&mut self, edits: impl FnOnce(&mut Self) -> bool) -> bool {
+        let (before, gesture) = (self.current.clone(), self.gesture.clone());
+        let (history, undone) = (self.history.len(), self.undone.clone());
+        let is_done = edits(self);
+        if !is_done && !is_same(&before, &self.current) {
+            let refusal = self.error.take();
+            self.switch_to(before);
+            self.history.truncate(history);
+            (self.undone, self.gesture, self.error) = (undone, gesture, refusal);
+        }
+        is_done
     }
 
     /// Whether anything would be lost on closing.
@@ -319,10 +347,12 @@ impl Session {
 
     /// Writes every changed file to disk, unless one has changed there too. Returns whether it did.
     pub fn save(&mut self) -> bool {
-        let paths: Vec<PathBuf> = self.unsaved().into_keys().collect();
-        if self.conflict().is_none() {
-            paths.iter().for_each(|path| self.changed_outside(path));
+        // A scene that was deleted outside is written again.
+        if self.store.read(&self.path, limits::TEXT_BYTES).is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
+            self.saved.remove(&self.path);
         }
+        let paths: Vec<PathBuf> = self.unsaved().into_keys().collect();
+        paths.iter().for_each(|path| self.changed_outside(path));
         if self.conflict().is_some() {
             return false;
         }
@@ -331,7 +361,7 @@ impl Session {
             return false;
         }
         self.saved.extend(paths.into_iter().map(|path| (path.clone(), self.current[&path].clone())));
-        self.error.take_if(|_| !self.is_broken);
+        self.take_refusal();
         true
     }
 
@@ -346,8 +376,11 @@ impl Session {
     /// Takes in a file that may have changed in the store. If it has unsaved edits too, they stay
     /// until the user [`resolve`](Self::resolve)s the conflict.
     pub fn changed_outside(&mut self, path: &Path) {
+        let (as_named, path) = (path, &key_in(&self.current, path));
+        if !self.current.contains_key(path) || as_named != path {
+            self.loader.forget(as_named);
+        }
         if !self.current.contains_key(path) {
-            self.loader.forget(path);
             return self.reload();
         }
         let Ok(bytes) = self.store.read(path, limits::ASSET_BYTES).map(Arc::<[u8]>::from) else { return };

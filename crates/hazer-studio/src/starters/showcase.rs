@@ -81,9 +81,9 @@ fn sun_shafts(level: &Level) -> Baked {
         .expect("the foundry has windows");
     for light in &mut baked.lights {
         light.material = Shaft {
-            intensity: 0.075,
+            intensity: 0.095,
             end_tint: Color::rgb(0.12, 0.1, 0.1),
-            color: Color::rgb(1.0, 0.97, 0.9),
+            color: Color::rgb(1.0, 0.88, 0.82),
             dust_amount: 0.8,
             glare: 0.8,
             ..light.material.clone()

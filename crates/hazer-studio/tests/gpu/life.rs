@@ -60,7 +60,8 @@ fn curves_size_and_colour_a_burst() {
     let mut viewer = viewer(&object(keys, "'lamp'"));
     let [first, half] =
         [0.0, 1.0].map(|seconds| viewer.picture(&camera([0.0, 0.0, 5.0], Vec3::ZERO), seconds).unwrap());
-    assert_eq!([middle(&first), middle(&half)], [[255, 0, 0, 255], [188, 0, 188, 255]]);
+    // Half the light is 187.5 of 255.
+    assert!(middle(&first) == [255, 0, 0, 255] && matches!(middle(&half), [187..=188, 0, 187..=188, 255]));
     assert!((3.6..4.4).contains(&(lit(&half) as f32 / lit(&first) as f32)));
 }
 

@@ -99,9 +99,12 @@ fn one_multiview_pass_draws_what_two_views_with_one_head_do() {
     let (device, queue) = pollster::block_on(adapter.request_device(&features)).unwrap();
     let gpu = Gpu::new(device, queue, adapter.get_info());
 
-    // All is within both pictures. Mesa 22's software rasteriser puts some triangles of a clipped draw into the wrong layer.
-    let scene = preset("campfire")
-        + "scale = 0.4\nposition = [0, 0.5, 0]\n"
+    // All is within both pictures. Mesa 22's software rasteriser puts some triangles of a clipped draw into the wrong layer,
+    // and sparks are always clipped.
+    let scene = preset("plume")
+        + "scale = 0.25\nposition = [0, 0.5, 0]\n"
+        + &preset("torch")
+        + "position = [0.6, 0.5, 0]\n"
         + &preset("window-shaft")
         + "position = [-0.2, 2, -1]\nscale = 0.2";
     let mut stage = load(&scene, &[]).scene.stage().unwrap();

@@ -1,7 +1,7 @@
 //! Materials paired with their meshes.
 
 use super::Material;
-use crate::{ColorSpace, Mesh};
+use crate::{ColorSpace, Invalid, Mesh};
 
 /// One material on one mesh.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +57,20 @@ impl Effect {
             part.material.common_mut().color_space.get_or_insert(scene);
         }
         self
+    }
+
+    /// Refuses trails of different lives, since an object keeps one way for all of them.
+    pub fn check_trails(&self) -> Result<(), Invalid> {
+        let seconds =
+            |part: &Part| if let Material::Smoke(smoke) = &part.material { smoke.trail.seconds } else { None };
+        let mut lives = self.parts.iter().filter_map(seconds);
+        match lives.next() {
+            Some(first) if lives.any(|other| other != first) => Err(Invalid::new(
+                "trail.seconds",
+                "must be the same in all parts of an effect; give the other trail an object of its own",
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// A part, to change.

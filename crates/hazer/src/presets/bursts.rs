@@ -145,7 +145,13 @@ pub(super) fn muzzle_flash() -> Vec<Ingredient> {
     let jet = Smoke {
         erosion: 0.42,
         erosion_over_life: Curve::new([(0.0, 0.8), (1.0, 1.7)]),
-        intensity: 2.0,
+        ramp: Ramp::new([
+            (0.0, Color::rgb(0.5, 0.1, 0.005)),
+            (0.2, Color::rgb(0.9, 0.35, 0.04)),
+            (0.45, Color::rgb(1.0, 0.8, 0.4)),
+        ]),
+        intensity: 1.8,
+        additive: 0.3,
         wind: 0.0,
         lag: 0.0,
         ..flames([6.0, 9.0], Common { upright: false, life, ..rising(0.1) })

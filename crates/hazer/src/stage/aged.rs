@@ -37,6 +37,17 @@ impl StagedPart {
         played.into_iter().chain(stopped).fold(f64::INFINITY, f64::min) + f64::from(life.delay)
     }
 
+    /// How much of it is there, from 0 before its start and after its end to 1, whatever its manner.
+    pub(super) fn presence(&self, placement: &Placement, history: Option<&History>, seconds: f64) -> f32 {
+        let life = &self.common().life;
+        let since = |moment: f64| (seconds - moment - f64::from(life.delay)) as f32;
+        let age = placement.start.map_or(LONG_AGO, since);
+        let come = life.duration.map_or((age / life.coming).min(1.0), |duration| life.strength.at(age / duration));
+        let gone = placement.stop.map_or(0.0, |stop| (since(stop) / life.going).clamp(0.0, 1.0));
+        let burn = history.map_or(placement.strength, |history| history.strength(placement.strength, seconds));
+        if age < 0.0 || seconds >= self.end(placement) { 0.0 } else { come * (1.0 - gone) * burn }
+    }
+
     /// `None` while nothing of it shows. With `leaves_a_trail`, its effect has one to take over at speed.
     pub(super) fn aged(
         &self,

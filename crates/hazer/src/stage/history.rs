@@ -83,7 +83,7 @@ impl History {
         let step = tick / (tick / LONGEST_STEP).ceil();
         let first = ((seconds - memory(nature)) / step).floor() as i64;
         let (position, distance) = path.progress(first as f64 * step);
-        let mut motion = Motion::new(first as f64 * step, position, nature.trail_seconds);
+        let mut motion = Motion::new(first as f64 * step, position, 0.0, nature.trail_seconds);
         motion.set_distance(distance / f64::from(size));
         for moment in
             (first + 1..).map(|index| index as f64 * step).take_while(|&moment| moment < seconds).chain([seconds])

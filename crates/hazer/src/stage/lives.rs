@@ -32,7 +32,8 @@ impl Stage {
         }
         if nature.feels_motion && placement.transform.translation != old.transform.translation {
             history.get_or_insert_default().motion.get_or_insert_with(|| {
-                let mut motion = Motion::new(self.last_frame, old.transform.translation.into(), nature.trail_seconds);
+                let mut motion =
+                    Motion::new(self.last_frame, old.transform.translation.into(), old.strength, nature.trail_seconds);
                 motion.begin(seconds);
                 motion
             });

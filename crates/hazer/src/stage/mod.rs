@@ -129,6 +129,7 @@ impl Stage {
     /// It keeps what it can of the effect that is there.
     pub(crate) fn prepare_in_place_of(&self, id: EffectId, effect: Effect) -> Result<PreparedEffect, StageError> {
         let (old, color_space) = (self.scenery.effects.get(id).ok_or(StageError::NotFound)?, self.color_space());
+        effect.check_trails()?;
         let previous = |rank: usize| Some(&self.scenery.parts[*old.parts.get(rank)?].prepared);
         let prepare = |(rank, part)| match previous(rank) {
             Some(same) if same.part == part => Ok(same.clone()),
@@ -263,13 +264,17 @@ impl Stage {
         Some(&self.scenery.effects[effect].copies.placements()[index].transform)
     }
 
-    /// The world box that holds an object from every view, grown, contracted or bent.
+    /// The world box that holds an object from every view, grown, contracted or bent, with its trail.
     pub fn bounds(&self, id: ObjectId) -> Option<Bounds> {
         let ((object, parts), transform) = (self.object(id)?, self.drawn_transform(id)?);
         let Address { effect, index } = self.addresses[id];
         let velocity = self.scenery.effects[effect].copies.velocity(index);
         let has_world = !self.world().probe().is_empty();
+        let track = self.scenery.effects[effect].copies.history(index).and_then(|history| history.track());
         let bounds = |part: &StagedPart| {
+            if let Some(track) = track.filter(|_| part.resources().variant.has(crate::shader::Features::TRAIL)) {
+                return track.bounds().grown(part.trail_margin(object));
+            }
             let margin = part.pull(object.instance.size) + if has_world { part.slack(object) } else { 0.0 };
             part.reach().in_world(transform, part.lean_of(transform, velocity).length()).grown(margin)
         };
@@ -292,6 +297,15 @@ impl Stage {
     /// material's `intensity`. It falls to 0 as the material is turned down to nothing.
     pub fn pulse(&self, id: ObjectId) -> Option<f32> {
         self.lamp(id).map(|lamp| lamp.pulse())
+    }
+
+    /// How much of an object is there now: 0 before its start and after its end, and 1 at its full strength.
+    pub fn presence(&self, id: ObjectId) -> Option<f32> {
+        let (Address { effect, index }, (_, parts)) = (*self.addresses.get(id)?, self.object(id)?);
+        let copies = &self.scenery.effects[effect].copies;
+        parts
+            .map(|part| part.presence(&copies.placements()[index], copies.history(index), self.time()))
+            .reduce(f32::max)
     }
 
     /// The colour of an object's first glow, with its tint, to give a real light. Its brightest channel is 1.
@@ -430,7 +444,8 @@ impl Stage {
         for index in 0..effect.copies.len() {
             let copies = &mut self.scenery.effects[id].copies;
             let (drawn, mut history) = (copies.placements()[index], copies.take_history(index));
-            let placement = history.as_mut().and_then(|history| history.given).unwrap_or(drawn);
+            let mut placement = history.as_mut().and_then(|history| history.given).unwrap_or(drawn);
+            placement.start = placement.start.or(nature.is_burst.then_some(self.scenery.seconds));
             history.iter_mut().for_each(|history| history.motion = None);
             self.settle(Address { effect: id, index }, placement, history);
         }

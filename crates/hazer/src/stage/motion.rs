@@ -65,9 +65,10 @@ pub(super) struct Motion {
 }
 
 impl Motion {
-    /// Of an object that has stood there until `seconds`, and whose trail lasts so long, if it has one.
-    pub fn new(seconds: f64, position: Vec3, trail_seconds: Option<f32>) -> Self {
-        let (mark, point) = (Mark { seconds, position, ..Mark::default() }, Point { position, ..Point::default() });
+    /// Of an object that has stood there until `seconds`, and whose trail has that strength and lasts so long, if it has one.
+    pub fn new(seconds: f64, position: Vec3, strength: f32, trail_seconds: Option<f32>) -> Self {
+        let (mark, point) =
+            (Mark { seconds, position, ..Mark::default() }, Point { position, strength, ..Point::default() });
         let track = trail_seconds.map(Track::tick_of).map(|tick| Track {
             tick,
             points: [point; TRAIL_POINTS],

@@ -145,6 +145,11 @@ impl StagedPart {
         self.clocks = self.shading().rates(conditions).map(Clock::new);
     }
 
+    /// How far a copy's trail reaches from the way that it has come.
+    pub(super) fn trail_margin(&self, object: &Object) -> f32 {
+        (self.shading().trail_radius() + self.reach().flown()) * object.instance.size
+    }
+
     pub(super) fn take_clocks(&mut self, earlier: &Self) {
         self.clocks = earlier.clocks;
     }

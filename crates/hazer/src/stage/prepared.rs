@@ -22,6 +22,7 @@ impl PreparedEffect {
     /// Checks an effect for a stage of that colour space, and makes its textures and geometry.
     /// That takes some milliseconds for a preset.
     pub fn new(effect: Effect, color_space: ColorSpace) -> Result<Self, Invalid> {
+        effect.check_trails()?;
         let parts = effect.parts.into_iter().map(|part| PreparedPart::new(part, color_space, None).map(Arc::new));
         Ok(Self { color_space, parts: parts.collect::<Result<_, _>>()? })
     }

@@ -122,6 +122,11 @@ impl World {
         })
     }
 
+    /// How many [`level_triangles`](Self::level_triangles) there are.
+    pub fn level_triangle_count(&self) -> usize {
+        self.contents().obstacles.values().filter_map(Placed::level).map(|(mesh, _)| mesh.triangle_count()).sum()
+    }
+
     /// How many rays it has answered so far.
     pub fn rays_cast(&self) -> u64 {
         self.0.rays_cast.load(Ordering::Relaxed)

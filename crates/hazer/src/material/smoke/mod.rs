@@ -321,6 +321,11 @@ impl Shading for Smoke {
             || (phase == 0.0 && self.base.is_in_place(phases) && self.detail.is_in_place(&phases[Layer::CLOCKS..]))
     }
 
+    /// A flame that covers what is behind it flashes as one that only adds light does.
+    fn is_flash(&self) -> bool {
+        self.additive == 1.0 || (self.additive > 0.0 && !self.lit)
+    }
+
     fn blend(&self) -> BlendState {
         let only_adds = self.additive == 1.0 && self.additive_until.is_none();
         if only_adds { BlendState::Add } else { BlendState::Over }

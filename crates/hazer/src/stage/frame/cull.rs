@@ -165,13 +165,17 @@ impl<'a> Culler<'a> {
             let (object, track) =
                 (&effect.copies.objects()[index], effect.copies.history(index).and_then(|history| history.track()));
             let Some((track, aged)) = track.zip(effect.aged(part, index, seconds)) else { continue };
-            let width = (part.shading().trail_radius() + part.reach().flown()) * object.instance.size;
+            let width = part.trail_margin(object);
+            let range = effect.copies.placements()[index].visible_range;
+            let shown = range.map_or(1.0, |range| range.share(object.origin().distance(self.eye)));
             let is_in_view =
                 self.view.savings == Savings::None || self.may_hold(&track.bounds().grown(width).moved(-self.eye));
-            if is_in_view && object.layers & self.view.layers != 0 && !part.is_too_faint(object.strength) {
+            if is_in_view && shown > 0.0 && object.layers & self.view.layers != 0 && !part.is_too_faint(object.strength)
+            {
                 sighted.items.push(Item {
                     first: index as u32,
                     slack: width,
+                    shown,
                     aged: sighted.aged.len() as u32,
                     ..pattern
                 });
