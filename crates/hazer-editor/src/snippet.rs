@@ -12,7 +12,8 @@ use crate::Session;
 
 /// An object and the materials of all its parts as TOML, for another scene in the same folder.
 pub fn toml(session: &mut Session, object: usize) -> String {
-    let Some(scene) = session.document(&session.path().to_owned()) else { return String::new() };
+    let path = session.path().to_owned();
+    let Some(scene) = session.document(&path) else { return String::new() };
     let source = session.source(object);
     let has_own_materials = matches!(source.origin, EffectOrigin::Pair | EffectOrigin::Parts);
     let names: BTreeSet<&str> = source

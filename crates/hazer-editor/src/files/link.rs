@@ -20,7 +20,8 @@ pub fn to(session: &mut Session) -> Result<String, Diagnostic> {
             "this scene names other files, which a link cannot hold; save it, and share the files instead",
         ));
     }
-    let (text, mut packed) = (session.bytes(&session.path().to_owned()).unwrap_or_default(), Vec::new());
+    let scene = session.path().to_owned();
+    let (text, mut packed) = (session.bytes(&scene).unwrap_or_default(), Vec::new());
     ZlibEncoder::new(&text[..], Compression::best()).read_to_end(&mut packed).expect("memory can be read");
     let link = format!("{MARK}{}", URL_SAFE_NO_PAD.encode(packed));
     if link.len() > limits::LINK_LENGTH || text.len() as u64 > limits::LINKED_BYTES {

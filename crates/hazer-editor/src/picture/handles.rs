@@ -70,7 +70,7 @@ impl Handles {
         if self.tool == Tool::Scale { self.orientation * Vec3::AXES[index] } else { Vec3::AXES[index] }
     }
 
-    fn to_eye(&self) -> Vec3 {
+    fn toward_eye(&self) -> Vec3 {
         (self.projection.eye - self.origin).normalize_or_zero()
     }
 
@@ -81,7 +81,7 @@ impl Handles {
         let circle = || (0..=48_u8).map(|step| Vec2::angled(TAU * f32::from(step) / 48.0));
         let in_plane =
             |index: usize, place: Vec2| self.axis((index + 1) % 3) * place.x + self.axis((index + 2) % 3) * place.y;
-        let facing = |index: usize| self.axis(index).dot(self.to_eye()).abs();
+        let facing = |index: usize| self.axis(index).dot(self.toward_eye()).abs();
         match (self.tool, handle) {
             (Tool::Turn, Handle::Axis(index)) => circle().map(|place| at(in_plane(index, place))).collect(),
             (Tool::Move, Handle::Free) => Some(circle().map(|place| middle + place * HUB).collect()),
@@ -146,9 +146,10 @@ impl Handles {
         Some(match self.tool {
             Tool::Move => {
                 let (normal, free) = match handle {
-                    Handle::Axis(index) => {
-                        (self.to_eye().reject_from_normalized(self.axis(index)).normalize_or_zero(), self.axis(index))
-                    }
+                    Handle::Axis(index) => (
+                        self.toward_eye().reject_from_normalized(self.axis(index)).normalize_or_zero(),
+                        self.axis(index),
+                    ),
                     Handle::Plane(index) => (self.axis(index), Vec3::ONE - self.axis(index)),
                     Handle::Free => (self.projection.forward(), Vec3::ONE),
                 };
@@ -157,13 +158,13 @@ impl Handles {
                 Change::MovedTo(Vec3::select(free.cmpne(Vec3::ZERO), moved, self.origin))
             }
             Tool::Turn => {
-                let axis = if let Handle::Axis(index) = handle { self.axis(index) } else { self.to_eye() };
-                let facing = axis.dot(self.to_eye());
+                let axis = if let Handle::Axis(index) = handle { self.axis(index) } else { self.toward_eye() };
+                let facing = axis.dot(self.toward_eye());
                 // A ring that is seen from its edge has no angle to follow, and is pushed along instead.
                 let radians = if facing.abs() > 0.3 {
                     (from.angle() - to.angle()) * facing.signum()
                 } else {
-                    let onward = axis.cross(self.to_eye()) * self.projection.metres_a_point(self.origin);
+                    let onward = axis.cross(self.toward_eye()) * self.projection.metres_a_point(self.origin);
                     (to - from).dot((self.projection.point(self.origin + onward)? - middle).normalized()) / ARM
                 };
                 Change::Turned(Quat::from_axis_angle(
