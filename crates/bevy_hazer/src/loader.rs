@@ -1,6 +1,6 @@
 //! Loads material, effect and scene files. Bevy reloads one when it, or any file that it names, is saved.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, AssetPath, LoadContext};
@@ -36,7 +36,8 @@ async fn load_with<T>(
             return result;
         }
         for path in wanted {
-            let file = match within_assets(&path) {
+            // Bevy's watcher names it without `.` and `..`.
+            let file = match hazer_io::confined(&path) {
                 Some(inside) => {
                     let asset = AssetPath::from_path_buf(inside).with_source(context.path().source().clone_owned());
                     context.read_asset_bytes(asset).await.map_err(|error| error.to_string())
@@ -46,16 +47,6 @@ async fn load_with<T>(
             fetched.supply(path, file);
         }
     }
-}
-
-/// The path without `.` and `..`, as Bevy's watcher names it.
-fn within_assets(path: &Path) -> Option<PathBuf> {
-    path.components().try_fold(PathBuf::new(), |mut plain, component| match component {
-        Component::Normal(name) => Some(plain.join(name)),
-        Component::CurDir => Some(plain),
-        Component::ParentDir => plain.pop().then_some(plain),
-        Component::RootDir | Component::Prefix(_) => None,
-    })
 }
 
 impl AssetLoader for MaterialLoader {

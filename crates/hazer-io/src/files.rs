@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::Diagnostic;
 
@@ -48,7 +48,7 @@ fn in_another_case(path: &Path) -> Option<PathBuf> {
     let mut candidates = vec![PathBuf::new()];
     for component in path.components() {
         let step = |folder: &PathBuf| match component {
-            std::path::Component::Normal(wanted) => {
+            Component::Normal(wanted) => {
                 let names = folder.join(".").read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
                 names.filter(|name| lower(name) == lower(wanted)).map(|name| folder.join(name)).collect()
             }
@@ -118,6 +118,24 @@ pub(crate) fn read(files: &mut dyn Files, path: &Path, limit: u64) -> Result<Vec
 /// Whether the file's name ends in one of these, in either case.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
+/// `path` without `.`, and with each `..` taken off the folder before it, where there is one.
+pub fn without_detours(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            other => plain.push(other),
+        }
+    }
+    plain
+}
+
+/// `path` [`without_detours`], if it stays below the folder that it starts in.
+pub fn confined(path: &Path) -> Option<PathBuf> {
+    Some(without_detours(path)).filter(|plain| plain.components().all(|part| matches!(part, Component::Normal(_))))
 }
 
 /// The path that `written` means inside the file `holder`, with either kind of slash.

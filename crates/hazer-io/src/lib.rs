@@ -33,7 +33,7 @@ mod totals;
 pub mod unity;
 
 pub use diagnostic::{Diagnostic, Place, Severity, nearest};
-pub use files::{Disk, FetchedFiles, Files, MemoryFiles, has_extension};
+pub use files::{Disk, FetchedFiles, Files, MemoryFiles, confined, has_extension, without_detours};
 pub use model::{MeshNode, Model};
 pub use names::FileNames;
 #[cfg(feature = "write")]

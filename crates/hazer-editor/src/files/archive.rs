@@ -1,9 +1,10 @@
 //! A scene and the files that it names, as one file to take away.
 
 use std::io::{Cursor, Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
-use hazer_studio::session::{Contents, without_detours};
+use hazer_io::confined;
+use hazer_studio::session::Contents;
 use zip::write::SimpleFileOptions;
 
 use super::limits;
@@ -16,11 +17,6 @@ pub struct Package {
     pub name: String,
     /// Its contents.
     pub bytes: Vec<u8>,
-}
-
-/// `path` without `.` and `..`, if it stays below the folder that it starts in.
-pub fn confined(path: &Path) -> Option<PathBuf> {
-    Some(without_detours(path)).filter(|plain| plain.components().all(|part| matches!(part, Component::Normal(_))))
 }
 
 /// Every file that the scene has read, with its edits. The session's paths must be [`confined`].

@@ -3,10 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use hazer_io::{Diagnostic, Disk, Files, has_extension, write};
+use hazer_io::{Diagnostic, Disk, Files, confined, has_extension, write};
 use hazer_studio::session::Contents;
 
-use super::archive::confined;
 use super::limits;
 
 /// Files that the user has handed over.

@@ -111,13 +111,13 @@ impl Editor {
     /// Opens other people's files as the unsaved contents of a new folder. They can name no file but each other.
     fn open_sealed(&mut self, folder: &Path, scene: &Path, files: Contents) -> Result<(), Diagnostic> {
         let inputs = hazer_io::load_scene(scene, &mut Overlay(&files, &mut MemoryFiles::default()))?.inputs;
-        if let Some(outside) = inputs.iter().find(|input| archive::confined(input).is_none()) {
+        if let Some(outside) = inputs.iter().find(|input| hazer_io::confined(input).is_none()) {
             return Err(Diagnostic::in_file(
                 outside,
                 "the scene names this file outside its archive, so it is not opened",
             ));
         }
-        let used = inputs.iter().filter_map(|input| files.get_key_value(&archive::confined(input)?));
+        let used = inputs.iter().filter_map(|input| files.get_key_value(&hazer_io::confined(input)?));
         let files = used.map(|(path, bytes)| (folder.join(path), bytes.clone())).collect();
         self.switch_to(Session::open_with(&folder.join(scene), Self::store(), files)?)
     }

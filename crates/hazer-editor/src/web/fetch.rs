@@ -4,13 +4,12 @@ use std::io;
 use std::path::Path;
 
 use eframe::wasm_bindgen::prelude::*;
-use hazer_io::{Diagnostic, FetchedFiles, Loader};
+use hazer_io::{Diagnostic, FetchedFiles, Loader, confined};
 use hazer_studio::session::{Contents, Overlay};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::js_sys::{self, Uint8Array};
 
 use crate::Session;
-use crate::files::archive::confined;
 
 /// The address of a file below the page. Every name is escaped, so none can be read as a host, a
 /// scheme or a query.

@@ -7,30 +7,17 @@ mod actions;
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hazer_io::edit::Editable;
-use hazer_io::{Diagnostic, Existing, FileSet, Files, Loader, SceneFile, limits};
+use hazer_io::{Diagnostic, Existing, FileSet, Files, Loader, SceneFile, limits, without_detours};
 
 /// Steps that can be undone.
 const HISTORY: usize = 500;
 
 /// Files by their paths.
 pub type Contents = BTreeMap<PathBuf, Arc<[u8]>>;
-
-/// `path` with each `..` taken off the folder before it, where there is one.
-pub fn without_detours(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-            other => plain.push(other),
-        }
-    }
-    plain
-}
 
 /// The path under which `contents` hold the file at `path`, or would.
 fn key_in(contents: &Contents, path: &Path) -> PathBuf {
