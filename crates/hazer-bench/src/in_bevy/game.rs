@@ -30,30 +30,27 @@ pub fn mixed_presets() -> Result<String> {
     ))
 }
 
-/// The frame in which a warmed campfire is spawned, against the frame after it.
+/// The frame in which a game's first campfire is spawned after a warm-up, against the same frame without it.
 pub fn first_frame() -> Result<String> {
-    let (mut arena, mut was_missing) = (None, false);
-    let [first, second] = interleave(7, |contestant| {
-        if contestant == 0 {
-            let fresh = arena.insert(Arena::new(Preset::Campfire.camera(), Color::BLACK));
-            fresh.world_mut().resource_mut::<HazeWarmUp>().add([Haze::Campfire]);
-            while !fresh.world().resource::<HazeWarmUp>().is_done() {
-                fresh.frame()?;
-            }
+    let mut was_missing = false;
+    let [with, without] = interleave(9, |contestant| {
+        let mut arena = Arena::new(Preset::Campfire.camera(), Color::BLACK);
+        arena.world_mut().resource_mut::<HazeWarmUp>().add([Haze::Campfire]);
+        while !arena.world().resource::<HazeWarmUp>().is_done() {
+            arena.frame()?;
         }
-        let arena = arena.as_mut().ok_or("it was just made")?;
-        let start = Instant::now();
-        if contestant == 0 {
+        let (spawns, start) = (contestant == 0, Instant::now());
+        if spawns {
             arena.world_mut().spawn(Haze::Campfire);
         }
         arena.update();
         let elapsed = start.elapsed().as_secs_f64() * 1000.0;
         arena.gpu.wait()?;
-        was_missing |= arena.world().resource::<HazeStats>().get().draws == 0;
+        was_missing |= spawns && arena.world().resource::<HazeStats>().get().draws == 0;
         Ok(elapsed)
     })?;
     let fate = if was_missing { "missing from" } else { "drawn in" };
     Ok(format!(
-        "- A warmed campfire is {fate} the frame of its spawn. That frame takes {first} on the CPU, and the next {second}."
+        "- A warmed campfire is {fate} the frame of its spawn. That frame takes {with} on the CPU, and {without} without the spawn."
     ))
 }

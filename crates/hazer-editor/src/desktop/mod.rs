@@ -5,7 +5,7 @@ mod drafts;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 
 pub use drafts::Drafts;
 use eframe::egui::{self, Ui, ViewportCommand};
@@ -18,6 +18,7 @@ use crate::{Editor, Session};
 
 /// Seconds between looks at the scene's files. Editors save in too many ways to be watched surely.
 const POLL_INTERVAL: f64 = 0.25;
+const QUICKEST_CANCEL: Duration = Duration::from_millis(200);
 
 /// The disk, as it will be once an unsaved scene's folder is there: `new/../texture.png` can be read.
 struct Folders;
@@ -102,8 +103,16 @@ impl Editor {
 
     pub(crate) fn pick_files(&mut self) {
         let folder = absolute(self.session.path()).with_file_name("");
-        if let Some(paths) = rfd::FileDialog::new().set_directory(folder).pick_files() {
-            self.receive(Delivery::OnDisk(paths));
+        let start = Instant::now();
+        match rfd::FileDialog::new().set_directory(folder).pick_files() {
+            Some(paths) => self.receive(Delivery::OnDisk(paths)),
+            // A desktop without a dialog answers as a user who cancels does, only at once.
+            None if start.elapsed() < QUICKEST_CANCEL => {
+                self.report(Err(Diagnostic::error(
+                    "this desktop has no file dialog; drop the files on the window, or install zenity",
+                )));
+            }
+            None => {}
         }
     }
 
