@@ -7,7 +7,7 @@ scripts/install.sh imagemagick gifsicle
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 hazer() { cargo run --quiet --package hazer-cli --no-default-features -- "$@"; }
-shrink() { gifsicle --batch --optimize=3 --lossy=40 "$1"; }
+shrink() { gifsicle --batch --optimize=3 --lossy=50 "$1"; }
 # usage: animate GIF WIDTH FRAME...
 animate() {
     convert -delay 7 "${@:3}" -resize "$2x" -ordered-dither o4x4,40 "$1"
@@ -56,7 +56,9 @@ animate docs/images/foundry-day.gif 400 "$work"/day/*.png
 # The game's test keeps every frame that it plays.
 cargo test --quiet --workspace --exclude hazer-bench --test headless foundry
 film=("${CARGO_TARGET_DIR:-target}"/tmp/foundry/*.png)
-animate docs/images/game.gif 512 "${film[@]}"
+# The README's picture is long, and dithering would make it slow to load.
+convert -delay 7 "${film[@]}" -resize 448x +dither -colors 128 docs/images/game.gif
+shrink docs/images/game.gif
 animate docs/images/flashlight.gif 400 "${film[@]:138}"
 cp "${film[168]}" docs/images/game.png
 
