@@ -29,7 +29,11 @@ fn a_preset_and_its_camera_scale_together() {
     for &name in Preset::NAMES {
         let Camera { position, look_at, .. } = Preset::named(name).unwrap().camera();
         let [whole, small, large] = [1.0, 0.25, 8.0].map(|scale| {
-            let mut viewer = viewer(&format!("{}scale = {scale}\nphase = 0.1", preset(name)));
+            let keys = Preset::named(name).unwrap().path().into_iter();
+            let keys: Vec<_> = keys.map(|key| hazer::PathKey { position: key.position * scale, ..key }).collect();
+            let path =
+                if keys.is_empty() { String::new() } else { format!("path = {}", hazer_io::write::path(keys, false)) };
+            let mut viewer = viewer(&format!("{}scale = {scale}\nphase = 0.1\n{path}", preset(name)));
             viewer.picture(&camera(position * scale, look_at * scale), 0.3).unwrap()
         });
         assert!(

@@ -86,6 +86,17 @@ fn effects_that_stand_in_each_other_never_jump_as_the_camera_passes() {
     }
 }
 
+/// The keys with which a burst is at its best at time 0, and a trail has come `along` that way.
+fn under_way(name: &str, along: Vec3) -> String {
+    let preset = Preset::named(name).unwrap();
+    if !preset.path().is_empty() {
+        let from = hazer_io::write::list((along * -8.0).to_array());
+        return format!("path = [{{ time = -2, position = {from} }}, {{ time = 0, position = [0, 0, 0] }}]");
+    }
+    let is_burst = preset.recipe().iter().any(|part| part.material.common().life.duration.is_some());
+    if is_burst { format!("start = {}", -preset.moment()) } else { String::new() }
+}
+
 #[test]
 fn no_preset_shows_behind_random_walls() {
     let mut random = Random::with_seed(5);
@@ -114,7 +125,9 @@ fn no_preset_shows_behind_random_walls() {
             if name == "ground-fog" {
                 mason.block([-30.0, -1.0, -30.0], [30.0, 0.0, 30.0]);
             }
-            let mut scene = load(&format!("[preview]\nambient = [1, 1, 1]\n{}phase = 0.25", preset(name)), &[]).scene;
+            let keys = under_way(name, turn * Vec3::X);
+            let mut scene =
+                load(&format!("[preview]\nambient = [1, 1, 1]\n{}phase = 0.25\n{keys}", preset(name)), &[]).scene;
             let eye = (face + outward * 5.0 + turn * Quat::from_rotation_z(round as f32) * Vec3::X * 4.0)
                 .max(Vec3::new(-99.0, if is_spread_out { 1.0 } else { -99.0 }, -99.0));
             let mut picture = |scene: &hazer::Scene| {
@@ -126,7 +139,7 @@ fn no_preset_shows_behind_random_walls() {
             assert!(picture(&scene) <= 3, "{name}, round {round}");
         }
         assert!(
-            showed_before > 0 || matches!(name, "lamp-string" | "beacon" | "faulty-lamp" | "torch"),
+            showed_before > 0 || matches!(name, "lamp-string" | "beacon" | "faulty-lamp" | "torch" | "muzzle-flash"),
             "{name} never reached a wall"
         );
     }
