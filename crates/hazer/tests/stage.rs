@@ -312,6 +312,34 @@ fn effects_that_lie_apart_on_screen_share_draws() {
 }
 
 #[test]
+fn an_effect_that_nothing_covers_waits_for_its_later_copies() {
+    let mut stage = Stage::default();
+    let [a, b] = [1.0, 0.5].map(|intensity| card(&mut stage, Smoke { intensity, ..Default::default() }));
+    // The farthest stands alone, and the other two in a line.
+    for (label, effect, x, z) in [(1.0, a, 10.0, -30.0), (2.0, b, 0.0, -25.0), (3.0, a, 0.0, -20.0)] {
+        stage.spawn(effect, Placement { intensity: label, ..Placement::at([x, 0.0, z]) }).unwrap();
+    }
+    assert_eq!(plan(&stage, &[]), [vec![2], vec![1, 3]]);
+    assert_eq!(plan(&stage, &[32.0]), [[1], [2], [3]]);
+}
+
+#[test]
+fn young_bursts_share_draws_until_they_grow_into_each_other() {
+    let (mut stage, mut list) = (Stage::default(), DrawList::default());
+    stage.set_time(0.0);
+    for row in 0..10 {
+        stage.spawn_preset(Preset::Explosion, Placement::at(Vec3::Z * -10.0 * row as f32)).unwrap();
+    }
+    let camera = Camera { position: Vec3::new(0.0, 120.0, 0.0), look_at: Vec3::Z * -45.0, fov: 50.0 };
+    let [young, old] = [0.03, 1.2].map(|seconds| {
+        stage.set_time(seconds);
+        list.build(stage.scenery(), &camera.view([1280, 720]), PassTraits::default(), &[]);
+        list.draws().len()
+    });
+    assert!(young == 3 && old > 10, "{young} and {old}");
+}
+
+#[test]
 fn parts_are_found_by_name() {
     let mut stage = Stage::default();
     let fire = stage.preset(Preset::Campfire);

@@ -137,14 +137,17 @@ fn a_crowd_of_presets_in_few_draws_is_the_picture_of_drawing_each_in_turn() {
     let objects: String = hazer::Preset::NAMES.iter().cycle().take(110).map(|name| place(name)).collect();
     let file = load(&format!("wind = [3, 0, 1]\n{objects}"), &[]);
     let mut viewer = Viewer::new(&GPU, &file.scene, None, ViewerOptions::sized(480, 320)).unwrap();
-    for eye in [[0.0, 25.0, 10.0], [0.0, 1.7, -5.0], [30.0, 6.0, -20.0]] {
+    // Bursts and sparks fill another space at each age.
+    let eyes = [[0.0, 25.0, 10.0], [0.0, 1.7, -5.0], [30.0, 6.0, -20.0], [0.0, 60.0, -19.0]];
+    for (eye, seconds) in eyes.into_iter().flat_map(|eye| [0.05, 0.5, 1.4, 6.0].map(|seconds| (eye, seconds))) {
+        viewer.stage.seek(seconds);
         let view = viewer.view(&camera(eye, [0.0, 0.0, -20.0]));
         let [(thrifty, few), (literal, many)] = [Savings::All, Savings::FrustumOnly]
             .map(|savings| (shoot_view(&mut viewer, &View { savings, ..view.clone() }), viewer.stats().draws));
         // Added light rounds to 8 bits in another order.
         assert!(
             largest_difference(&thrifty, &literal) <= 3 && few < many,
-            "{}",
+            "{} from {eye:?} at {seconds} s",
             largest_difference(&thrifty, &literal)
         );
     }

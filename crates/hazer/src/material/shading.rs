@@ -1,6 +1,6 @@
 //! What the rest of the crate asks of an effect, so that nothing else matches on its kind.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 use super::finding::Finding;
 use super::{Common, Layer};
@@ -8,7 +8,7 @@ use crate::basics::choice;
 use crate::basics::clock::{CLOCKS, Phase};
 use crate::geometry::Outline;
 use crate::shader::{BlendState, Features, Program};
-use crate::{Mesh, Ramp, Texture, Wrap};
+use crate::{Bounds, Mesh, Ramp, Texture, Wrap};
 
 choice! {
     /// How a shaft or glow adds its light.
@@ -65,9 +65,32 @@ pub(crate) struct Travel {
 /// How far what a part lets go of gets from its mesh, in metres.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Flight {
-    pub in_still_air: f32,
-    /// More, for each m/s of wind.
+    /// Along its object's +Y, or up to `spread` degrees from that.
+    pub thrown: f32,
+    pub spread: f32,
+    /// Up, or down if it is negative.
+    pub rise: f32,
+    /// With the wind, for each m/s.
     pub per_wind: f32,
+    /// In any direction.
+    pub wander: f32,
+}
+
+impl Flight {
+    /// In any direction, without wind.
+    pub fn in_still_air(&self) -> f32 {
+        self.thrown + self.rise.abs() + self.wander
+    }
+
+    /// The box around its throw, in its object's space.
+    pub fn throw(&self) -> Bounds {
+        let (sine, cosine) = self.spread.to_radians().sin_cos();
+        let side = if cosine > 0.0 { sine } else { 1.0 };
+        Bounds {
+            min: Vec3A::new(-side, cosine.min(0.0), -side) * self.thrown,
+            max: Vec3A::new(side, 1.0, side) * self.thrown,
+        }
+    }
 }
 
 /// A lamp's light at one moment.
@@ -195,7 +218,8 @@ pub(crate) trait Shading {
         None
     }
 
-    fn flight(&self) -> Flight {
+    /// Its flight over that many seconds, or all of it if it is over sooner.
+    fn flight(&self, _seconds: f32) -> Flight {
         Flight::default()
     }
 

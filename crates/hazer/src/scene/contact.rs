@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{Vec3, Vec3A};
 
-use crate::stage::Reach;
+use crate::stage::{Figure, Reach};
 use crate::{Bounds, Effect, Part, Placement, Plane};
 
 /// Only this many of a level's largest surfaces are kept, which bounds the cost of a search.
@@ -58,7 +58,10 @@ impl Surfaces {
     /// `effect` that they [`serve`](Self::serve).
     pub fn contacts(&self, effect: &Effect, placement: &Placement) -> [Option<Plane>; 3] {
         let parts = effect.parts.iter().filter(|part| Self::serve(part));
-        let reaches = parts.map(|part| Reach::new(&part.material, &part.mesh).in_world(&placement.transform, 0.0));
+        let reaches = parts.map(|part| {
+            Reach::new(&Figure::new(&part.material, &part.mesh), &part.material, &part.mesh)
+                .in_world(&placement.transform, 0.0)
+        });
         let Some(bounds) = reaches.reduce(Bounds::union).map(|bounds| bounds.grown(0.02)) else { return [None; 3] };
         let center = Vec3::from(bounds.center());
 

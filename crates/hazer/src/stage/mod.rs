@@ -2,6 +2,7 @@
 
 mod aged;
 mod copies;
+mod figure;
 mod frame;
 mod history;
 mod lives;
@@ -18,6 +19,7 @@ mod stance;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub(crate) use figure::Figure;
 pub use frame::{Draw, DrawList, Upload};
 use glam::Vec3;
 use object::Object;

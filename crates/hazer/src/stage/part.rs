@@ -156,7 +156,7 @@ impl StagedPart {
 
     /// Brings the part to `seconds`. A speed that has changed applies from there on.
     pub(super) fn tick(&mut self, seconds: f64, conditions: Conditions) {
-        let PreparedPart { part, reach, blues, .. } = &*self.prepared;
+        let PreparedPart { part, figure, blues, .. } = &*self.prepared;
         let shading = part.material.shading();
         for (clock, rate) in self.clocks.iter_mut().zip(shading.rates(conditions)) {
             clock.set_rate(rate, seconds);
@@ -175,7 +175,7 @@ impl StagedPart {
         let (card, own) = self.uniform.split_at_mut(size_of::<CardUniform>());
         write_prefix(card, &CardUniform { gust, ..shading.common().uniform(&part.mesh) });
         shading.write_uniform(
-            Moment { phases: &self.phases, mesh: &part.mesh, conditions, card_radius: reach.card_radius() },
+            Moment { phases: &self.phases, mesh: &part.mesh, conditions, card_radius: figure.card_radius },
             own,
         );
     }

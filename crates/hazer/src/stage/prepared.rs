@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 
+use super::figure::Figure;
 use super::reach::Reach;
 use crate::geometry::{Geometry, GeometryRecipe, Outline, VertexUse};
 use crate::params::{Variants, validate};
@@ -54,6 +55,7 @@ pub struct PartResources {
 pub(super) struct PreparedPart {
     pub part: Part,
     pub resources: PartResources,
+    pub figure: Figure,
     pub reach: Reach,
     /// The brightest output, with the mesh's brightest vertex.
     pub peak: f32,
@@ -84,8 +86,10 @@ impl PreparedPart {
         let range = |pick: fn(Vec4, Vec4) -> Vec4| colors.iter().copied().reduce(pick).unwrap_or(Vec4::ONE);
         let (least, most) = (range(Vec4::min), range(Vec4::max));
         let brightest = least.abs().max(most).max_element().max(1.0);
+        let figure = Figure::new(&part.material, &part.mesh);
         Ok(Self {
-            reach: Reach::new(&part.material, &part.mesh),
+            figure,
+            reach: Reach::new(&figure, &part.material, &part.mesh),
             peak: part.material.shading().peak() * brightest * brightest,
             is_flash: part.material.flashes(),
             is_lamp: part.material.shading().lamp(&Default::default(), 0.0, 0.0).is_some(),

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec2, Vec3, Vec3A};
 
 use super::StagedPart;
-use super::reach::MOST_TILT;
+use super::figure::MOST_TILT;
 use crate::Facing;
 use crate::basics::curve::smoothstep;
 use crate::shader::{Features, STEADY_BEND, Stance, ViewUniform};

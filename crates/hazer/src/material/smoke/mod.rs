@@ -404,9 +404,9 @@ impl Shading for Smoke {
         [self.erosion_over_life.at(share), self.heat_over_life.at(share)]
     }
 
-    fn flight(&self) -> Flight {
-        let seconds = self.seconds_adrift().unwrap_or(0.0) * (1.0 + self.scatter / 2.0);
-        Flight { in_still_air: self.rise.abs() * seconds, per_wind: self.carried() * seconds }
+    fn flight(&self, seconds: f32) -> Flight {
+        let seconds = self.seconds_adrift().unwrap_or(0.0).min(seconds) * (1.0 + self.scatter / 2.0);
+        Flight { rise: self.rise * seconds, per_wind: self.carried() * seconds, ..Flight::default() }
     }
 
     fn trail_radius(&self) -> f32 {

@@ -160,13 +160,15 @@ impl Shading for Sparks {
         false
     }
 
-    fn flight(&self) -> Flight {
-        let (seconds, drag) = (self.longest_life(), self.drag.max(LEAST_DRAG));
+    fn flight(&self, seconds: f32) -> Flight {
+        let (seconds, drag) = (self.longest_life().min(seconds), self.drag.max(LEAST_DRAG));
         let coasting = (1.0 - (-drag * seconds).exp()) / drag;
-        let falling = (seconds - coasting) * self.gravity.abs() / drag;
         Flight {
-            in_still_air: self.speed * coasting + falling + 2.0 * self.wander + self.size,
+            thrown: self.speed * coasting,
+            spread: self.angle,
+            rise: (seconds - coasting) * -self.gravity / drag,
             per_wind: (seconds - coasting) * self.wind,
+            wander: 2.0 * self.wander + self.size,
         }
     }
 

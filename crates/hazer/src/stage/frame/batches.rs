@@ -2,27 +2,34 @@
 //!
 //! Two items need their order only if they overlap on screen and their blends do not commute. So
 //! each item, far to near, joins the earliest batch of its part that comes after all it must follow.
+//! Then each, near to far, moves on to the latest that comes before all that must follow it, which
+//! empties the batches that a few early items had opened.
 
 use glam::Vec3A;
 use slotmap::SecondaryMap;
 
-use super::footprint::{Extent, Footprint, TILES};
+use super::footprint::Screens;
 use super::hold;
-use super::item::{Item, Ranked, Sighted, sort};
+use super::item::{Item, Sighted};
+use super::ranking::{Ranked, Side, Sorter};
 use super::ties::{MOST_EXTRA_ITEMS, Ties};
+use super::tiles::{Patch, Tiles};
 use crate::View;
-use crate::shader::{BlendState, Savings, ViewUniform};
+use crate::shader::{Savings, ViewUniform};
 use crate::stage::{PartId, Scenery};
 
 /// More copies in view than this are a crowd, for a part with `loose_order`.
 const CROWD: usize = 32;
 
-const BLENDS: [BlendState; 3] = [BlendState::Over, BlendState::Add, BlendState::Screen];
+/// An item looks at no more of its part's batches than this, so that its cost is bounded.
+const MOST_CANDIDATES: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 struct Batch {
     /// The one before it that has the same part.
     earlier: Option<u32>,
+    /// The one after it that has the same part, unless one of the host's objects comes between.
+    later: Option<u32>,
     /// How many items it has. Then where the next of them goes.
     cursor: u32,
 }
@@ -31,13 +38,15 @@ struct Batch {
 #[derive(Debug, Default)]
 pub(super) struct Batches {
     ranked: Vec<Ranked>,
+    sorter: Sorter,
     /// The items of crowds that are drawn last.
     loose: Vec<Item>,
     ties: Ties,
     batches: Vec<Batch>,
     last_of_part: SecondaryMap<PartId, u32>,
-    /// For each blend, row and column: the earliest batch that an item with that blend may be in.
-    earliest: Vec<[[u32; TILES]; TILES]>,
+    tiles: Tiles,
+    /// Of each of the ranked.
+    patches: Vec<Patch>,
 }
 
 impl Batches {
@@ -80,11 +89,14 @@ impl Batches {
         self.ranked.clear();
         self.batches.clear();
         self.last_of_part.clear();
-        hold(&mut self.ranked, scenery.part_copies + MOST_EXTRA_ITEMS);
-        hold(&mut self.batches, scenery.part_copies + MOST_EXTRA_ITEMS);
+        self.patches.clear();
+        let most_items = scenery.part_copies + MOST_EXTRA_ITEMS;
+        hold(&mut self.ranked, most_items);
+        hold(&mut self.batches, most_items);
+        hold(&mut self.patches, most_items);
+        self.sorter.make_room(most_items);
         self.ties.make_room(scenery);
         self.last_of_part.set_capacity(scenery.parts.capacity());
-        self.earliest.resize(BLENDS.len(), [[0; TILES]; TILES]);
 
         let Some(&Item { blend, .. }) = sighted.items.first() else { return };
         let saves = view.savings == Savings::All;
@@ -98,30 +110,53 @@ impl Batches {
         }
         self.rank(scenery, uniform, others, &sighted.items);
         let is_one_part = sighted.items.iter().all(|item| item.part == sighted.items[0].part);
-        let eyes = uniform.projections();
-        let eyes = &eyes[..1 + usize::from(view.second_eye.is_some())];
-        let needs_tiles = saves && !all_commute && !is_one_part;
-        if needs_tiles {
-            self.earliest.fill([[0; TILES]; TILES]);
+        if saves && !all_commute && !is_one_part {
+            let screens = Screens::new(view, uniform);
+            let patch = |ranked: &Ranked| Patch::under(screens.footprint(scenery, sighted, &ranked.item));
+            self.patches.extend(self.ranked.iter().map(patch));
         }
+        self.join_earliest(saves);
+        self.move_to_latest();
+        self.gather(&mut sighted.items);
+    }
 
+    /// Without patches, nothing counts as overlapping.
+    fn join_earliest(&mut self, shares_draws: bool) {
+        if !self.patches.is_empty() {
+            self.tiles.clear();
+        }
         // No batch spans one of the host's objects.
         let (mut after, mut first_open) = (0, 0);
         for index in 0..self.ranked.len() {
-            let item = self.ranked[index].item;
-            if item.after != after || !saves {
+            let (item, patch) = (self.ranked[index].item, self.patches.get(index).copied());
+            if item.after != after || !shares_draws {
                 (after, first_open) = (item.after, self.batches.len() as u32);
             }
-            self.ranked[index].item.batch = if needs_tiles {
-                let footprint = extent(scenery, uniform, &item, sighted).footprint(eyes, uniform.size);
-                let batch = self.join(item.part, self.earliest_under(&footprint, item.blend).max(first_open));
-                self.cover(&footprint, item.blend, batch);
-                batch
-            } else {
-                self.join(item.part, first_open)
-            };
+            let earliest = patch.map_or(0, |patch| self.tiles.highest(patch, item.blend));
+            let batch = self.join(item.part, earliest.max(first_open), first_open);
+            if let Some(patch) = patch {
+                self.tiles.mark(patch, item.blend, batch);
+            }
+            self.ranked[index].item.batch = batch;
         }
-        self.gather(&mut sighted.items);
+    }
+
+    fn move_to_latest(&mut self) {
+        if self.patches.is_empty() || self.batches.iter().all(|batch| batch.later.is_none()) {
+            return;
+        }
+        self.tiles.clear();
+        // Marks count from the last batch here.
+        let last = self.batches.len() as u32 - 1;
+        for (Ranked { item, .. }, &patch) in self.ranked.iter_mut().zip(&self.patches).rev() {
+            let latest = last - self.tiles.highest(patch, item.blend);
+            let onward = std::iter::successors(Some(item.batch), |&batch| self.batches[batch as usize].later);
+            let batch = onward.take(MOST_CANDIDATES).take_while(|&batch| batch <= latest).last().unwrap_or(item.batch);
+            self.batches[item.batch as usize].cursor -= 1;
+            self.batches[batch as usize].cursor += 1;
+            item.batch = batch;
+            self.tiles.mark(patch, item.blend, last - batch);
+        }
     }
 
     /// Splits blocks into single objects, and sorts them far to near.
@@ -137,39 +172,35 @@ impl Batches {
                 Ranked {
                     depth,
                     sequence: object.sequence,
-                    beside: (0, 0),
+                    side: Side::Itself,
+                    own_sequence: object.sequence,
                     item: Item { first: index as u32, count: 1, after, ..*item },
                 }
             }));
         }
-        sort(&mut self.ranked);
+        self.sorter.sort(&mut self.ranked);
+        let unsliced = self.ranked.len();
         self.ties.soften(scenery, &mut self.ranked);
+        if self.ranked.len() > unsliced {
+            self.sorter.sort(&mut self.ranked);
+        }
     }
 
-    /// Adds an item to its part's first batch from `earliest` on, or to a new one.
-    fn join(&mut self, part: PartId, earliest: u32) -> u32 {
+    /// Adds an item to its part's first batch from `earliest` on, or to a new one. Those before `first_open` are closed.
+    fn join(&mut self, part: PartId, earliest: u32, first_open: u32) -> u32 {
         let last = self.last_of_part.get(part).copied();
         let backward = std::iter::successors(last, |&batch| self.batches[batch as usize].earlier);
-        let batch = backward.take_while(|&batch| batch >= earliest).last().unwrap_or(self.batches.len() as u32);
+        let open = backward.take(MOST_CANDIDATES).take_while(|&batch| batch >= earliest);
+        let batch = open.last().unwrap_or(self.batches.len() as u32);
         if batch as usize == self.batches.len() {
-            self.batches.push(Batch { earlier: last, cursor: 0 });
+            if let Some(last) = last.filter(|&last| last >= first_open) {
+                self.batches[last as usize].later = Some(batch);
+            }
+            self.batches.push(Batch { earlier: last, later: None, cursor: 0 });
             self.last_of_part.insert(part, batch);
         }
         self.batches[batch as usize].cursor += 1;
         batch
-    }
-
-    fn earliest_under(&self, Footprint { columns, rows }: &Footprint, blend: BlendState) -> u32 {
-        let rows = self.earliest[blend as usize][rows.clone()].iter();
-        rows.map(|row| row[columns.clone()].iter().copied().fold(0, u32::max)).fold(0, u32::max)
-    }
-
-    fn cover(&mut self, Footprint { columns, rows }: &Footprint, blend: BlendState, batch: u32) {
-        for later in BLENDS.into_iter().filter(|&later| later != blend || !blend.commutes()) {
-            for row in &mut self.earliest[later as usize][rows.clone()] {
-                row[columns.clone()].iter_mut().for_each(|earliest| *earliest = batch.max(*earliest));
-            }
-        }
     }
 
     /// Lists the ranked items batch by batch, and far to near within each.
@@ -185,16 +216,4 @@ impl Batches {
             *cursor += 1;
         }
     }
-}
-
-fn extent(scenery: &Scenery, view: &ViewUniform, item: &Item, sighted: &Sighted) -> Extent {
-    let (part, copies, index) = (&scenery.parts[item.part], &scenery.effects[item.effect].copies, item.first as usize);
-    if let Some(track) =
-        part.resources().variant.has(crate::shader::Features::TRAIL).then(|| copies.history(index)?.track()).flatten()
-    {
-        return Extent::of_box(track.bounds(), view).grown(item.slack);
-    }
-    let has_its_own_size = sighted.aged(item).is_none_or(|aged| aged.size == 1.0);
-    let card = sighted.stances.get(item.stance as usize).filter(|_| has_its_own_size).map(|stance| (item.form, stance));
-    Extent::of(part, &copies.objects()[index], &copies.placements()[index], card, view).grown(item.slack)
 }

@@ -59,7 +59,7 @@ impl<'a> Culler<'a> {
         sighted.aged.clear();
         let (mut most_stances, mut most_aged) = (0, 0);
         for (effect_id, effect) in scenery.effects.iter().filter(|(_, effect)| effect.copies.len() > 0) {
-            for (rank, &part_id) in (0..).zip(&effect.parts) {
+            for &part_id in &effect.parts {
                 let part = &scenery.parts[part_id];
                 let variant = part.variant_in(self.view, self.pass);
                 most_stances += if variant.has_stance() { effect.copies.len() } else { 0 };
@@ -69,7 +69,6 @@ impl<'a> Culler<'a> {
                 let pattern = Item {
                     effect: effect_id,
                     part: part_id,
-                    rank,
                     blend: variant.blend,
                     form: Form::Whole,
                     first: 0,

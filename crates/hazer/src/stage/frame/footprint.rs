@@ -1,110 +1,151 @@
-//! The tiles of the screen that an item can touch.
+//! The rectangle of the screen that an item can touch in this frame. The smaller it is, the more draws are shared.
 
-use std::ops::Range;
+use glam::{Mat3A, Mat4, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles};
 
-use glam::{Mat4, Vec2, Vec3A, Vec4, Vec4Swizzles};
-
+use super::item::{Item, Sighted};
 use crate::geometry::Form;
-use crate::shader::{Stance, ViewUniform};
-use crate::stage::object::Object;
-use crate::stage::{Placement, StagedPart};
+use crate::shader::{Features, ViewUniform};
+use crate::stage::Scenery;
+use crate::stage::aged::Aged;
+use crate::stage::figure::swing_at;
+use crate::{Bounds, View};
 
-/// Tiles along each side of the screen.
-pub(super) const TILES: usize = 96;
-
-/// A rectangle of tiles.
+/// The screen is −1..1.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Footprint {
-    pub columns: Range<usize>,
-    pub rows: Range<usize>,
+    pub low: Vec2,
+    pub high: Vec2,
 }
 
-/// The places that are `center` plus or minus any share of each span, and all within `radius` of those.
-pub(super) struct Extent {
+impl Footprint {
+    const NOTHING: Self = Self { low: Vec2::INFINITY, high: Vec2::NEG_INFINITY };
+    const SCREEN: Self = Self { low: Vec2::NEG_ONE, high: Vec2::ONE };
+
+    fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+}
+
+/// The screens of a view's eyes, laid over each other.
+pub(super) struct Screens {
+    eye: Vec3A,
+    clip_from_relative: Mat4,
+    second_eye: Option<Mat4>,
+    /// A pixel's size.
+    pixel: Vec2,
+}
+
+impl Screens {
+    pub fn new(view: &View, uniform: &ViewUniform) -> Self {
+        let [first, second] = uniform.projections();
+        Self {
+            eye: uniform.eye.into(),
+            clip_from_relative: first,
+            second_eye: view.second_eye.map(|_| second),
+            pixel: 2.0 / uniform.size,
+        }
+    }
+
+    /// For the item of one object.
+    #[inline]
+    pub fn footprint(&self, scenery: &Scenery, sighted: &Sighted, item: &Item) -> Footprint {
+        let (part, copies) = (&scenery.parts[item.part], &scenery.effects[item.effect].copies);
+        let is_trail = part.resources().variant.has(Features::TRAIL);
+        let Footprint { low, high } = match is_trail.then(|| copies.history(item.first as usize)?.track()).flatten() {
+            Some(track) => self.around(&Extent::of_box(track.bounds().moved(-self.eye), item.slack)),
+            None => self.around_figure(scenery, sighted, item),
+        };
+        // A pixel more on each side covers multisampling and rounding.
+        let margin = (1.0 + part.least_pixels) * self.pixel;
+        Footprint { low: low - margin, high: high + margin }
+    }
+
+    /// Being drawn nearer moves nothing on screen, so it is left out. So is a spark's slide along a slanted wall.
+    fn around_figure(&self, scenery: &Scenery, sighted: &Sighted, item: &Item) -> Footprint {
+        let (part, copies) = (&scenery.parts[item.part], &scenery.effects[item.effect].copies);
+        let (object, placement) = (&copies.objects()[item.first as usize], &copies.placements()[item.first as usize]);
+        let (figure, aged) = (&part.prepared.figure, sighted.aged(item).unwrap_or(&Aged::TIMELESS));
+        let stance = part.resources().variant.has_stance().then(|| &sighted.stances[item.stance as usize]);
+        if stance.is_some_and(|stance| stance.inside > 0.0) {
+            return Footprint::SCREEN;
+        }
+        let (flight, throw) = if part.resources().variant.has(Features::BURST) {
+            let so_far = part.shading().flight(aged.aging.age);
+            (so_far, so_far.throw())
+        } else {
+            (figure.flight, figure.throw)
+        };
+        let drift = (Vec3::Y * flight.rise + part.conditions.wind * flight.per_wind) * object.instance.size;
+        let sweep = Vec3A::from(drift + stance.map_or(Vec3::ZERO, |stance| stance.bend)) / 2.0;
+        let (origin, axes) = (object.origin() - self.eye, placement.transform.matrix3 * aged.size);
+        let extent = |bounds: Bounds| Extent {
+            center: origin + axes * (bounds.center() + throw.center()) + sweep,
+            half_axes: axes * Mat3A::from_diagonal((bounds.half_size() + throw.half_size()).into()),
+            card_half_axes: Mat3A::ZERO,
+            sweep,
+            radius: item.slack + flight.wander * object.instance.size,
+        };
+
+        let mut footprint = Footprint::NOTHING;
+        if let Some(staying) = figure.staying.filter(|_| item.form != Form::Card || figure.cards.is_none()) {
+            footprint = self.around(&extent(staying));
+        }
+        if let Some(cards) = figure.cards.filter(|_| item.form != Form::Ends || figure.staying.is_none()) {
+            let mut extent = extent(cards.pivots);
+            if let Some((stance, half_size)) = stance.zip(cards.half_size) {
+                let [across, up] = [stance.across, stance.up].map(Vec3A::from);
+                let depth = across.cross(up).normalize_or_zero() * (half_size.z + cards.bulge * stance.tilt.abs());
+                extent.card_half_axes = Mat3A::from_cols(across * half_size.x, up * half_size.y, depth);
+            } else {
+                let farthest = origin.length() + part.radius(object.stretch);
+                let travel = part.shading().travel_share(farthest / part.distance_scale(object.instance.size));
+                extent.radius += swing_at(cards.swing, travel) * object.stretch * aged.size;
+            }
+            footprint = footprint.union(self.around(&extent));
+        }
+        footprint
+    }
+
+    #[inline]
+    fn around(&self, extent: &Extent) -> Footprint {
+        let first = extent.on_screen(&self.clip_from_relative);
+        self.second_eye.as_ref().map_or(first, |second| first.union(extent.on_screen(second)))
+    }
+}
+
+/// The places that are `center` plus or minus any share of each half axis and of `sweep`, and all within `radius`
+/// of those. It is relative to the eye.
+struct Extent {
     center: Vec3A,
-    spans: [Vec3A; 7],
+    half_axes: Mat3A,
+    card_half_axes: Mat3A,
+    sweep: Vec3A,
     radius: f32,
-    /// It may also be this many pixels wide, however small it is.
-    least_pixels: f32,
 }
 
 impl Extent {
-    /// Relative to the eye. Being drawn nearer moves nothing on screen, so it is left out.
-    pub fn of(
-        part: &StagedPart,
-        object: &Object,
-        placement: &Placement,
-        card: Option<(Form, &Stance)>,
-        view: &ViewUniform,
-    ) -> Self {
-        let (reach, axes) = (part.reach(), placement.transform.matrix3);
-        let origin = object.origin() - Vec3A::from(view.eye);
-        let around = |bounds: crate::Bounds, radius: f32| {
-            let spans =
-                std::array::from_fn(
-                    |axis| if axis < 3 { axes.col(axis) * bounds.half_size()[axis] } else { Vec3A::ZERO },
-                );
-            Self { center: origin + axes * bounds.center(), spans, radius, least_pixels: part.least_pixels }
-        };
-        let (Some((Form::Card, stance)), Some(card)) = (card, reach.card) else {
-            let farthest = origin.length() + part.radius(object.stretch);
-            let travel = part.shading().travel_share(farthest / part.distance_scale(object.instance.size));
-            return around(reach.core, reach.loose(part.lean.length(), travel) * object.stretch);
-        };
-        let [across, up, bend] = [stance.across, stance.up, stance.bend].map(Vec3A::from);
-        let depth = card.half_size.z + card.bulge * stance.tilt.abs();
-        let mut extent = around(card.pivots, 0.0);
-        extent.center += bend / 2.0;
-        extent.spans[3..].copy_from_slice(&[
-            across * card.half_size.x,
-            up * card.half_size.y,
-            across.cross(up).normalize_or_zero() * depth,
-            bend / 2.0,
-        ]);
-        extent
+    fn of_box(bounds: Bounds, radius: f32) -> Self {
+        let half_axes = Mat3A::from_diagonal(bounds.half_size().into());
+        Self { center: bounds.center(), half_axes, card_half_axes: Mat3A::ZERO, sweep: Vec3A::ZERO, radius }
     }
 
-    /// Of a box in the world.
-    pub fn of_box(bounds: crate::Bounds, view: &ViewUniform) -> Self {
-        let spans =
-            std::array::from_fn(|axis| Vec3A::AXES.get(axis).map_or(Vec3A::ZERO, |axis| axis * bounds.half_size()));
-        Self { center: bounds.center() - Vec3A::from(view.eye), spans, radius: 0.0, least_pixels: 0.0 }
-    }
-
-    pub fn grown(self, margin: f32) -> Self {
-        Self { radius: self.radius + margin, ..self }
-    }
-
-    /// On the screens of these eyes.
-    pub fn footprint(&self, eyes: &[Mat4], size: Vec2) -> Footprint {
-        let [low, high] = eyes
-            .iter()
-            .map(|eye| self.on_screen(eye))
-            .fold([Vec2::INFINITY, Vec2::NEG_INFINITY], |[low, high], [from, to]| [low.min(from), high.max(to)]);
-        // A pixel more on each side covers multisampling and rounding.
-        let margin = (2.0 + 2.0 * self.least_pixels) / size;
-        let tile = |at: Vec2| {
-            ((at + 1.0) * (TILES as f32 / 2.0)).clamp(Vec2::ZERO, Vec2::splat(TILES as f32 - 0.5)).as_uvec2()
-        };
-        let (first, last) = (tile(low - margin), tile(high + margin));
-        Footprint { columns: first.x as usize..last.x as usize + 1, rows: first.y as usize..last.y as usize + 1 }
-    }
-
-    /// The corners of a rectangle around it, where the screen is −1..1.
-    fn on_screen(&self, clip_from_relative: &Mat4) -> [Vec2; 2] {
+    #[inline]
+    fn on_screen(&self, clip_from_relative: &Mat4) -> Footprint {
         let center = *clip_from_relative * self.center.extend(1.0);
         let middle = center.xy() / center.w;
         // A step's move on screen, times the depth that it ends at. Then its change of depth.
-        let moves = |step: Vec4| (step.xy() - middle * step.w).extend(step.w);
-        let axes = [clip_from_relative.x_axis, clip_from_relative.y_axis, clip_from_relative.z_axis].map(moves);
-        let of_spans = self
-            .spans
-            .iter()
-            .map(|span| (axes[0] * span.x + axes[1] * span.y + axes[2] * span.z).abs())
-            .sum::<glam::Vec3>();
-        let of_radius = axes.iter().map(|axis| axis * axis).sum::<glam::Vec3>().map(f32::sqrt) * self.radius;
-        let reach = of_spans + of_radius;
-        let half_size = reach.truncate() / (center.w - reach.z);
+        let moves = |step: Vec4| Vec3A::from_vec4(step.xyww() - middle.extend(0.0).extend(0.0) * step.wwww());
+        let [x, y, z] = [clip_from_relative.x_axis, clip_from_relative.y_axis, clip_from_relative.z_axis].map(moves);
+        let moves = Mat3A::from_cols(x, y, z);
+        let of_box = |half_axes: Mat3A| (moves * half_axes).abs() * Vec3A::ONE;
+        let of_radius = (x * x + y * y + z * z).sqrt() * self.radius;
+        let reach = of_box(self.half_axes) + of_box(self.card_half_axes) + (moves * self.sweep).abs() + of_radius;
+        let half_size = reach.xy() / (center.w - reach.z);
         let is_before_the_eye = center.w > reach.z && half_size.is_finite();
-        if is_before_the_eye { [middle - half_size, middle + half_size] } else { [Vec2::NEG_ONE, Vec2::ONE] }
+        if is_before_the_eye {
+            Footprint { low: middle - half_size, high: middle + half_size }
+        } else {
+            Footprint::SCREEN
+        }
     }
 }

@@ -12,8 +12,6 @@ use crate::stage::{EffectId, PartId};
 pub(super) struct Item {
     pub effect: EffectId,
     pub part: PartId,
-    /// The part's place in its effect.
-    pub rank: u16,
     pub blend: BlendState,
     pub form: Form,
     /// The first object's index among its effect's copies, and how many there are.
@@ -37,24 +35,6 @@ impl Item {
     pub fn objects(&self) -> Range<usize> {
         self.first as usize..self.first as usize + usize::from(self.count)
     }
-}
-
-/// One object's part, with what it sorts by.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Ranked {
-    /// Metres before the camera, less the object's `order`.
-    pub depth: f32,
-    pub sequence: u32,
-    /// For a slice that takes another object's depth and sequence: −1 before that object, and 1
-    /// after it, then its own sequence.
-    pub beside: (i8, u32),
-    pub item: Item,
-}
-
-/// Sorts far to near.
-pub(super) fn sort(ranked: &mut [Ranked]) {
-    let tie = |ranked: &Ranked| (ranked.sequence, ranked.beside, ranked.item.rank);
-    ranked.sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then_with(|| tie(a).cmp(&tie(b))));
 }
 
 #[derive(Debug, Default)]

@@ -9,9 +9,11 @@ mod cull;
 mod footprint;
 mod instances;
 mod item;
+mod ranking;
 mod rows;
 mod surroundings;
 mod ties;
+mod tiles;
 mod upload;
 
 use std::ops::Range;

@@ -69,14 +69,16 @@ impl Lamp {
         Self { position, range, axis, cone: light.shape.cone(), color, is_shadowed: light.is_shadowed }
     }
 
-    /// About the most of its colour that reaches a ball. For a point, it is the twin of the shader's `strength`.
+    /// Most lamps are far from most objects, and this is the quick way to tell.
     #[inline]
+    fn may_reach(&self, center: Vec3, radius: f32) -> bool {
+        self.range.is_none_or(|range| center.distance_squared(self.position) < (range + radius) * (range + radius))
+    }
+
+    /// About the most of its colour that reaches a ball. For a point, it is the twin of the shader's `strength`.
     fn strength_at(&self, center: Vec3, radius: f32) -> f32 {
         let Some(range) = self.range else { return 1.0 };
         let offset = center - self.position;
-        if offset.length_squared() >= (range + radius) * (range + radius) {
-            return 0.0;
-        }
         let (distance, [slope, at_right_angles]) = (offset.length().max(1e-6), self.cone);
         let nearest = (distance - radius).max(0.0);
         // The ball's point that lies nearest to the cone's axis.
@@ -180,7 +182,8 @@ impl LitSite {
             (self.transform, self.lean) = (*transform, lean);
             self.count = if is_followed { self.count } else { 0 };
         }
-        let matters = |lamp: &Lamp| lamp.strength_at(self.center, self.radius) > 0.0;
+        let matters =
+            |lamp: &Lamp| lamp.may_reach(self.center, self.radius) && lamp.strength_at(self.center, self.radius) > 0.0;
         if has_moved || !is_followed || lights.has_all_changed || lights.changed.iter().any(matters) {
             self.choose(lights);
         }
@@ -204,7 +207,8 @@ impl LitSite {
         // One more than there is room for, since it says how near the last ones are to leaving.
         let (mut strongest, mut rest) = ([(0.0, 0); MOST_LIGHTS + 1], Vec3::ZERO);
         let as_ambient = |lamp: &Lamp| 0.5 * lamp.color * lamp.strength_at(self.center, 0.0);
-        for (index, lamp) in lights.all.iter().enumerate() {
+        for (index, lamp) in lights.all.iter().enumerate().filter(|(_, lamp)| lamp.may_reach(self.center, self.radius))
+        {
             let weight = lamp.strength_at(self.center, self.radius) * lamp.color.max_element();
             if weight > FAINTEST {
                 rest += as_ambient(lamp);

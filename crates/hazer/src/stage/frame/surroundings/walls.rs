@@ -117,7 +117,8 @@ fn around_volume(
     let source = way_out.map_or(start, |hit| hit.point) + axis * 0.02 * size;
 
     let mut survey = Survey { probe, source, size, length, points: Default::default(), count: 0 };
-    let width = part.reach().card_radius() * transform.matrix3.x_axis.length().max(transform.matrix3.z_axis.length());
+    let width =
+        part.prepared.figure.card_radius * transform.matrix3.x_axis.length().max(transform.matrix3.z_axis.length());
     survey.add(on_spine(1.0), WEIGHT_OF_THE_END);
     survey.add(source - axis * (0.5 * width + margin), 1.0);
     survey.add_ring(on_spine(FIRST_RING), axis, 0.75 * width + 0.5 * margin, 0.5);
