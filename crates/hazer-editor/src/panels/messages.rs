@@ -81,14 +81,15 @@ impl Editor {
 
     pub(super) fn total_cost(&self, ui: &mut Ui) {
         if let Some(viewport) = &self.viewport {
-            let cost = viewport.costs.total;
-            let useful = 100 * cost.useful_fragments / cost.fragments.max(1);
-            let text = format!(
-                "Fragments: {} ({useful}% useful)   Most layers: {}   Draws: {}",
-                short(cost.fragments),
-                cost.peak_layers,
-                cost.draws
-            );
+            let text = viewport.costs.total.map_or("Counting fragments…".to_owned(), |cost| {
+                let useful = 100 * cost.useful_fragments / cost.fragments.max(1);
+                format!(
+                    "Fragments: {} ({useful}% useful)   Most layers: {}   Draws: {}",
+                    short(cost.fragments),
+                    cost.peak_layers,
+                    cost.draws
+                )
+            });
             ui.add(egui::Label::new(RichText::new(text).weak()).truncate()).on_hover_text(viewport.adapter());
         }
     }

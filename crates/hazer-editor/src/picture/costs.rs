@@ -12,7 +12,8 @@ const INTERVAL: f64 = 1.0;
 
 #[derive(Default)]
 pub(crate) struct Costs {
-    pub total: Cost,
+    /// `None` until the first count is back from the GPU.
+    pub total: Option<Cost>,
     pub heat_map: Option<egui::TextureHandle>,
     /// The stage's objects, by their indices.
     ids: Vec<ObjectId>,
@@ -41,7 +42,7 @@ impl Costs {
 
     pub(super) fn count(&mut self, context: &egui::Context, viewer: &mut Viewer, view: &View, as_heat_map: bool) {
         if let Some(profile) = self.pending_total.as_ref().and_then(PendingProfile::poll) {
-            (self.pending_total, self.total) = (None, profile.total);
+            (self.pending_total, self.total) = (None, Some(profile.total));
             self.heat_map = as_heat_map.then(|| {
                 let pixels =
                     profile.heat().map(|[red, green, blue]| egui::Color32::from_rgb(red, green, blue)).collect();
