@@ -14,7 +14,7 @@ const HAS_STARTED: &str = "document.getElementById('status').hidden";
 fn the_first_page_has_every_preset_one_click_away_and_loads_no_program() {
     for (name, size) in [("desktop", [1280, 900]), ("phone", phone::SIZE)] {
         let mut page = Page::open(&site(), size, false);
-        page.wait_for(&format!("first-page-{name}"), |picture| fire(picture) > 10);
+        page.wait_for(&format!("first-page-{name}"), |picture| phone::fire_above(picture, size[1]) > 100);
         assert_eq!(
             page.evaluate("performance.getEntriesByType('resource').some(file => file.name.endsWith('.wasm'))"),
             false

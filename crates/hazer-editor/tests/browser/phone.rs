@@ -17,7 +17,11 @@ fn count(picture: &Image, rows: u32, test: impl Fn(&[u8]) -> bool) -> usize {
 /// Orange pixels. On a phone it leaves out the panels below the picture, which have an orange swatch.
 pub fn fire(picture: &Image) -> usize {
     let rows = if [picture.width(), picture.height()] == SIZE { 400 } else { picture.height() };
-    count(picture, rows, |pixel| pixel[0] > 170 && (95..190).contains(&pixel[1]) && pixel[2] < 70)
+    fire_above(picture, rows)
+}
+
+pub fn fire_above(picture: &Image, row: u32) -> usize {
+    count(picture, row, |pixel| pixel[0] > 170 && (95..190).contains(&pixel[1]) && pixel[2] < 70)
 }
 
 /// Errors are written in a pale red.
