@@ -26,6 +26,11 @@ impl Curve {
         }
     }
 
+    /// Its lowest value.
+    pub fn least(&self) -> f32 {
+        self.points.iter().map(|point| point.1).reduce(f32::min).unwrap_or(1.0)
+    }
+
     /// Its highest value.
     pub fn peak(&self) -> f32 {
         self.points.iter().map(|point| point.1).reduce(f32::max).unwrap_or(1.0)

@@ -140,13 +140,16 @@ impl Shared {
             VertexUse::Pieces => made.runs[Form::Whole as usize] = made.append(&prism::prism()),
             VertexUse::Trail => made.runs[Form::Whole as usize] = made.append(&ribbon::ribbon()),
             VertexUse::Volume => {
-                // A generated volume has no original to match, so it is cut once and for all.
+                // A volume or a cloud has no original to match, so it is cut once and for all.
                 let [ends, card] =
                     all.split_by_role().map(|half| trim::by_alpha(&half, &recipe.outline).unwrap_or(half));
                 let veil = if recipe.has_veil { veil::veil(&card) } else { Triangles::default() };
                 let [ends, card, veil] = [ends, card, veil].map(|triangles| made.append(&triangles));
                 let whole = Run { indices: 0..veil.indices.end, vertex_count: made.vertex_total() };
                 made.runs = [whole, card, ends, veil, Run::default()];
+            }
+            VertexUse::Cloud => {
+                made.runs[Form::Whole as usize] = made.append(&trim::by_alpha(&all, &recipe.outline).unwrap_or(all));
             }
             VertexUse::Surface | VertexUse::Travel => {
                 made.runs[Form::Whole as usize] = made.append(&all);

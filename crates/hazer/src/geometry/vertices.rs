@@ -22,6 +22,8 @@ pub(crate) enum VertexUse {
     Travel,
     /// A card, and what takes over from that.
     Volume,
+    /// Puffs, which are scattered anew for each object.
+    Cloud,
     /// Convex solids of lit air.
     Solids,
     /// It only says where light starts.
@@ -40,7 +42,8 @@ pub(crate) struct Triangles {
 impl Triangles {
     pub fn of(mesh: &Mesh, usage: VertexUse) -> Self {
         let (data, spine) = (mesh.data(), mesh.spine());
-        let has_surface_normals = usage == VertexUse::Surface && data.roles.is_empty() && !data.normals.is_empty();
+        let has_surface_normals =
+            matches!(usage, VertexUse::Surface | VertexUse::Cloud) && data.roles.is_empty() && !data.normals.is_empty();
         let (corners, (pivots, pivot_indices)) = (mesh.vertices(), mesh.lamps());
         // For each pivot: how far its card reaches, and how far what else turns about it.
         let mut widest = vec![[1e-12_f32; 2]; pivots.len()];

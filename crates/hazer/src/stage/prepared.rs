@@ -167,13 +167,15 @@ fn geometry_recipe(Part { material, mesh, .. }: &Part, variant: &ShaderVariant) 
         VertexUse::Solids
     } else if variant.has(Features::VOLUME) {
         VertexUse::Volume
+    } else if variant.has(Features::PUFFS) {
+        VertexUse::Cloud
     } else if shading.travel().is_some() {
         VertexUse::Travel
     } else {
         VertexUse::Surface
     };
     let outline = match usage {
-        VertexUse::Volume => Outline { masks: [None, None], ..shading.outline() },
+        VertexUse::Volume | VertexUse::Cloud => Outline { masks: [None, None], ..shading.outline() },
         _ if shading.is_linear(mesh) && !variant.has(UNEVEN) => shading.outline(),
         _ => Outline::default(),
     };

@@ -297,16 +297,23 @@ impl Shading for Smoke {
     }
 
     fn outline(&self) -> Outline {
-        if self.ignore_alpha || self.ignore_vertex_colors || self.common.life.duration.is_some() {
+        if self.ignore_alpha || self.ignore_vertex_colors {
             return Outline::default();
         }
+        let is_burst = self.common.life.duration.is_some();
         if self.erosion > 0.0 {
             let channel = if self.has_alpha() { 3 } else { 1 };
             let densest =
                 |texture: &Texture| texture.image().rgba()[channel..].iter().step_by(4).copied().max().unwrap_or(0);
             let density: f32 =
                 self.textures().iter().flatten().map(|(texture, _)| f32::from(densest(texture)) / 255.0).product();
-            return Outline { masks: [None, None], least_alpha: Some(self.erosion * (1.0 - density)) };
+            let least_erosion = self.erosion * if is_burst { self.erosion_over_life.least() } else { 1.0 };
+            let least_alpha = (least_erosion >= 0.0).then_some(least_erosion * (1.0 - density));
+            return Outline { masks: [None, None], least_alpha };
+        }
+        // A burst's layers move by its age, which no mask follows.
+        if is_burst {
+            return Outline::default();
         }
         let masks = [self.base.mask(), self.detail.mask().filter(|_| self.warp == 0.0)];
         Outline { masks, least_alpha: (self.color.0.w * self.intensity >= 0.0).then_some(0.0) }
