@@ -102,6 +102,36 @@ fn a_trails_pattern_stays_in_the_world_and_it_has_body_seen_along_it() {
 }
 
 #[test]
+fn whoever_fires_a_rocket_sees_its_trail_without_a_gap() {
+    let flight = path(&[(0.0, [-0.4, -0.4, -0.8]), (3.0, [-0.4, -0.4, -52.0])]);
+    let mut viewer = viewer(&format!("{}start = 0\n{flight}", preset("rocket-trail")));
+    for seconds in [0.25, 0.4, 0.6] {
+        let picture = viewer.picture(&camera([0.0; 3], Vec3::NEG_Z), seconds).unwrap();
+        // It runs from the middle to the lower left corner.
+        let faintest = (12..40).map(|step| picture.pixel(64 - step, 64 + step)[0]).min().unwrap();
+        assert!(faintest > 60, "{faintest} at {seconds} s");
+    }
+}
+
+#[test]
+fn a_trail_has_no_straight_cut_where_its_source_started_or_stopped() {
+    for stops in [0.66, 0.7, 0.74] {
+        let mut viewer = viewer(&(preset("dust-trail") + &path(&[(0.0, [-1.5, 0.0, 0.0]), (stops, [1.5, 0.0, 0.0])])));
+        for seconds in [0.08, 1.0, 1.6] {
+            let picture = viewer.picture(&camera([0.0, 0.0, 4.5], Vec3::ZERO), seconds).unwrap();
+            let jumps = |x: u32| {
+                (0..SIDE).filter(|&y| picture.pixel(x, y)[0].abs_diff(picture.pixel(x + 1, y)[0]) > 60).count()
+            };
+            let longest_cut = (0..SIDE - 1).map(jumps).max().unwrap();
+            assert!(
+                lit(&picture) > 100 && longest_cut < 4,
+                "{longest_cut} pixels at {seconds} s, after a stop at {stops} s"
+            );
+        }
+    }
+}
+
+#[test]
 fn many_trails_take_few_draws_and_what_rests_takes_none() {
     let mut viewer = viewer("");
     let rockets: Vec<_> =

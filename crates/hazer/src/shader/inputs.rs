@@ -138,6 +138,8 @@ gpu_struct! {
 
 /// Points along a trail. The first is at its source.
 pub(crate) const TRAIL_POINTS: usize = 32;
+/// A row for each point, their strengths four to a row, and one for the trail's ends.
+pub(crate) const TRAIL_ROWS: usize = TRAIL_POINTS + TRAIL_POINTS / 4 + 1;
 
 /// The role of the vertices that veil the view from inside a volume. It follows those of [`Role`](crate::Role).
 pub(crate) const VEIL_ROLE: f32 = 4.0;

@@ -24,7 +24,7 @@ pub(crate) use features::{flag_constants, flags_where};
 pub use inputs::Instance;
 pub(crate) use inputs::{
     Aging, Attributes, BODY_ROWS, Drift, GROUND_SIDE, LAMP_SOFTNESS, MOST_LIGHTS, PIECE_ROWS, PIECE_SIDES, PLANE_ROWS,
-    Row, Stance, TRAIL_POINTS, VEIL_ROLE, Vertex,
+    Row, Stance, TRAIL_POINTS, TRAIL_ROWS, VEIL_ROLE, Vertex,
 };
 pub use layout::{GpuField, GpuStruct};
 pub(crate) use layout::{WgslType, gpu_struct};
@@ -253,7 +253,7 @@ impl ShaderVariant {
         let rows = [
             (Features::CONTACT | Features::WALLS, PLANE_ROWS),
             (Features::GATHERS, 1),
-            (Features::TRAIL, TRAIL_POINTS + TRAIL_POINTS / 4),
+            (Features::TRAIL, TRAIL_ROWS),
             (Features::CUT, PIECE_ROWS),
             (Features::ON_GROUND, 1 + BODY_ROWS),
             (Features::LIT, 3 + MOST_LIGHTS * (3 + self.shadow_stations() / 4)),

@@ -7,7 +7,7 @@
 use super::{
     BODY_ROWS, BufferLayout, CardUniform, FAR_FADE_METRES, Features, GROUND_SIDE, GpuField, GpuStruct, LAMP_SOFTNESS,
     LayerUniform, OBJECT_TABLE_WIDTH, PART_UNIFORM_SIZE, PLANE_ROWS, Row, STEADY_BEND, ShaderVariant, TABLE_WIDTH,
-    TRAIL_POINTS, VEIL_ROLE, Varying, Vertex, ViewUniform, flag_constants,
+    TRAIL_POINTS, TRAIL_ROWS, VEIL_ROLE, Varying, Vertex, ViewUniform, flag_constants,
 };
 use crate::Role;
 
@@ -95,6 +95,7 @@ impl ShaderVariant {
             ("PLANE_ROWS", PLANE_ROWS),
             ("BODY_ROWS", BODY_ROWS),
             ("TRAIL_POINTS", TRAIL_POINTS),
+            ("TRAIL_ROWS", TRAIL_ROWS),
             ("GROUND_SIDE", GROUND_SIDE),
         ];
         let floats = roles.iter().map(|(name, value)| (name.as_str(), *value)).chain(floats);

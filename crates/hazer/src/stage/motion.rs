@@ -220,5 +220,19 @@ impl Track {
             if (self.newest - index as i64) % 2 == 0 { strength } else { -strength }
         });
         rows.extend(strengths.as_chunks::<4>().0);
+        rows.push(self.latest_ends(&points).map(|distance| (distance - lap) as f32));
+    }
+
+    /// How far its source had come when it last started or stopped, and the three times before.
+    fn latest_ends(&self, points: &[&Point; TRAIL_POINTS]) -> [f64; 4] {
+        let rests_between = |newer: &Point, older: &Point| {
+            (newer.distance - older.distance) < f64::from(TRAILING_SPEEDS[0]) * self.tick
+        };
+        // The newest step is left out, since it is shorter than a tick.
+        let changes =
+            points[1..].windows(3).filter(|run| rests_between(run[0], run[1]) != rests_between(run[1], run[2]));
+        let first_step = self.head.distance > points[1].distance && rests_between(points[1], points[2]);
+        let mut ends = first_step.then_some(points[1]).into_iter().chain(changes.map(|run| run[1]));
+        std::array::from_fn(|_| ends.next().map_or(-LONGEST_WAY, |point| point.distance))
     }
 }

@@ -5,6 +5,8 @@
 
 // The ribbon takes over between these sines of its angle to the eye.
 const END_ON: vec2<f32> = vec2(0.12, 0.4);
+// It also joins puffs that lie this many radii apart on screen, as a fast trail's do when seen from behind.
+const SLENDER: vec2<f32> = vec2(0.8, 2.0);
 // It wanders this share of its radius by the end of its life.
 const WANDERING: f32 = 0.55;
 
@@ -31,8 +33,9 @@ struct Bend {
     side: vec3<f32>,
     // About its angle on screen, in radians.
     turn: f32,
-    // 1 where the ribbon shows, and 0 where a puff does.
-    flatness: f32,
+    // How much of the ribbon shows there, and of a puff.
+    ribbon: f32,
+    puff: f32,
 }
 
 fn bend_at(index: u32, point: vec3<f32>, to_eye: vec3<f32>, radius: f32) -> Bend {
@@ -50,7 +53,10 @@ fn bend_at(index: u32, point: vec3<f32>, to_eye: vec3<f32>, radius: f32) -> Bend
     let has_both = index > 1u && dot(toward, toward) * dot(away, away) > 1e-16;
     let turn = length(unit_or(toward, side) + unit_or(away, side)) * f32(has_both);
     let fold = 2.0 * radius * turn / max(length(toward) + length(away), 1e-9);
-    return Bend(side, turn, smoothstep(END_ON.x, END_ON.y, length(side) / max(span, 1e-9)) * (1.0 - smoothstep(0.5, 1.1, fold)));
+    let unfolded = 1.0 - smoothstep(0.5, 1.1, fold);
+    let side_on = smoothstep(END_ON.x, END_ON.y, length(side) / max(span, 1e-9)) * unfolded;
+    let joining = smoothstep(SLENDER.x, SLENDER.y, length(side) / max(radius, 1e-9)) * unfolded;
+    return Bend(side, turn, max(side_on, joining), 1.0 - side_on * side_on);
 }
 
 fn pose_trail() -> Pose {
@@ -64,13 +70,18 @@ fn pose_trail() -> Pose {
 
     // Its sign tells every other point. Only those have a puff, but at a turn.
     let signed = dot(object_row(TRAIL_ROW + TRAIL_POINTS + index / 4u), vec4<f32>(vec4(index % 4u) == vec4(0u, 1u, 2u, 3u)));
-    let strength = abs(signed) * smoothstep(0.0, 1.0, share / max(look_fade_in(), 1e-6) + f32(look_fade_in() == 0.0));
+    let strength = abs(signed) *   smoothstep(0.0, 1.0, share / max(look_fade_in(), 1e-6) + f32(look_fade_in() == 0.0));
     var bend: Bend;
     if signed != 0.0 {
         bend = bend_at(index, point.xyz, pose.to_eye, radius);
     }
     let is_puff = vertex.role == ROLE_CAP;
-    let puff = (1.0 - bend.flatness) * select(smoothstep(0.5, 1.0, bend.turn), 1.0, signed > 0.0) * 0.8;
+    // Where its source has started or stopped, the ribbon fades, and a puff rounds it off.
+    let from_ends = abs(object_row(TRAIL_ENDS_ROW) - object_row(TRAIL_ROW + index).w);
+    let radii_from_end = min(min(from_ends.x, from_ends.y), min(from_ends.z, from_ends.w)) * instance.size / max(radius, 1e-9);
+    let ribbon = bend.ribbon * saturate(radii_from_end);
+    let cap = saturate(1.0 - 2.0 * radii_from_end);
+    let puff = 0.9 * max(bend.puff * select(smoothstep(0.5, 1.0, bend.turn), 1.0, signed > 0.0), cap);
 
     let offset = vertex.position.yz;
     let level = unit_or(cross(vec3(0.0, 1.0, 0.0), pose.to_eye), vec3(1.0, 0.0, 0.0));
@@ -84,12 +95,12 @@ fn pose_trail() -> Pose {
     pose.outward = outward + pose.to_eye * sqrt(1.0 - rim);
     pose.eye_distance = length(pose.pivot);
     pose.open = 1.0;
-    pose.shown = select(bend.flatness, puff, is_puff) * strength * (1.0 - share * share);
+    pose.shown = select(ribbon, puff, is_puff) * strength * (1.0 - share * share);
     pose.is_unused = is_puff && pose.shown < 0.004;
 
     vertex.along = share;
     vertex.color = vec3(1.0);
-    vertex.alpha = (1.0 - rim) * (1.0 - 0.6 * share) * mix(0.6, 1.0, strength);
+    vertex.alpha = (1.0 - rim) * (1.0 - 0.6 * share) * mix(0.6, 1.0, strength) * f32(signed != 0.0);
     vertex.uv = vec2(select(0.0, 0.35 * point.w, is_puff), point.w) + offset * (radius / instance.size * look_per_tile());
     return pose;
 }
