@@ -141,19 +141,19 @@ fn a_player_walks_lights_a_fire_shoots_and_waits_for_the_night() {
     playing.hold(&[KeyE], 20);
     assert!(pixels(&playing.picture(), 0..256, is_fire) > 150 + pixels(&cold, 0..256, is_fire), "the brazier burns");
 
-    playing.hold(&[ArrowLeft], 1);
+    playing.hold(&[ArrowLeft], 3);
     playing.hold(&[Space], 1);
-    playing.hold(&[KeyD], 3);
+    playing.hold(&[], 3);
     assert_eq!((playing.count(Haze::RocketTrail), playing.count(Haze::MuzzleFlash)), (1, 1));
     let before = pixels(&playing.picture(), 150..400, is_fire);
-    let most = (0..26).map(|frame| {
-        playing.hold(if frame < 4 { &[KeyD] } else { &[] }, 1);
+    let most = (0..26).map(|_| {
+        playing.hold(&[], 1);
         pixels(&playing.picture(), 150..400, is_fire)
     });
     assert!(most.max().unwrap() > before + 500, "it explodes");
     assert_eq!((playing.count(Haze::RocketTrail), playing.count(Haze::Explosion)), (0, 1));
 
-    playing.hold(&[KeyA], 4);
+    playing.hold(&[ArrowRight], 2);
     playing.hold(&[KeyT, KeyE], 1);
     playing.hold(&[], 1);
     playing.hold(&[KeyT], 42);
@@ -161,7 +161,7 @@ fn a_player_walks_lights_a_fire_shoots_and_waits_for_the_night() {
     let night = playing.picture();
     assert!(pixels(&night, 0..200, is_bright) < 300, "the shafts and the brazier are out");
 
-    playing.hold(&[KeyF, KeyD], 8);
+    playing.hold(&[KeyF, KeyD], 11);
     playing.hold(&[KeyW], 10);
     assert!(pixels(&playing.picture(), 330..512, is_fire) > 200, "a torch is in the hand");
     playing.hold(&[KeyF, ArrowLeft], 5);
