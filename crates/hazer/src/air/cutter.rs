@@ -5,7 +5,7 @@ use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use super::outline::{Linear, Outline, at};
 use super::piece::{Bundle, Piece};
 use super::samples::{Caster, LATTICE, MOST_SAMPLES, Sample, Set, members};
-use super::{Beam, rounds};
+use super::{Beam, corners, rounds};
 use crate::world::Probe;
 
 pub(super) const MOST_CUTS: usize = 12;
@@ -56,9 +56,10 @@ pub(crate) fn cut(beam: &Beam, probe: &Probe<'_>, size: f32, pieces: &mut Vec<Pi
     let cutter = Cutter { caster, samples, usual: light / Set::count_ones(all) as f32 };
     let (cells, count) = cutter.split(all);
     let shadows = rounds::shadows(beam, &from_world, probe);
-    for cell in &cells[..count] {
-        rounds::cut_round(Bundle { outline: cell.outline, end: cell.end }, &shadows, &mut |bundle| {
-            bundle.finish(beam, pieces)
+    let most_walls = if beam.is_lamp { corners::MOST_WALLS } else { 0 };
+    for &Cell { outline, end, .. } in &cells[..count] {
+        corners::cut_corners(&cutter.caster, Bundle { outline, end }, most_walls, &mut |bundle| {
+            rounds::cut_round(bundle, &shadows, &mut |bundle| bundle.finish(beam, pieces));
         });
     }
 }
