@@ -106,7 +106,7 @@ impl<'a> Probe<'a> {
             let hit = self.first_hit(from, to, Among::Everything)?;
             let is_mounting =
                 (hit.point - source).dot(hit.normal).abs() < 0.2 * UNEVENNESS * size && hit.normal.dot(direction) > 0.0;
-            if hit.point.distance(source) > HOUSING_REACH * size || (!is_mounting && self.is_wall(&hit, size)) {
+            if hit.point.distance(source) > HOUSING_REACH * size || (!is_mounting && self.is_wall(&hit, source, size)) {
                 return Some(hit);
             }
             from = hit.point + direction * (1e-3 * size + 4.0 * f32::EPSILON * hit.point.length());
@@ -121,14 +121,20 @@ impl<'a> Probe<'a> {
     }
 
     /// Whether a surface goes on past the size of any housing. A pillar does, and a bulb does not.
-    fn is_wall(&self, &Hit { point, normal }: &Hit, size: f32) -> bool {
+    fn is_wall(&self, &Hit { point, normal }: &Hit, source: Vec3, size: f32) -> bool {
         let across = normal.cross(Vec3::Y).try_normalize().unwrap_or(Vec3::X);
         let up = normal.cross(across);
-        let goes_on = |side: &Vec3| {
-            let (aside, depth) = (point + side * WALL_HALF_WIDTH * size, normal * UNEVENNESS * size);
-            self.is_blocked(aside + depth, aside - depth)
-        };
-        [across, -across, up, -up].into_iter().filter(goes_on).nth(1).is_some()
+        let depth = normal * UNEVENNESS * size;
+        let aside = |side: Vec3| point + side * WALL_HALF_WIDTH * size;
+        let goes_on = |&side: &Vec3| self.is_blocked(aside(side) + depth, aside(side) - depth);
+        let mut open_sides = [across, -across, up, -up].into_iter().filter(goes_on);
+        let Some(first) = open_sides.next() else { return false };
+        // Beside a large source, a wall may end at the floor and the ceiling first. A housing's sides are far closer.
+        let (off, crosswise) = (depth * normal.dot(source - point).signum(), first.cross(normal));
+        let room =
+            |side: Vec3| Some(self.first_hit(point + off, aside(side) + off, Among::Level)?.point.distance(point));
+        let is_wide = |(one, other): (f32, f32)| one + other > WALL_HALF_WIDTH * size;
+        open_sides.next().is_some() || room(crosswise).zip(room(-crosswise)).is_some_and(is_wide)
     }
 }
 
