@@ -89,9 +89,20 @@ struct Flood<'a> {
 }
 
 impl GroundMap {
-    /// At the nearest node.
-    pub fn lift_at(&self, place: Vec2) -> f32 {
-        index(((place - self.corner) / self.cell).round().as_ivec2()).map_or(0.0, |node| self.rows[node][0])
+    /// Where the fog lies that is nearest to a place of its mesh: lifted, and on this side of all walls.
+    pub fn nearest_fog(&self, place: Vec3) -> Vec3 {
+        let at = (place.xz() - self.corner) / self.cell;
+        let lifted = |node: usize, level: Vec2| level.extend(place.y + self.rows[node][0]).xzy();
+        let has_fog = |&node: &usize, least_clearance: f32| {
+            let [_, clearance, left, _] = self.rows[node];
+            clearance >= least_clearance && left > 0.0
+        };
+        if let Some(node) = index(at.round().as_ivec2()).filter(|node| has_fog(node, 1.0)) {
+            return lifted(node, place.xz());
+        }
+        let distance = |&node: &usize| position(node).as_vec2().distance_squared(at);
+        let nearest = (0..NODES).filter(|node| has_fog(node, 0.1)).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        nearest.map_or(place, |node| lifted(node, self.corner + position(node).as_vec2() * self.cell))
     }
 
     /// `None` if there is no ground near `origin`.

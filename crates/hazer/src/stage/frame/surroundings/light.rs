@@ -3,13 +3,13 @@
 //! Its vertices look at the strongest few themselves. The others count as ambient light, and a
 //! light passes from one kind to the other by degrees, so none pops.
 
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::Site;
 use crate::basics::curve::smoothstep;
 use crate::basics::unique_id;
 use crate::lighting::safe_color;
-use crate::shader::{LAMP_SOFTNESS, MOST_LIGHTS, Row, TRAIL_POINTS};
+use crate::shader::{Features, LAMP_SOFTNESS, MOST_LIGHTS, Row, TRAIL_POINTS};
 use crate::stage::motion::Track;
 use crate::stage::object::Object;
 use crate::stage::stance::bend;
@@ -349,8 +349,8 @@ impl Subject<'_> {
             for plane in site.walls.planes.iter().flatten() {
                 station += plane.normal() * (margin - plane.distance(station)).max(0.0);
             }
-            station.y += site.ground.as_ref().map_or(0.0, |ground| ground.lift_at(station.xz()));
-            station
+            let ground = site.ground.as_ref().filter(|_| variant.has(Features::ON_GROUND));
+            ground.map_or(station, |ground| ground.nearest_fog(station))
         })
     }
 }
