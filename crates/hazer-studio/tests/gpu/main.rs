@@ -11,6 +11,7 @@ mod pitfalls_color;
 mod pitfalls_geometry;
 mod pitfalls_time;
 mod renderer;
+mod rooms;
 mod scale;
 mod world;
 
@@ -71,6 +72,11 @@ fn preset(name: &str) -> String {
     format!("[[objects]]\npreset = '{name}'\n")
 }
 
+/// The last object's keys for a way through these moments and places.
+fn path(keys: &[(f64, [f32; 3])]) -> String {
+    keys.iter().map(|(time, position)| format!("[[objects.path]]\ntime = {time}\nposition = {position:?}\n")).collect()
+}
+
 fn camera(position: impl Into<Vec3>, look_at: impl Into<Vec3>) -> Camera {
     Camera { position: position.into(), look_at: look_at.into(), ..Camera::default() }
 }
@@ -109,6 +115,10 @@ fn mean_difference(a: &Image, b: &Image) -> f32 {
 
 fn largest_difference(a: &Image, b: &Image) -> u8 {
     channels(a).zip(channels(b)).map(|(a, b)| a.abs_diff(b)).max().unwrap()
+}
+
+fn peak(image: &Image) -> u8 {
+    channels(image).max().unwrap()
 }
 
 /// Pixels that are not black.

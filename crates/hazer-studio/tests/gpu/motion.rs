@@ -19,10 +19,6 @@ fn lean(picture: &Image) -> f32 {
     step.x.atan2(-step.y).to_degrees()
 }
 
-fn path(keys: &[(f64, [f32; 3])]) -> String {
-    keys.iter().map(|(time, position)| format!("[[objects.path]]\ntime = {time}\nposition = {position:?}\n")).collect()
-}
-
 fn wide() -> Camera {
     camera([0.0, 0.0, 14.0], Vec3::ZERO)
 }
@@ -42,6 +38,25 @@ fn a_flame_rises_however_it_is_held_streams_behind_and_swings_back() {
         carried - still
     });
     assert!(moving < -20.0 && swung > 4.0 && rested == 0.0, "{moving} {swung} {rested}");
+}
+
+#[test]
+fn a_flame_in_a_fast_lift_does_not_fold_over() {
+    let mut still = viewer(&preset("torch"));
+    for speed in [3.0, 4.0, 20.0] {
+        let mut lifted = viewer(&(preset("torch") + &path(&[(-2.0, [0.0, -2.0 * speed, 0.0]), (0.0, [0.0; 3])])));
+        let [still, lifted] =
+            [&mut still, &mut lifted].map(|viewer| viewer.picture(&Preset::Torch.camera(), 0.0).unwrap());
+        assert!(mean_difference(&still, &lifted) < 0.15 * mean(&still), "at {speed} m/s");
+    }
+}
+
+#[test]
+fn a_plume_that_sets_off_keeps_its_smoke_until_its_trail_has_grown() {
+    let mut viewer = viewer(&(preset("plume") + &path(&[(1.0, [-2.0, -3.0, 0.0]), (3.0, [6.0, -3.0, 0.0])])));
+    let areas: Vec<usize> =
+        (10..25).map(|step| lit(&viewer.picture(&wide(), f64::from(step) / 10.0).unwrap())).collect();
+    assert!(areas.iter().all(|area| 2 * area > areas[0]), "{areas:?}");
 }
 
 #[test]

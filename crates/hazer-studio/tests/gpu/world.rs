@@ -27,10 +27,6 @@ fn own_view(viewer: &mut Viewer) -> Image {
     viewer.picture(&viewer.camera(0.0, None), 0.0).unwrap()
 }
 
-fn peak(image: &Image) -> u8 {
-    channels(image).max().unwrap()
-}
-
 /// The largest difference between two pixels that touch.
 fn largest_step(image: &Image) -> u8 {
     let (bytes, line) = (image.rgba(), 4 * image.width() as usize);

@@ -138,8 +138,8 @@ gpu_struct! {
 
 /// Points along a trail. The first is at its source.
 pub(crate) const TRAIL_POINTS: usize = 32;
-/// A row for each point, their strengths four to a row, and one for the trail's ends.
-pub(crate) const TRAIL_ROWS: usize = TRAIL_POINTS + TRAIL_POINTS / 4 + 1;
+/// A row for each point, their strengths four to a row, one for the trail's ends, and its planes' stretches two to a row.
+pub(crate) const TRAIL_ROWS: usize = TRAIL_POINTS + TRAIL_POINTS / 4 + 1 + PLANE_ROWS / 2;
 
 /// The role of the vertices that veil the view from inside a volume. It follows those of [`Role`](crate::Role).
 pub(crate) const VEIL_ROLE: f32 = 4.0;
@@ -160,7 +160,7 @@ pub(crate) const BODY_ROWS: usize = 6;
 pub(crate) const GROUND_SIDE: usize = 23;
 /// How many planes an object can fade against. Each is a row of the view's table of objects, and
 /// gives a distance, in widths of the fade, for a place relative to the object's origin.
-pub(crate) const PLANE_ROWS: usize = 4;
+pub(crate) const PLANE_ROWS: usize = 6;
 
 impl Instance {
     /// It with another transform.

@@ -1,7 +1,6 @@
 // The scene's light at one vertex. `stage/frame/surroundings/light.rs` writes these rows.
 
 const TRAIL_ROW: u32 = AFTER_PLANES + u32(GATHERS) + u32(ON_GROUND) * (1u + BODY_ROWS);
-const TRAIL_ENDS_ROW: u32 = TRAIL_ROW + TRAIL_ROWS - 1u;
 const LIGHT_ROW: u32 = TRAIL_ROW + u32(TRAIL) * TRAIL_ROWS;
 const ROUND: bool = VOLUME || PUFFS || TRAIL;
 // Each light has three rows, and then its shadow at stations: 7 along a volume, or 4 by 4.

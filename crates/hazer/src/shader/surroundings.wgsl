@@ -16,13 +16,17 @@ fn plane_distance(place: vec3<f32>, plane: u32) -> f32 {
     return dot(vec4(place, 1.0), object_row(plane));
 }
 
-// 1 or more in the open, 0 on a wall, and negative behind it.
+// 1 or more in the open, 0 on a wall, and negative behind it. A trail has `trail_openness` instead.
 fn openness(place: vec3<f32>) -> f32 {
     // Most objects have no planes. The branch also keeps a phone's compiler from running out of registers.
-    if !WALLS || instance.planes == 0.0 {
+    if !WALLS || TRAIL || instance.planes == 0.0 {
         return 1.0;
     }
-    return min(min(plane_distance(place, 0u), plane_distance(place, 1u)), min(plane_distance(place, 2u), plane_distance(place, 3u)));
+    var least = plane_distance(place, 0u);
+    for (var plane = 1u; plane < u32(instance.planes); plane++) {
+        least = min(least, plane_distance(place, plane));
+    }
+    return least;
 }
 
 // How much of its rise smoke has lost by the time that it would be `gap` under a ceiling.

@@ -14,6 +14,8 @@ const TAMED_FLASH: f32 = 0.08;
 const TAMED_HEAT: f32 = 1.15;
 /// A front or a tail must run this far to clear a whole spine. See `FRONT_WIDTH` in `smoke.wgsl`.
 const WHOLE_SPINE: f32 = 1.4;
+/// A column gives way to its trail by its mean speed over this long, since the trail takes as long to grow.
+const HANDOVER_SECONDS: f64 = 2.0;
 /// Longer than any spark lives, in seconds.
 const LONG_AGO: f32 = 1e4;
 
@@ -102,9 +104,9 @@ impl StagedPart {
             let gone = (stopped.max(own_end) / life.going).clamp(0.0, 1.0);
             let manner = if life.manner == Manner::Rise && !variant.has_aging() { Manner::Fade } else { life.manner };
             aged.come_and_go(manner, come, gone, burn);
-            if leaves_a_trail {
-                aged.aging.front =
-                    aged.aging.front.min(WHOLE_SPINE - 0.9 * smoothstep(0.3, 2.5, aged.velocity.length()));
+            if let Some(track) = history.and_then(History::track).filter(|_| leaves_a_trail) {
+                let handed_over = smoothstep(0.3, 2.5, track.speed_over(HANDOVER_SECONDS));
+                aged.aging.front = aged.aging.front.min(WHOLE_SPINE - 0.9 * handed_over);
             }
         }
         (aged.strength > 0.0 && aged.size > 0.0).then_some(aged)

@@ -195,6 +195,14 @@ impl Track {
         }
     }
 
+    /// Its mean speed over about that many seconds, in sizes of its object a second.
+    pub fn speed_over(&self, seconds: f64) -> f32 {
+        let ticks = ((seconds / self.tick) as usize).clamp(1, TRAIL_POINTS - 2);
+        let (older, newer) = (self.point(ticks + 1).distance, self.point(ticks).distance);
+        let then = older + (newer - older) * f64::from(self.since_newest);
+        ((self.head.distance - then) / (ticks as f64 * self.tick)) as f32
+    }
+
     pub fn position(&self, index: usize) -> Vec3 {
         self.point(index).position
     }

@@ -127,11 +127,15 @@ impl StagedPart {
     pub(super) fn own_lean(&self, transform: &glam::Affine3A, velocity: Vec3) -> Vec3 {
         /// At a half, a jet straight down would turn over.
         const MOST_BUOYANT: f32 = 0.9;
-        if self.buoyancy == 0.0 {
-            return velocity * -self.lag;
+        /// The most that its speed pushes it back along its spine. At 1 it would fold over its own foot.
+        const MOST_HEADWIND: f32 = 0.5;
+        if self.buoyancy == 0.0 && velocity == Vec3::ZERO {
+            return Vec3::ZERO;
         }
         let axis = (transform.matrix3 * (self.spine.end - self.spine.start)).normalize_or(Vec3::Y);
-        velocity * -self.lag + (Vec3::Y - axis) * (0.5 * self.buoyancy.min(MOST_BUOYANT))
+        let buoyant = (Vec3::Y - axis) * (0.5 * self.buoyancy.min(MOST_BUOYANT));
+        let (lagging, most_backward) = (velocity * -self.lag, MOST_HEADWIND * (1.0 + buoyant.dot(axis)));
+        buoyant + lagging - axis * (lagging.dot(axis) + most_backward).min(0.0)
     }
 
     /// The same with the wind's.

@@ -56,7 +56,7 @@ params! {
         lag: f32 = 0.0, "s/m", NOT_NEGATIVE;
         /// How far a column that leaves its nozzle sideways bends upward.
         buoyancy: f32 = 0.0, "", FRACTION;
-        /// For a trail, or a burst on `puffs`: how fast it rises. The `wind` carries it too, and from 0.25 on at its full speed.
+        /// For a trail, or a burst on `puffs`: how fast it rises. The `wind` carries it too, and from 0.25 on at its full speed. Both grow with the object's scale.
         rise: f32 = 0.0, "m/s", -100.0..=100.0;
         /// For a burst on `puffs`: how much their places and sizes differ from copy to copy.
         scatter: f32 = 0.0, "", FRACTION;

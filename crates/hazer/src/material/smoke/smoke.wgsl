@@ -64,7 +64,7 @@ fn shade_vertex() -> Varyings {
         out.opacity *= out.faded;
     }
     // Behind a wall the full opacity counts, so that no faint vertex lets smoke reach past it.
-    let open = min(min(openness(pose.local), pose.open), 1.0);
+    let open = min(min(openness(pose.local), pose.open), trail_openness(pose.local));
     out.opacity = open * select(out.opacity, max(tint.a, out.opacity), open < 0.0);
 
     let along = vertex.along;

@@ -7,8 +7,14 @@
 const END_ON: vec2<f32> = vec2(0.12, 0.4);
 // It also joins puffs that lie this many radii apart on screen, as a fast trail's do when seen from behind.
 const SLENDER: vec2<f32> = vec2(0.8, 2.0);
+// Its middle drifts no nearer to a wall than this many radii.
+const WALL_GAP: f32 = 0.3;
 // It wanders this share of its radius by the end of its life.
 const WANDERING: f32 = 0.55;
+
+const TRAIL_STRENGTHS_ROW: u32 = TRAIL_ROW + TRAIL_POINTS;
+const TRAIL_ENDS_ROW: u32 = TRAIL_STRENGTHS_ROW + TRAIL_POINTS / 4u;
+const TRAIL_STRETCHES_ROW: u32 = TRAIL_ENDS_ROW + 1u;
 
 fn trail_share(point: u32) -> f32 {
     return saturate(select(f32(point) - 1.0 + aging.age, 0.0, point == 0u) / f32(TRAIL_POINTS - 2u));
@@ -59,6 +65,36 @@ fn bend_at(index: u32, point: vec3<f32>, to_eye: vec3<f32>, radius: f32) -> Bend
     return Bend(side, turn, max(side_on, joining), 1.0 - side_on * side_on);
 }
 
+// How much a plane holds for this vertex's point: 1 within the stretch that has seen it, and 0 two points on.
+fn hold_of(plane: u32) -> f32 {
+    let pair = object_row(TRAIL_STRETCHES_ROW + plane / 2u);
+    let stretch = select(pair.xy, pair.zw, plane % 2u == 1u);
+    return saturate(1.0 - 0.5 * max(stretch.x - vertex.position.x, vertex.position.x - stretch.y));
+}
+
+// Keeps a point off the walls that it has drifted to.
+fn off_the_walls(drifted: vec3<f32>, radius: f32) -> vec3<f32> {
+    var point = drifted;
+    for (var plane = 0u; plane < select(0u, u32(instance.planes), WALLS); plane++) {
+        let normal = object_row(plane).xyz;
+        let width = inverseSqrt(max(dot(normal, normal), 1e-20));
+        point += normal * (width * hold_of(plane) * max(WALL_GAP * radius - plane_distance(point, plane) * width, 0.0));
+    }
+    return point;
+}
+
+// As `openness`.
+fn trail_openness(place: vec3<f32>) -> f32 {
+    if !WALLS || !TRAIL || instance.planes == 0.0 {
+        return 1.0;
+    }
+    var least = 1.0;
+    for (var plane = 0u; plane < u32(instance.planes); plane++) {
+        least = min(least, mix(1.0, plane_distance(place, plane), hold_of(plane)));
+    }
+    return least;
+}
+
 fn pose_trail() -> Pose {
     let index = u32(vertex.position.x);
     let point = trail_point(index);
@@ -69,7 +105,7 @@ fn pose_trail() -> Pose {
     pose.to_eye = direction_to_eye(pose.pivot);
 
     // Its sign tells every other point. Only those have a puff, but at a turn.
-    let signed = dot(object_row(TRAIL_ROW + TRAIL_POINTS + index / 4u), vec4<f32>(vec4(index % 4u) == vec4(0u, 1u, 2u, 3u)));
+    let signed = dot(object_row(TRAIL_STRENGTHS_ROW + index / 4u), vec4<f32>(vec4(index % 4u) == vec4(0u, 1u, 2u, 3u)));
     let strength = abs(signed) *   smoothstep(0.0, 1.0, share / max(look_fade_in(), 1e-6) + f32(look_fade_in() == 0.0));
     var bend: Bend;
     if signed != 0.0 {
@@ -88,8 +124,8 @@ fn pose_trail() -> Pose {
     pose.across = select(unit_or(bend.side, level), level, is_puff);
     pose.down = cross(pose.to_eye, pose.across);
     let outward = pose.across * offset.x + pose.down * offset.y;
-    // Where a trail is broken, it has no width either.
-    pose.rest = pose.pivot + outward * (radius * select(1.0, 1.15, is_puff) * f32(signed != 0.0));
+    // Where a trail is broken, it has no width either. Any earlier, the walls' loop makes a phone's compiler spill.
+    pose.rest = object_origin() + off_the_walls(point.xyz, radius) + outward * (radius * select(1.0, 1.15, is_puff) * f32(signed != 0.0));
     pose.local = pose.rest - object_origin();
     let rim = min(dot(offset, offset), 1.0);
     pose.outward = outward + pose.to_eye * sqrt(1.0 - rim);

@@ -12,7 +12,7 @@ fn flown(start: vec3<f32>, velocity: vec3<f32>, swirl: vec3<f32>, seconds: f32) 
     let left_behind = drift.velocity * (0.3 * coasting - seconds);
     var place = start + velocity * coasting + (look_terminal() * (seconds - coasting) + wandered) * instance.size + left_behind;
     if WALLS && instance.planes > 0.0 {
-        for (var index = 0u; index < PLANE_ROWS; index++) {
+        for (var index = 0u; index < u32(instance.planes); index++) {
             let plane = object_row(index);
             let width = inverseSqrt(max(dot(plane.xyz, plane.xyz), 1e-20));
             let under = max(look_size() * instance.size - dot(vec4(place, 1.0), plane) * width, 0.0);

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::surroundings::{LitSite, Site};
 use crate::Plane;
-use crate::shader::{Features, PLANE_ROWS, Row};
+use crate::shader::{Features, PLANE_ROWS, Row, TRAIL_POINTS};
 use crate::stage::motion::Track;
 use crate::stage::object::Object;
 use crate::stage::{Placement, StagedPart};
@@ -39,7 +39,7 @@ impl Subject<'_> {
             .site
             .filter(|_| takes_walls)
             .into_iter()
-            .flat_map(|site| if self.track.is_some() { site.trail_walls.planes } else { site.walls.planes })
+            .flat_map(|site| if self.track.is_some() { site.trail.planes() } else { site.walls.planes })
             .flatten();
         given.chain(found.map(relative)).take(PLANE_ROWS)
     }
@@ -75,6 +75,7 @@ impl Subject<'_> {
         }
         if let Some(track) = self.track {
             track.write(rows);
+            self.write_stretches(rows, track);
         }
         if let Some(lit) = self.lit.filter(|_| variant.has(Features::LIT)) {
             lit.write(rows, self.part);
@@ -87,6 +88,16 @@ impl Subject<'_> {
                 rows.last_mut().expect("one was pushed")[lamp % 4] = shown;
             }
         }
+    }
+
+    /// The points of a trail that each of its [`planes`](Self::planes) holds for, two planes to a row.
+    fn write_stretches(&self, rows: &mut Vec<Row>, track: &Track) {
+        let mut stretches = [[0.0, TRAIL_POINTS as f32]; PLANE_ROWS];
+        if let Some(site) = self.site {
+            let given = self.placement.contacts.iter().flatten().count();
+            stretches[given..].iter_mut().zip(site.trail.points(track)).for_each(|(stretch, points)| *stretch = points);
+        }
+        rows.extend(stretches.as_flattened().as_chunks::<4>().0);
     }
 
     /// 1 if the part is in front of a plane that it was given, and −1 if behind.

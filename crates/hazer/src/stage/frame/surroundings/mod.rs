@@ -5,6 +5,7 @@ mod air;
 mod ground;
 mod light;
 mod sight;
+mod trail;
 mod walls;
 
 pub(super) use air::AirSite;
@@ -15,12 +16,12 @@ pub(super) use light::LitSite;
 use light::{Lights, Subject};
 use sight::{Lamp, Sight};
 use slotmap::SecondaryMap;
+use trail::TrailWalls;
 use walls::Walls;
 
 use super::item::Item;
 use crate::basics::unique_id;
 use crate::shader::{BODY_ROWS, Features, Savings, ViewUniform};
-use crate::stage::motion::Track;
 use crate::stage::object::Object;
 use crate::stage::{EffectId, ObjectId, PartId, Scenery, StagedPart};
 use crate::view::Frustum;
@@ -48,9 +49,7 @@ pub(super) struct Site {
     parts: [Option<(u64, f32)>; 2],
     frames_waited: u32,
     pub walls: Walls,
-    /// Its trail's own, and the object and the tick that they were found for.
-    pub trail_walls: Walls,
-    trail_tick: (ObjectId, i64),
+    pub trail: TrailWalls,
     pub ground: Option<Box<GroundMap>>,
     /// The nearest bodies in a patch of fog.
     pub bodies: [Option<Bounds>; BODY_ROWS],
@@ -240,7 +239,7 @@ impl Surroundings {
             let site = &mut sites[index];
             let track = effect.copies.history(index).and_then(|history| history.track());
             if let Some(track) = track.filter(|_| has(part, Features::TRAIL)) {
-                site.follow_trail(probe, &effect.copies.objects()[index], track, item.slack);
+                site.trail.follow(probe, effect.copies.objects()[index].id, track, item.slack);
                 continue;
             }
             let transform = &effect.copies.placements()[index].transform;
@@ -254,15 +253,6 @@ impl Surroundings {
 }
 
 impl Site {
-    /// Looks for the walls along a trail of that radius, each time that it gains a point.
-    fn follow_trail(&mut self, probe: &Probe<'_>, object: &Object, track: &Track, radius: f32) {
-        let (id, tick) = std::mem::replace(&mut self.trail_tick, (object.id, track.newest()));
-        if (id, tick) != self.trail_tick {
-            self.trail_walls =
-                Walls::along(probe, track, radius, if id == object.id { self.trail_walls } else { Walls::default() });
-        }
-    }
-
     /// `walled` is the part to find walls for, `lying` the one to map the ground for, and `falling` sparks that need a floor.
     fn follow(
         &mut self,
@@ -274,13 +264,7 @@ impl Site {
         let parts = [walled, lying].map(|part| part.map(|part| (part.revision(), part.common().contact_fade)));
         let is_new = self.id != object.id || self.parts != parts;
         if is_new {
-            *self = Self {
-                parts,
-                trail_tick: self.trail_tick,
-                trail_walls: self.trail_walls,
-                version: unique_id(),
-                ..Self::default()
-            };
+            *self = Self { parts, trail: self.trail, version: unique_id(), ..Self::default() };
         }
         let has_moved = is_new || self.transform != *transform || self.lean.distance(lean) > LEAST_CHANGE_OF_LEAN;
         if !has_moved && self.revision == probe.revision() {

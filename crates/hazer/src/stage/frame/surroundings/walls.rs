@@ -7,26 +7,34 @@
 use glam::{Affine3A, Vec2, Vec3};
 
 use crate::Plane;
-use crate::shader::{Features, PLANE_ROWS, TRAIL_POINTS};
+use crate::shader::{Features, PLANE_ROWS};
 use crate::stage::StagedPart;
-use crate::stage::motion::Track;
 use crate::stage::stance::bend;
 use crate::world::{Among, Hit, Probe};
 
 /// Points in a ring around a volume.
 const RING: usize = 6;
-/// Two rings and both ends, and one more ring under a ceiling.
-const MOST_POINTS: usize = 3 * RING + 2;
+/// A volume has both its ends and three rings. A box has its top, its bottom and its corners, and three for each side.
+const MOST_POINTS: usize = 22;
 /// Where the first ring lies along the spine. The second is at its end.
 const FIRST_RING: f32 = 0.4;
 /// The share of the points behind a plane that must be hidden there.
 const LEAST_HIDDEN: f32 = 0.55;
-/// The end of the spine counts as this many points.
-const WEIGHT_OF_THE_END: f32 = 3.0;
+/// The end of the spine counts as this many points. With more, a rafter across it would pass for a ceiling.
+const WEIGHT_OF_THE_END: f32 = 2.0;
+/// The same for a point on a box's side, beside its corners.
+const WEIGHT_OF_A_SIDE: f32 = 2.5;
+/// Rays to a cloud's sides start this far up to its top, clear of the bumps of the ground.
+const HUB_HEIGHT: f32 = 0.25;
+/// The third ring lies this far up to the spine's end or its ceiling, and each of its points counts as this many.
+const THIRD_RING: f32 = 0.85;
+const WEIGHT_OF_THE_THIRD_RING: f32 = 2.0;
 /// A source may be sunk into the ground or a chimney by this share of its length.
 const MOST_SUNK: f32 = 0.2;
 /// A hit this near to a plane, as a share of the effect's length, is on that wall.
 const FLATNESS: f32 = 0.06;
+/// That is so only if its surface is turned from the plane by less than this cosine. A floor beside a wall is not.
+const LEAST_ALIGNMENT: f32 = 0.5;
 /// A plane that faces the source by this cosine or more is a ceiling.
 const CEILING_COSINE: f32 = 0.7;
 
@@ -42,7 +50,8 @@ pub(in crate::stage::frame) struct Walls {
 struct Point {
     place: Vec3,
     weight: f32,
-    /// What stands between the source and it.
+    /// Where its ray starts, and what stands in the way.
+    from: Vec3,
     hit: Option<Hit>,
 }
 
@@ -76,29 +85,6 @@ impl Walls {
             *free = floor.and_then(|hit| Plane::new(hit.point, hit.normal * hit.normal.y.signum()));
         }
     }
-
-    /// The planes within `radius` of a trail's source, and the `known` ones, as far as none cuts off any of the trail.
-    pub fn along(probe: &Probe<'_>, track: &Track, radius: f32, known: Self) -> Self {
-        let (source, way) = (track.position(0), (track.position(0) - track.position(2)).normalize_or_zero());
-        let side = way.cross(Vec3::Y) * if track.newest() % 2 == 0 { 1.0 } else { -1.0 };
-        let from = source - (way - Vec3::Y) * 0.02 * radius;
-        let hits = [Vec3::NEG_Y, way, side]
-            .into_iter()
-            .filter_map(|direction| probe.first_hit(from, from + direction * radius, Among::Level));
-        let offers =
-            hits.filter_map(|hit| Plane::new(hit.point, hit.normal * hit.normal.dot(from - hit.point).signum()));
-        let (mut walls, mut count) = (Self::default(), 0);
-        for plane in known.planes.into_iter().flatten().chain(offers) {
-            let nearest =
-                (0..TRAIL_POINTS).map(|index| plane.distance(track.position(index))).fold(f32::INFINITY, f32::min);
-            let is_known = walls.planes.iter().flatten().any(|other| other.normal().dot(plane.normal()) > 0.95);
-            if (-0.05 * radius..radius).contains(&nearest) && !is_known && count < PLANE_ROWS {
-                walls.planes[count] = Some(plane);
-                count += 1;
-            }
-        }
-        walls
-    }
 }
 
 fn around_volume(
@@ -121,17 +107,34 @@ fn around_volume(
         part.prepared.figure.card_radius * transform.matrix3.x_axis.length().max(transform.matrix3.z_axis.length());
     survey.add(on_spine(1.0), WEIGHT_OF_THE_END);
     survey.add(source - axis * (0.5 * width + margin), 1.0);
-    survey.add_ring(on_spine(FIRST_RING), axis, 0.75 * width + 0.5 * margin, 0.5);
-    survey.add_ring(on_spine(1.0), axis, width + 0.5 * margin, 0.0);
-    let walls = survey.walls(axis);
-    match walls.ceiling.filter(|_| part.resources().variant.has(Features::GATHERS)) {
-        Some(ceiling) => {
-            // Smoke spreads there, and may reach more walls.
-            survey.add_ring(source + axis * 0.8 * ceiling.distance(source), axis, 2.2 * width, 0.0);
-            survey.walls(axis)
-        }
-        None => walls,
+    let first_ring = ring(on_spine(FIRST_RING), axis, 0.75 * width + 0.5 * margin, 0.5);
+    for place in first_ring.into_iter().chain(ring(on_spine(1.0), axis, width + 0.5 * margin, 0.0)) {
+        survey.add(place, 1.0);
     }
+    let walls = survey.walls(axis);
+    let is_in_the_open = survey.points[2..survey.count].iter().all(|point| point.hit.is_none());
+    let (middle, radius) = match walls.ceiling {
+        _ if is_in_the_open || !part.resources().variant.has(Features::GATHERS) => return walls,
+        // Smoke spreads there, and may reach more walls.
+        Some(ceiling) => (source + axis * THIRD_RING * ceiling.distance(source), 2.2 * width),
+        None if survey.points[0].hit.is_some() => return walls,
+        None => (on_spine(THIRD_RING), width + 0.5 * margin),
+    };
+    // These rays start on the spine, so they find the wall above a door that those from the source pass through.
+    for place in ring(middle, axis, radius, 0.0) {
+        survey.add_seen_from(middle, place, WEIGHT_OF_THE_THIRD_RING);
+    }
+    survey.walls(axis)
+}
+
+/// Its sides touch a circle of that radius. `turn` is in steps from one point to the next.
+fn ring(middle: Vec3, axis: Vec3, radius: f32, turn: f32) -> [Vec3; RING] {
+    let (across, up) = axis.any_orthonormal_pair();
+    let step = std::f32::consts::TAU / RING as f32;
+    std::array::from_fn(|index| {
+        let offset = Vec2::from_angle(step * (index as f32 + turn)) * radius / (step / 2.0).cos();
+        middle + across * offset.x + up * offset.y
+    })
 }
 
 fn around_box(probe: &Probe<'_>, part: &StagedPart, transform: &Affine3A, size: f32) -> Walls {
@@ -143,10 +146,15 @@ fn around_box(probe: &Probe<'_>, part: &StagedPart, transform: &Affine3A, size: 
     let (source, half_size) = (transform.transform_point3a(middle).into(), Vec3::from(bounds.half_size()));
     let length = (transform.matrix3 * half_size).length();
     let mut survey = Survey { probe, source, size, length, points: Default::default(), count: 0 };
-    for axis in Vec3::AXES {
-        for side in [-1.1, 1.1] {
-            survey.add(source + transform.matrix3 * (axis * half_size * side), WEIGHT_OF_THE_END);
-        }
+    let [right, up, forward] = Vec3::AXES.map(|axis| transform.matrix3 * (axis * half_size * 1.1));
+    survey.add(source - up, WEIGHT_OF_A_SIDE);
+    let top = survey.add_seen_from(source, source + up, WEIGHT_OF_A_SIDE);
+    let hub = if comes_from_the_origin { source.lerp(top, HUB_HEIGHT) } else { source };
+    for [side, crosswise] in [[right, forward], [-right, forward], [forward, right], [-forward, right]] {
+        // Rays from out there find the wall beside a door that those from the middle pass through.
+        let halfway = hub.midpoint(survey.add_seen_from(hub, hub + side, WEIGHT_OF_A_SIDE));
+        survey.add_seen_from(halfway, halfway + crosswise, WEIGHT_OF_A_SIDE);
+        survey.add_seen_from(halfway, halfway - crosswise, WEIGHT_OF_A_SIDE);
     }
     for corner in bounds.corners() {
         survey.add(transform.transform_point3a(corner).into(), 1.0);
@@ -156,18 +164,21 @@ fn around_box(probe: &Probe<'_>, part: &StagedPart, transform: &Affine3A, size: 
 
 impl Survey<'_> {
     fn add(&mut self, place: Vec3, weight: f32) {
-        self.points[self.count] = Point { place, weight, hit: self.probe.first_wall(self.source, place, self.size) };
-        self.count += 1;
+        self.add_seen_from(self.source, place, weight);
     }
 
-    /// Its sides touch a circle of that radius. `turn` is in steps from one point to the next.
-    fn add_ring(&mut self, middle: Vec3, axis: Vec3, radius: f32, turn: f32) {
-        let (across, up) = axis.any_orthonormal_pair();
-        let step = std::f32::consts::TAU / RING as f32;
-        for index in 0..RING {
-            let offset = Vec2::from_angle(step * (index as f32 + turn)) * radius / (step / 2.0).cos();
-            self.add(middle + across * offset.x + up * offset.y, 1.0);
-        }
+    /// Returns how far its ray gets.
+    fn add_seen_from(&mut self, from: Vec3, place: Vec3, weight: f32) -> Vec3 {
+        let hit = self.probe.first_wall(from, place, self.size);
+        self.points[self.count] = Point { place, weight, from, hit };
+        self.count += 1;
+        hit.map_or(place, |hit| hit.point)
+    }
+
+    /// Whether a hit is on the surface that a plane stands for.
+    fn is_on(&self, plane: Plane, hit: Hit) -> bool {
+        plane.distance(hit.point).abs() <= FLATNESS * self.length
+            && plane.normal().dot(hit.normal).abs() > LEAST_ALIGNMENT
     }
 
     /// Takes the plane that cuts off most, then the one that cuts off most of the rest, and so on.
@@ -185,7 +196,7 @@ impl Survey<'_> {
                 break;
             };
             for (is_left, point) in is_left.iter_mut().zip(points) {
-                *is_left &= point.hit.is_none_or(|hit| plane.distance(hit.point) > FLATNESS * self.length);
+                *is_left &= point.hit.is_none_or(|hit| plane.distance(hit.point) > 0.0 && !self.is_on(plane, hit));
             }
             walls.planes[slot] = Some(plane);
         }
@@ -198,13 +209,12 @@ impl Survey<'_> {
     /// The weight of the hits on a plane that no other accounts for, or 0 if it would cut off open air.
     fn worth(&self, plane: Plane, is_left: &[bool; MOST_POINTS]) -> f32 {
         let (mut behind, mut hidden, mut own) = (0.0, 0.0, 0.0);
-        for (point, &is_left) in
-            self.points[..self.count].iter().zip(is_left).filter(|(point, _)| plane.distance(point.place) < 0.0)
-        {
-            let gap = point.hit.map_or(f32::NEG_INFINITY, |hit| plane.distance(hit.point) / (FLATNESS * self.length));
+        let crosses = |point: &Point| plane.distance(point.place) < 0.0 && plane.distance(point.from) >= 0.0;
+        for (point, &is_left) in self.points[..self.count].iter().zip(is_left).filter(|(point, _)| crosses(point)) {
             behind += point.weight;
-            hidden += if gap > -1.0 { point.weight } else { 0.0 };
-            own += if gap.abs() <= 1.0 && is_left { point.weight } else { 0.0 };
+            let Some(hit) = point.hit else { continue };
+            hidden += if plane.distance(hit.point) > -FLATNESS * self.length { point.weight } else { 0.0 };
+            own += if is_left && self.is_on(plane, hit) { point.weight } else { 0.0 };
         }
         if hidden >= LEAST_HIDDEN * behind { own } else { 0.0 }
     }

@@ -1,0 +1,136 @@
+//! Presets in the tight places of a real level: huts, corridors, doorways and rafters.
+
+use hazer::{Light, LightShape};
+
+use crate::*;
+
+type Block = [[f32; 3]; 2];
+
+const GROUND: Block = [[-30.0, -1.0, -30.0], [30.0, 0.0, 30.0]];
+
+/// The ground, and a closed room on it that reaches so far from the origin in X, in Y and in Z.
+fn room([x, y, z]: [f32; 3]) -> Vec<Block> {
+    let [outer_x, outer_z] = [x + 0.1, z + 0.1];
+    vec![
+        GROUND,
+        [[-outer_x, y, -outer_z], [outer_x, y + 0.1, outer_z]],
+        [[-outer_x, 0.0, -outer_z], [-x, y, outer_z]],
+        [[x, 0.0, -outer_z], [outer_x, y, outer_z]],
+        [[-x, 0.0, -outer_z], [x, y, -z]],
+        [[-x, 0.0, z], [x, y, outer_z]],
+    ]
+}
+
+/// In even light, and on black.
+fn among(objects: &str, blocks: &[Block]) -> Viewer {
+    viewer_of(&load(&format!("[preview]\nambient = [1, 1, 1]\n{objects}"), blocks))
+}
+
+fn seen_at(viewer: &mut Viewer, seconds: f64, eye: [f32; 3], look_at: [f32; 3]) -> Image {
+    viewer.picture(&camera(eye, look_at), seconds).unwrap()
+}
+
+/// The most pixels of one row that are far brighter than the pixel under them.
+fn longest_level_cut(image: &Image) -> usize {
+    let is_cut = |x: u32, y: u32| image.pixel(x, y)[0].saturating_sub(image.pixel(x, y + 1)[0]) > 110;
+    (0..SIDE - 1).map(|y| (0..SIDE).filter(|&x| is_cut(x, y)).count()).max().unwrap()
+}
+
+#[test]
+fn nothing_leaves_a_closed_hut() {
+    let pacing = path(&[(0.0, [-1.4, 0.0, 0.0]), (2.0, [1.4, 0.0, 0.0]), (4.0, [-1.4, 0.0, 0.0])]);
+    for (objects, seconds) in [
+        (preset("explosion"), 0.6),
+        (preset("smoke-grenade"), 10.0),
+        (preset("plume") + &pacing, 3.8),
+        (preset("campfire") + "scale = 3\nposition = [1, 0, 0.8]", 0.0),
+        (preset("lantern") + "scale = 3\nposition = [1.5, 1.4, 0]", 0.0),
+    ] {
+        let mut viewer = among(&objects, &room([2.0, 2.8, 3.0]));
+        assert!(peak(&seen_at(&mut viewer, seconds, [-1.8, 1.5, 2.8], [0.0, 1.2, 0.0])) > 60, "{objects}");
+        for eye in [[7.0, 4.0, 8.0], [-7.0, 4.0, -8.0], [6.0, 1.6, 3.5]] {
+            assert!(peak(&seen_at(&mut viewer, seconds, eye, [0.0, 1.5, 0.0])) <= 3, "{objects} from {eye:?}");
+        }
+    }
+}
+
+#[test]
+fn lit_air_never_pokes_through_the_corners_of_a_room() {
+    let mut random = hazer::Random::with_seed(1);
+    for round in 0..16 {
+        let position = [(-1.8, 3.6), (0.3, 2.3), (-2.8, 5.6)].map(|(least, span)| least + span * random.fraction());
+        let rotation = [(); 3].map(|()| 360.0 * random.fraction());
+        let name = ["lantern", "spotlight"][round % 2];
+        let objects = format!("{}position = {position:?}\nrotation = {rotation:?}", preset(name));
+        let mut viewer = among(&objects, &room([2.0, 2.8, 3.0]));
+        for eye in [[-7.0, 4.0, -8.0], [7.0, 4.0, 8.0], [7.0, 4.0, -8.0], [-7.0, 4.0, 8.0]] {
+            assert!(peak(&seen_at(&mut viewer, 0.0, eye, [0.0, 1.5, 0.0])) <= 3, "{objects} from {eye:?}");
+        }
+    }
+}
+
+#[test]
+fn smoke_by_a_door_does_not_come_through_the_wall_around_it() {
+    let mut blocks = room([6.0, 3.0, 6.0]);
+    blocks.extend([
+        [[0.0, 0.0, -6.0], [0.1, 3.0, -0.6]],
+        [[0.0, 0.0, 0.6], [0.1, 3.0, 6.0]],
+        [[0.0, 2.1, -0.6], [0.1, 3.0, 0.6]],
+    ]);
+    for (name, x) in [("plume", -0.7), ("steam", -0.3), ("smoke-grenade", -0.5)] {
+        let mut viewer = among(&format!("{}position = [{x}, 0, 0]", preset(name)), &blocks);
+        assert!(lit(&seen_at(&mut viewer, 6.0, [-5.5, 1.6, 3.0], [0.0, 1.5, 0.0])) > 200, "{name}");
+        // From here, the doorway is less than two pixels wide.
+        let along_the_wall = seen_at(&mut viewer, 6.0, [0.13, 1.6, 5.5], [0.13, 1.6, 0.0]);
+        assert!(lit(&along_the_wall) < 40, "{name}: {}", lit(&along_the_wall));
+    }
+}
+
+#[test]
+fn a_rafter_is_no_ceiling() {
+    for rafter in [[[-4.0, 2.6, -0.1], [4.0, 2.8, 0.1]], [[-0.1, 2.6, -4.0], [0.1, 2.8, 4.0]]] {
+        let [free, under] = [&[GROUND][..], &[GROUND, rafter]]
+            .map(|blocks| lit(&seen_at(&mut among(&preset("plume"), blocks), 0.0, [3.0, 4.5, 3.0], [0.0, 5.5, 0.0])));
+        assert!(free > 500 && 10 * under > 9 * free, "{under} of {free}");
+    }
+}
+
+#[test]
+fn a_cloud_beside_a_wall_still_ends_softly_at_the_floor() {
+    let mut viewer = among(&preset("smoke-grenade"), &[GROUND, [[0.5, 0.0, -20.0], [0.7, 9.0, 20.0]]]);
+    let picture = seen_at(&mut viewer, 6.0, [-1.0, 2.0, 7.0], [-1.0, 1.0, 0.0]);
+    assert!(lit(&picture) > 1000 && longest_level_cut(&picture) < 4, "{}", longest_level_cut(&picture));
+}
+
+#[test]
+fn dust_stays_soft_on_a_ledge_that_its_source_has_left() {
+    let way = path(&[(0.0, [-8.0, 0.0, 0.0]), (1.0, [0.0; 3]), (1.5, [3.0, -2.0, 0.0])]);
+    let mut viewer = among(&(preset("dust-trail") + &way), &[[[-20.0, -6.0, -3.0], [0.0, 0.0, 3.0]]]);
+    for step in 9..15 {
+        let picture = seen_at(&mut viewer, f64::from(step) / 10.0, [-2.0, 1.0, 5.0], [-2.0, 0.0, 0.0]);
+        assert!(lit(&picture) > 500 && longest_level_cut(&picture) < 4, "{step}: {}", longest_level_cut(&picture));
+    }
+}
+
+#[test]
+fn a_bridge_holds_down_only_the_smoke_that_was_left_under_it() {
+    let train = preset("plume") + &path(&[(0.0, [-12.0, 0.0, 0.0]), (10.0, [18.0, 0.0, 0.0])]);
+    let [free, after] = [&[GROUND][..], &[GROUND, [[-2.0, 3.0, -4.0], [1.0, 3.3, 4.0]]]].map(|blocks| {
+        let mut viewer = among(&train, blocks);
+        let film = (6..=18).map(|step| seen_at(&mut viewer, f64::from(step) / 2.0, [9.0, 4.0, 6.0], [9.0, 4.0, 0.0]));
+        film.collect::<Vec<_>>().pop().unwrap()
+    });
+    assert!(mean(&free) > 10.0 && mean_difference(&free, &after) < 0.05 * mean(&free));
+}
+
+#[test]
+fn fog_in_a_corridor_takes_the_light_inside_and_none_from_outside() {
+    let lamp = |position: Vec3| Light::new(LightShape::Point { position, range: 30.0 }, Vec3::splat(10.0));
+    let sun = Light::new(LightShape::Sun { direction: Vec3::new(0.4, -0.8, 0.3).normalize() }, Vec3::ONE);
+    let [sunny, outside, inside] = [sun, lamp(Vec3::new(-1.0, 1.5, 2.5)), lamp(Vec3::Y * 2.0)].map(|light| {
+        let mut viewer = among(&preset("ground-fog"), &room([12.0, 2.3, 0.7]));
+        viewer.stage.set_lighting(Vec3::ZERO, [light]);
+        peak(&seen_at(&mut viewer, 0.0, [-4.0, 1.6, 0.2], [0.0, 1.1, 0.0]))
+    });
+    assert!(sunny <= 3 && outside <= 3 && inside > 100, "{sunny} {outside} {inside}");
+}
