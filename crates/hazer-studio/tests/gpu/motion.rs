@@ -60,6 +60,23 @@ fn a_plume_that_sets_off_keeps_its_smoke_until_its_trail_has_grown() {
 }
 
 #[test]
+fn a_plume_that_teleports_keeps_its_column() {
+    let jump = path(&[(1.0, [-20.0, -3.0, 0.0]), (1.001, [0.0, -3.0, 0.0])]);
+    let [jumped, still] = [jump, "position = [0, -3, 0]".into()]
+        .map(|keys| viewer(&(preset("plume") + &keys)).picture(&wide(), 1.5).unwrap());
+    assert!(lit(&still) > 300 && mean_difference(&jumped, &still) < 0.02 * mean(&still));
+}
+
+#[test]
+fn a_given_plane_hides_a_trail_and_does_not_move_it() {
+    let flight = path(&[(0.0, [-10.0, 0.0, 0.0]), (1.5, [6.0, 0.0, 0.0])]);
+    let plane = "contacts = [{ point = [0, 0, 0], normal = [1, 1, 0] }]\n";
+    let picture = viewer(&(preset("rocket-trail") + plane + &flight)).picture(&wide(), 1.4).unwrap();
+    let is_lit_far_left = (0..50).any(|x| (0..SIDE).any(|y| picture.pixel(x, y)[0] > 0));
+    assert!(lit(&picture) > 100 && !is_lit_far_left);
+}
+
+#[test]
 fn a_jet_leaves_along_its_nozzle_and_bends_upward() {
     let picture = shoot(&mut viewer(&(preset("steam") + "rotation = [0, 0, -90]")), [1.5, 0.0, 5.0], [1.5, 0.0, 0.0]);
     let height = |x: u32| {

@@ -124,6 +124,23 @@ fn a_bridge_holds_down_only_the_smoke_that_was_left_under_it() {
 }
 
 #[test]
+fn a_trail_among_bridges_is_the_same_played_and_sought() {
+    let train = preset("plume") + &path(&[(0.0, [-10.0, 0.0, 0.0]), (5.0, [10.0, 0.0, 0.0])]);
+    let blocks = [GROUND, [[-4.5, 3.0, -4.0], [-3.0, 3.3, 4.0]], [[3.0, 3.0, -4.0], [4.5, 3.3, 4.0]]];
+    let (mut played, eye) = (among(&train, &blocks), [0.0, 3.1, 12.0]);
+    for step in (20..48).chain((40..48).rev()) {
+        let seconds = f64::from(step) / 10.0;
+        let picture = seen_at(&mut played, seconds, eye, [0.0, 3.1, 0.0]);
+        if step >= 44 {
+            let sought = seen_at(&mut among(&train, &blocks), seconds, eye, [0.0, 3.1, 0.0]);
+            assert!(mean_difference(&picture, &sought) < 0.03 * mean(&sought), "at {seconds} s");
+            let above_the_gap = (56..72).filter(|&x| picture.pixel(x, 59)[0] > 20).count();
+            assert!(above_the_gap > 8, "{above_the_gap} at {seconds} s");
+        }
+    }
+}
+
+#[test]
 fn fog_in_a_corridor_takes_the_light_inside_and_none_from_outside() {
     let lamp = |position: Vec3| Light::new(LightShape::Point { position, range: 30.0 }, Vec3::splat(10.0));
     let sun = Light::new(LightShape::Sun { direction: Vec3::new(0.4, -0.8, 0.3).normalize() }, Vec3::ONE);

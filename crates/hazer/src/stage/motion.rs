@@ -195,12 +195,15 @@ impl Track {
         }
     }
 
-    /// Its mean speed over about that many seconds, in sizes of its object a second.
+    /// Its mean speed over about that many seconds, in sizes of its object a second. A teleport adds nothing.
     pub fn speed_over(&self, seconds: f64) -> f32 {
         let ticks = ((seconds / self.tick) as usize).clamp(1, TRAIL_POINTS - 2);
-        let (older, newer) = (self.point(ticks + 1).distance, self.point(ticks).distance);
-        let then = older + (newer - older) * f64::from(self.since_newest);
-        ((self.head.distance - then) / (ticks as f64 * self.tick)) as f32
+        let step = |index: usize| {
+            let (newer, older) = (self.point(index), self.point(index + 1));
+            if newer.leg == older.leg { newer.distance - older.distance } else { 0.0 }
+        };
+        let way = (0..ticks).map(step).sum::<f64>() + step(ticks) * f64::from(1.0 - self.since_newest);
+        (way / (ticks as f64 * self.tick)) as f32
     }
 
     pub fn position(&self, index: usize) -> Vec3 {

@@ -9,6 +9,8 @@ const END_ON: vec2<f32> = vec2(0.12, 0.4);
 const SLENDER: vec2<f32> = vec2(0.8, 2.0);
 // Its middle drifts no nearer to a wall than this many radii.
 const WALL_GAP: f32 = 0.3;
+// A wall's hold on it fades over this many points.
+const HOLD_FADE: f32 = 2.0;
 // It wanders this share of its radius by the end of its life.
 const WANDERING: f32 = 0.55;
 
@@ -65,11 +67,15 @@ fn bend_at(index: u32, point: vec3<f32>, to_eye: vec3<f32>, radius: f32) -> Bend
     return Bend(side, turn, max(side_on, joining), 1.0 - side_on * side_on);
 }
 
-// How much a plane holds for this vertex's point: 1 within the stretch that has seen it, and 0 two points on.
-fn hold_of(plane: u32) -> f32 {
+// The numbers of the newest and the oldest point that a plane holds for.
+fn stretch_of(plane: u32) -> vec2<f32> {
     let pair = object_row(TRAIL_STRETCHES_ROW + plane / 2u);
-    let stretch = select(pair.xy, pair.zw, plane % 2u == 1u);
-    return saturate(1.0 - 0.5 * max(stretch.x - vertex.position.x, vertex.position.x - stretch.y));
+    return select(pair.xy, pair.zw, plane % 2u == 1u);
+}
+
+// 1 if this vertex's point is within the stretch, and 0 if it is far from that.
+fn hold_of(stretch: vec2<f32>) -> f32 {
+    return saturate(1.0 - max(stretch.x - vertex.position.x, vertex.position.x - stretch.y) / HOLD_FADE);
 }
 
 // Keeps a point off the walls that it has drifted to.
@@ -78,7 +84,9 @@ fn off_the_walls(drifted: vec3<f32>, radius: f32) -> vec3<f32> {
     for (var plane = 0u; plane < select(0u, u32(instance.planes), WALLS); plane++) {
         let normal = object_row(plane).xyz;
         let width = inverseSqrt(max(dot(normal, normal), 1e-20));
-        point += normal * (width * hold_of(plane) * max(WALL_GAP * radius - plane_distance(point, plane) * width, 0.0));
+        // A plane that the object was given only hides. `rows.rs` starts its stretch below 0.
+        let stretch = stretch_of(plane);
+        point += normal * (width * hold_of(stretch) * f32(stretch.x >= 0.0) * max(WALL_GAP * radius - plane_distance(point, plane) * width, 0.0));
     }
     return point;
 }
@@ -90,7 +98,7 @@ fn trail_openness(place: vec3<f32>) -> f32 {
     }
     var least = 1.0;
     for (var plane = 0u; plane < u32(instance.planes); plane++) {
-        least = min(least, mix(1.0, plane_distance(place, plane), hold_of(plane)));
+        least = min(least, mix(1.0, plane_distance(place, plane), hold_of(stretch_of(plane))));
     }
     return least;
 }

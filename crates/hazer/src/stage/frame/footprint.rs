@@ -60,7 +60,7 @@ impl Screens {
         Footprint { low: low - margin, high: high + margin }
     }
 
-    /// Being drawn nearer moves nothing on screen, so it is left out. So is a spark's slide along a slanted wall.
+    /// Being drawn nearer moves nothing on screen, so it is left out. So is a spark's hop or slide off a wall.
     fn around_figure(&self, scenery: &Scenery, sighted: &Sighted, item: &Item) -> Footprint {
         let (part, copies) = (&scenery.parts[item.part], &scenery.effects[item.effect].copies);
         let (object, placement) = (&copies.objects()[item.first as usize], &copies.placements()[item.first as usize]);
@@ -77,7 +77,9 @@ impl Screens {
         };
         let drift = (Vec3::Y * flight.rise + part.conditions.wind * flight.per_wind) * object.instance.size;
         let sweep = Vec3A::from(drift + stance.map_or(Vec3::ZERO, |stance| stance.bend)) / 2.0;
-        let (origin, axes) = (object.origin() - self.eye, placement.transform.matrix3 * aged.size);
+        // Lit air keeps its size over its life.
+        let size = if part.resources().variant.has(Features::CUT) { 1.0 } else { aged.size };
+        let (origin, axes) = (object.origin() - self.eye, placement.transform.matrix3 * size);
         let extent = |bounds: Bounds| Extent {
             center: origin + axes * (bounds.center() + throw.center()) + sweep,
             half_axes: axes * Mat3A::from_diagonal((bounds.half_size() + throw.half_size()).into()),
@@ -99,7 +101,7 @@ impl Screens {
             } else {
                 let farthest = origin.length() + part.radius(object.stretch);
                 let travel = part.shading().travel_share(farthest / part.distance_scale(object.instance.size));
-                extent.radius += swing_at(cards.swing, travel) * object.stretch * aged.size;
+                extent.radius += swing_at(cards.swing, travel) * object.stretch * size;
             }
             footprint = footprint.union(self.around(&extent));
         }

@@ -92,7 +92,9 @@ impl Subject<'_> {
 
     /// The points of a trail that each of its [`planes`](Self::planes) holds for, two planes to a row.
     fn write_stretches(&self, rows: &mut Vec<Row>, track: &Track) {
-        let mut stretches = [[0.0, TRAIL_POINTS as f32]; PLANE_ROWS];
+        /// Starts before the source, as no found plane's does. The source may have crossed a given one.
+        const GIVEN: [f32; 2] = [-1.0, TRAIL_POINTS as f32];
+        let mut stretches = [GIVEN; PLANE_ROWS];
         if let Some(site) = self.site {
             let given = self.placement.contacts.iter().flatten().count();
             stretches[given..].iter_mut().zip(site.trail.points(track)).for_each(|(stretch, points)| *stretch = points);
