@@ -311,6 +311,23 @@ fn a_room_on_no_ground_matches_a_march_however_thick_its_walls() {
 }
 
 #[test]
+fn no_sun_pokes_a_shaft_through_a_thin_walls_foot_or_corner() {
+    let mut level = Level::default();
+    room(&mut level, Vec3::ZERO, 0.1);
+    let mut viewer = shafts(&level, &bake_moving(&level, Some(BARN_SUN)), [160, 90]);
+    let mut random = hazer::Random::with_seed(2);
+    for _ in 0..60 {
+        // These end about where the far wall meets the floor and the sides.
+        let sun = vec3(1.0, -0.1 - 0.3 * random.fraction(), random.fraction() - 0.5).normalize();
+        set_sun(&mut viewer, sun);
+        assert!(peak(&shoot(&mut viewer, [0.0, 1.7, 3.8], [-3.5, 1.3, 0.0])) > 20, "{sun}");
+        for eye in [[12.0, -3.0, 9.0], [12.0, -3.0, -9.0]] {
+            assert!(peak(&shoot(&mut viewer, eye, [4.0, 0.0, 0.0])) <= 3, "{sun} from {eye:?}");
+        }
+    }
+}
+
+#[test]
 fn rooms_kilometres_from_the_origin_and_apart_get_their_shafts() {
     let mut level = Level::default();
     room(&mut level, Vec3::X * 4000.0, 0.3);

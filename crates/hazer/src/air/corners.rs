@@ -1,16 +1,17 @@
-//! Keeps a lamp's light from poking through the corners of its room.
+//! Keeps light from poking through the corners of its room.
 //!
 //! The lattice of rays can miss a narrow strip of wall, and a piece that passes through one shows all its light
 //! on the other side. A piece is convex, so it is inside a room if its corners are.
 
 use super::outline::Linear;
 use super::piece::Bundle;
-use super::samples::Caster;
+use super::samples::{Caster, Sample};
 
-/// A corner's ray leaves this share of the way toward the middle, clear of what the bundle was cut along.
-const INSET: f32 = 0.005;
+/// A corner's ray leaves this share of the way toward the middle, clear of what the bundle was cut along. Where a
+/// window's frame stops it, the next is tried.
+const INSETS: [f32; 3] = [0.005, 0.03, 0.08];
 /// A ray may end this share of its length too late.
-const MOST_EXCESS: f32 = 0.01;
+const MOST_EXCESS: f32 = 0.005;
 /// A room's corner has three surfaces, so two more than the one that a bundle ends on.
 pub(super) const MOST_WALLS: usize = 2;
 
@@ -25,8 +26,8 @@ pub(super) fn cut_corners(caster: &Caster<'_>, bundle: Bundle, walls_left: usize
 fn missed_wall(caster: &Caster<'_>, bundle: &Bundle) -> Option<Linear> {
     let (beam, middle) = (caster.beam, bundle.outline.center());
     bundle.outline.corners().iter().find_map(|corner| {
-        let place = corner.lerp(middle, INSET);
-        let wall = caster.sample(place).end;
+        let mut rays = INSETS.into_iter().map(|inset| caster.sample(corner.lerp(middle, inset)));
+        let Sample { place, end: wall, .. } = rays.find(|ray| ray.light > 0.0)?;
         let length = beam.distance(bundle.end, place).min(beam.far);
         let is_nearer = beam.distance(wall, place) < (1.0 - MOST_EXCESS) * length;
         // A post at the corner is no wall: the rays beside it would end on its plane, and do not.

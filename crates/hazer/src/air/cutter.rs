@@ -56,9 +56,8 @@ pub(crate) fn cut(beam: &Beam, probe: &Probe<'_>, size: f32, pieces: &mut Vec<Pi
     let cutter = Cutter { caster, samples, usual: light / Set::count_ones(all) as f32 };
     let (cells, count) = cutter.split(all);
     let shadows = rounds::shadows(beam, &from_world, probe);
-    let most_walls = if beam.is_lamp { corners::MOST_WALLS } else { 0 };
     for &Cell { outline, end, .. } in &cells[..count] {
-        corners::cut_corners(&cutter.caster, Bundle { outline, end }, most_walls, &mut |bundle| {
+        corners::cut_corners(&cutter.caster, Bundle { outline, end }, corners::MOST_WALLS, &mut |bundle| {
             rounds::cut_round(bundle, &shadows, &mut |bundle| bundle.finish(beam, pieces));
         });
     }

@@ -3,7 +3,7 @@
 //! No opaque thing stands inside a piece, so the depth test alone hides what it should, and a pixel
 //! needs only the length of its ray within the piece. Rays find what is in the way (`samples`), and
 //! the cuts then follow the edges of the triangles that those hit (`cutter`), so they move smoothly.
-//! A lamp's pieces are then checked at their `corners`. Figures are cut round as capsules (`rounds`).
+//! The pieces are then checked at their `corners`. Figures are cut round as capsules (`rounds`).
 
 mod beam;
 mod corners;
