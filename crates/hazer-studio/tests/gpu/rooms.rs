@@ -96,6 +96,32 @@ fn a_rafter_is_no_ceiling() {
 }
 
 #[test]
+fn steam_rises_through_a_grate_wherever_its_bars_are() {
+    let [free, over_a_gap, over_a_bar] = [None, Some(0.05), Some(0.0)].map(|first_bar| {
+        let bar = |x: f32| [[x - 0.015, 0.15, -1.0], [x + 0.015, 0.18, 1.0]];
+        let bars =
+            first_bar.into_iter().flat_map(|first| (-10..10_i8).map(move |index| bar(first + 0.1 * f32::from(index))));
+        let blocks: Vec<Block> = bars.chain([GROUND]).collect();
+        mean(&seen_at(&mut among(&preset("steam"), &blocks), 0.0, [0.0, 1.6, 4.0], [0.0, 1.6, 0.0]))
+    });
+    assert!(free > 3.0 && over_a_gap.min(over_a_bar) > 0.8 * free, "{over_a_gap} and {over_a_bar} of {free}");
+}
+
+#[test]
+fn an_explosion_spreads_under_a_ceiling_and_stays_behind_low_cover() {
+    let explosion = preset("explosion") + "phase = 0.3";
+    let [free, under] = [&[][..], &[[[-9.0, 0.02, -9.0], [9.0, 0.2, 9.0]]]]
+        .map(|blocks| lit(&seen_at(&mut among(&explosion, blocks), 1.0, [0.0, -1.5, 9.0], [0.0; 3])));
+    assert!(free > 1000 && 3 * under > free, "{under} of {free}");
+
+    let mut viewer = among(&explosion, &[GROUND, [[-2.0, 0.0, 0.6], [2.0, 1.0, 0.9]]]);
+    let picture = seen_at(&mut viewer, 0.25, [1.5, 1.0, 4.0], [0.0, 1.0, 0.9]);
+    let on_the_cover =
+        (30..90).flat_map(|x| (67..88).map(move |y| (x, y))).filter(|&(x, y)| picture.pixel(x, y)[0] > 60);
+    assert!(lit(&picture) > 1000 && on_the_cover.count() == 0);
+}
+
+#[test]
 fn a_cloud_beside_a_wall_still_ends_softly_at_the_floor() {
     let mut viewer = among(&preset("smoke-grenade"), &[GROUND, [[0.5, 0.0, -20.0], [0.7, 9.0, 20.0]]]);
     let picture = seen_at(&mut viewer, 6.0, [-1.0, 2.0, 7.0], [-1.0, 1.0, 0.0]);

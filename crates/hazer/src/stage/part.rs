@@ -96,6 +96,9 @@ impl StagedPart {
             slack: match prepared.resources.variant {
                 variant if variant.has(Features::ON_GROUND) => 2.0 * MOST_RISE,
                 variant if variant.has(Features::GATHERS) => 0.7 * prepared.reach.radius(0.0),
+                variant if variant.has(Features::PUFFS) && variant.has(Features::WALLS) => {
+                    prepared.reach.core.distances_from(glam::Vec3A::ZERO)[1]
+                }
                 _ => 0.0,
             },
             toward_camera: common.toward_camera,
@@ -208,7 +211,7 @@ impl StagedPart {
         self.radius * stretch + self.pull(stretch)
     }
 
-    /// How far the ground or a ceiling can move a copy's vertices out of its reach.
+    /// How far the ground, a wall or a ceiling can move a copy's vertices out of its reach.
     #[inline]
     pub(super) fn slack(&self, object: &Object) -> f32 {
         self.slack_at(object.stretch)

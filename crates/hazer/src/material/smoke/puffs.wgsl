@@ -19,6 +19,19 @@ fn scatter_puff() {
     vertex.uv += randoms.yz;
 }
 
+// A puff whose middle would lie behind a wall comes back out by this share of that depth.
+const REBOUND: f32 = 0.5;
+
+// The step that takes a puff out of the walls, so that a blast under a ceiling spreads below it.
+fn out_of_the_walls(middle: vec3<f32>) -> vec3<f32> {
+    var step = vec3(0.0);
+    for (var plane = 0u; plane < select(0u, u32(instance.planes), WALLS); plane++) {
+        let normal = object_row(plane).xyz;
+        step -= normal * ((1.0 + REBOUND) * min(plane_distance(middle + step, plane), 0.0) / max(dot(normal, normal), 1e-20));
+    }
+    return step;
+}
+
 // From the cloud's middle, in its radii, as the eye sees it.
 fn place_in_cloud(pose: Pose) -> vec3<f32> {
     let middle = object_basis() * vec3(0.0, look_cloud_height(), 0.0) + look_drift() * (0.75 * aging.share * instance.size);

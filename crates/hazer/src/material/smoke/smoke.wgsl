@@ -32,6 +32,9 @@ fn shade_vertex() -> Varyings {
         in_cloud = place_in_cloud(pose);
         // Each puff is round, and so is the whole cloud.
         pose.outward = unit_or(pose.outward + 1.2 * in_cloud, pose.to_eye);
+        let step = out_of_the_walls(pose.pivot - object_origin());
+        pose.rest += step;
+        pose.local += step;
     }
     var out = project(pose, pose.rest);
     // Puffs stay round from above and below. Only eroded smoke has no outline in its textures to keep.

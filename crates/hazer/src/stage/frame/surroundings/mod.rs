@@ -245,9 +245,9 @@ impl Surroundings {
             let transform = &effect.copies.placements()[index].transform;
             let lean = walled.map_or(Vec3::ZERO, |part| part.lean_of(transform, effect.copies.velocity(index)));
             site.follow(probe, (&effect.copies.objects()[index], transform, lean), [walled, lying, falling]);
-            let gathers = has(part, Features::GATHERS) && site.walls.ceiling.is_some();
+            let is_moved = site.walls.move_vertices_of(part, transform.matrix3.y_axis.into());
             let lift = site.ground.as_ref().filter(|_| has(part, Features::ON_GROUND)).map(|ground| ground.most_lift);
-            item.slack += lift.unwrap_or(if gathers { part.slack(&effect.copies.objects()[index]) } else { 0.0 });
+            item.slack += lift.unwrap_or(if is_moved { part.slack(&effect.copies.objects()[index]) } else { 0.0 });
         }
     }
 }

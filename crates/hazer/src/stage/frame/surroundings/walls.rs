@@ -25,12 +25,20 @@ const WEIGHT_OF_THE_END: f32 = 2.0;
 /// The same for a point on a box's side, beside its corners.
 const WEIGHT_OF_A_SIDE: f32 = 2.5;
 /// Rays to a cloud's sides start this far up to its top, clear of the bumps of the ground.
-const HUB_HEIGHT: f32 = 0.25;
+const HUB_HEIGHT: f32 = 0.1;
+/// More rays start this far out toward each side: past a door's frame, and still behind low cover.
+const OUTPOST: f32 = 0.3;
 /// The third ring lies this far up to the spine's end or its ceiling, and each of its points counts as this many.
 const THIRD_RING: f32 = 0.85;
 const WEIGHT_OF_THE_THIRD_RING: f32 = 2.0;
 /// A source may be sunk into the ground or a chimney by this share of its length.
 const MOST_SUNK: f32 = 0.2;
+/// A grate lies within this many metres of a source, at its own size, and its bars are thinner than the second.
+const GRATE_REACH: f32 = 0.6;
+const GRATE_BAR: f32 = 0.08;
+/// Where the spine passes through a plane, this share of what is hidden behind it must be hidden by its own surface.
+/// Else it is a lintel under a chimney.
+const LEAST_OWN: f32 = 0.4;
 /// A hit this near to a plane, as a share of the effect's length, is on that wall.
 const FLATNESS: f32 = 0.06;
 /// That is so only if its surface is turned from the plane by less than this cosine. A floor beside a wall is not.
@@ -61,6 +69,7 @@ struct Survey<'a> {
     size: f32,
     /// Of the whole effect, in metres.
     length: f32,
+    /// The first is the end of its spine, or its top.
     points: [Point; MOST_POINTS],
     count: usize,
 }
@@ -73,6 +82,16 @@ impl Walls {
         } else {
             around_box(probe, part, transform, size)
         }
+    }
+
+    /// Whether they move the part's vertices. `up` is its object's Y axis.
+    pub fn move_vertices_of(&self, part: &StagedPart, up: Vec3) -> bool {
+        /// A floor that is tilted by less than this cosine lies under all of a cloud's puffs.
+        const LEVEL: f32 = 0.9;
+        let variant = part.resources().variant;
+        let turns_puffs_back = |plane: &Plane| plane.normal().dot(up) < LEVEL * up.length();
+        (variant.has(Features::GATHERS) && self.ceiling.is_some())
+            || (variant.has(Features::PUFFS) && self.planes.iter().flatten().any(turns_puffs_back))
     }
 
     /// Adds a floor that lies between two distances below `source`: past its smoke, and within the fall of its sparks.
@@ -100,7 +119,7 @@ fn around_volume(
         (straight.normalize_or(Vec3::Y), straight.length(), Vec3::from(bend(straight.into(), lean)));
     let on_spine = |along: f32| start + straight * along + bend * along.powf(1.5);
     let way_out = probe.first_hit(start, on_spine(MOST_SUNK), Among::Level).filter(|hit| hit.normal.dot(axis) > 0.0);
-    let source = way_out.map_or(start, |hit| hit.point) + axis * 0.02 * size;
+    let source = past_a_grate(probe, way_out.map_or(start, |hit| hit.point) + axis * 0.02 * size, axis, size);
 
     let mut survey = Survey { probe, source, size, length, points: Default::default(), count: 0 };
     let width =
@@ -127,6 +146,14 @@ fn around_volume(
     survey.walls(axis)
 }
 
+/// A source, or the place just past what lies close over it if that has gaps.
+fn past_a_grate(probe: &Probe<'_>, source: Vec3, axis: Vec3, size: f32) -> Vec3 {
+    let Some(bar) = probe.first_hit(source, source + axis * GRATE_REACH * size, Among::Level) else { return source };
+    let past = bar.point + axis * GRATE_BAR * size;
+    let is_open = |aside: Vec3| !probe.is_blocked(source + aside, past + aside);
+    if ring(Vec3::ZERO, axis, GRATE_BAR * size / 2.0, 0.25).into_iter().any(is_open) { past } else { source }
+}
+
 /// Its sides touch a circle of that radius. `turn` is in steps from one point to the next.
 fn ring(middle: Vec3, axis: Vec3, radius: f32, turn: f32) -> [Vec3; RING] {
     let (across, up) = axis.any_orthonormal_pair();
@@ -147,14 +174,14 @@ fn around_box(probe: &Probe<'_>, part: &StagedPart, transform: &Affine3A, size: 
     let length = (transform.matrix3 * half_size).length();
     let mut survey = Survey { probe, source, size, length, points: Default::default(), count: 0 };
     let [right, up, forward] = Vec3::AXES.map(|axis| transform.matrix3 * (axis * half_size * 1.1));
-    survey.add(source - up, WEIGHT_OF_A_SIDE);
     let top = survey.add_seen_from(source, source + up, WEIGHT_OF_A_SIDE);
+    survey.add(source - up, WEIGHT_OF_A_SIDE);
     let hub = if comes_from_the_origin { source.lerp(top, HUB_HEIGHT) } else { source };
     for [side, crosswise] in [[right, forward], [-right, forward], [forward, right], [-forward, right]] {
         // Rays from out there find the wall beside a door that those from the middle pass through.
-        let halfway = hub.midpoint(survey.add_seen_from(hub, hub + side, WEIGHT_OF_A_SIDE));
-        survey.add_seen_from(halfway, halfway + crosswise, WEIGHT_OF_A_SIDE);
-        survey.add_seen_from(halfway, halfway - crosswise, WEIGHT_OF_A_SIDE);
+        let outpost = hub.lerp(survey.add_seen_from(hub, hub + side, WEIGHT_OF_A_SIDE), OUTPOST);
+        survey.add_seen_from(outpost, outpost + crosswise, WEIGHT_OF_A_SIDE);
+        survey.add_seen_from(outpost, outpost - crosswise, WEIGHT_OF_A_SIDE);
     }
     for corner in bounds.corners() {
         survey.add(transform.transform_point3a(corner).into(), 1.0);
@@ -210,12 +237,16 @@ impl Survey<'_> {
     fn worth(&self, plane: Plane, is_left: &[bool; MOST_POINTS]) -> f32 {
         let (mut behind, mut hidden, mut own) = (0.0, 0.0, 0.0);
         let crosses = |point: &Point| plane.distance(point.place) < 0.0 && plane.distance(point.from) >= 0.0;
+        let is_hidden =
+            |point: &Point| point.hit.is_some_and(|hit| plane.distance(hit.point) > -FLATNESS * self.length);
         for (point, &is_left) in self.points[..self.count].iter().zip(is_left).filter(|(point, _)| crosses(point)) {
             behind += point.weight;
-            let Some(hit) = point.hit else { continue };
-            hidden += if plane.distance(hit.point) > -FLATNESS * self.length { point.weight } else { 0.0 };
-            own += if is_left && self.is_on(plane, hit) { point.weight } else { 0.0 };
+            hidden += if is_hidden(point) { point.weight } else { 0.0 };
+            own += if is_left && point.hit.is_some_and(|hit| self.is_on(plane, hit)) { point.weight } else { 0.0 };
         }
-        if hidden >= LEAST_HIDDEN * behind { own } else { 0.0 }
+        let end = &self.points[0];
+        let is_open_at_the_spine = crosses(end) && !is_hidden(end);
+        let is_a_lintel = is_open_at_the_spine && own < LEAST_OWN * hidden;
+        if hidden >= LEAST_HIDDEN * behind && !is_a_lintel { own } else { 0.0 }
     }
 }
