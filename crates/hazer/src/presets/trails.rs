@@ -20,7 +20,7 @@ pub(super) fn trail(seconds: f32, width: [f32; 2], tile: f32) -> Smoke {
         wind: 0.2,
         lit: true,
         trail: Trail { seconds: Some(seconds), width: Vec2::from(width), tile, ..Trail::default() },
-        common: Common { fade_near: 1.0, contact_fade: 0.25, desync: true, ..Common::default() },
+        common: Common { fade_near: 1.2, contact_fade: 0.25, desync: true, ..Common::default() },
         ..Smoke::default()
     }
 }
