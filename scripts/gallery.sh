@@ -59,8 +59,8 @@ film=("${CARGO_TARGET_DIR:-target}"/tmp/foundry/*.png)
 # The README's picture is long, and dithering would make it slow to load.
 convert -delay 7 "${film[@]}" -resize 448x +dither -colors 128 docs/images/game.gif
 shrink docs/images/game.gif
-animate docs/images/flashlight.gif 400 "${film[@]:138}"
-cp "${film[168]}" docs/images/game.png
+animate docs/images/flashlight.gif 400 "${film[@]:141}"
+cp "${film[171]}" docs/images/game.png
 
 hazer bake tests/bake/hall.glb --out "$work/hall.toml"
 sed '/^\[\[objects/,$d' "$work/hall.toml" >"$work/bare.toml"
