@@ -27,7 +27,7 @@ impl Curve {
     }
 
     /// Its lowest value.
-    pub fn least(&self) -> f32 {
+    pub(crate) fn least(&self) -> f32 {
         self.points.iter().map(|point| point.1).reduce(f32::min).unwrap_or(1.0)
     }
 

@@ -138,6 +138,8 @@ gpu_struct! {
 
 /// Points along a trail. The first is at its source.
 pub(crate) const TRAIL_POINTS: usize = 32;
+/// A wall's hold on a trail fades over this many points past those that it was seen from.
+pub(crate) const HOLD_FADE: usize = 2;
 /// A row for each point, their strengths four to a row, one for the trail's ends, and its planes' stretches two to a row.
 pub(crate) const TRAIL_ROWS: usize = TRAIL_POINTS + TRAIL_POINTS / 4 + 1 + PLANE_ROWS / 2;
 

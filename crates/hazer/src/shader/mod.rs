@@ -23,8 +23,8 @@ pub use features::Features;
 pub(crate) use features::{flag_constants, flags_where};
 pub use inputs::Instance;
 pub(crate) use inputs::{
-    Aging, Attributes, BODY_ROWS, Drift, GROUND_SIDE, LAMP_SOFTNESS, MOST_LIGHTS, PIECE_ROWS, PIECE_SIDES, PLANE_ROWS,
-    Row, Stance, TRAIL_POINTS, TRAIL_ROWS, VEIL_ROLE, Vertex,
+    Aging, Attributes, BODY_ROWS, Drift, GROUND_SIDE, HOLD_FADE, LAMP_SOFTNESS, MOST_LIGHTS, PIECE_ROWS, PIECE_SIDES,
+    PLANE_ROWS, Row, Stance, TRAIL_POINTS, TRAIL_ROWS, VEIL_ROLE, Vertex,
 };
 pub use layout::{GpuField, GpuStruct};
 pub(crate) use layout::{WgslType, gpu_struct};

@@ -5,9 +5,9 @@
 //! and Adreno's holds a struct's members at 16 bits in the fragment stage.
 
 use super::{
-    BODY_ROWS, BufferLayout, CardUniform, FAR_FADE_METRES, Features, GROUND_SIDE, GpuField, GpuStruct, LAMP_SOFTNESS,
-    LayerUniform, OBJECT_TABLE_WIDTH, PART_UNIFORM_SIZE, PLANE_ROWS, Row, STEADY_BEND, ShaderVariant, TABLE_WIDTH,
-    TRAIL_POINTS, TRAIL_ROWS, VEIL_ROLE, Varying, Vertex, ViewUniform, flag_constants,
+    BODY_ROWS, BufferLayout, CardUniform, FAR_FADE_METRES, Features, GROUND_SIDE, GpuField, GpuStruct, HOLD_FADE,
+    LAMP_SOFTNESS, LayerUniform, OBJECT_TABLE_WIDTH, PART_UNIFORM_SIZE, PLANE_ROWS, Row, STEADY_BEND, ShaderVariant,
+    TABLE_WIDTH, TRAIL_POINTS, TRAIL_ROWS, VEIL_ROLE, Varying, Vertex, ViewUniform, flag_constants,
 };
 use crate::Role;
 
@@ -86,6 +86,7 @@ impl ShaderVariant {
             ("FAR_FADE_METRES", FAR_FADE_METRES),
             ("STEADY_BEND", STEADY_BEND),
             ("LAMP_SOFTNESS", LAMP_SOFTNESS),
+            ("HOLD_FADE", HOLD_FADE as f32),
         ];
         let counts = [
             ("FIRST_GROUP", host.groups as usize),

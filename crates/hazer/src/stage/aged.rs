@@ -39,14 +39,19 @@ impl StagedPart {
         played.into_iter().chain(stopped).fold(f64::INFINITY, f64::min) + f64::from(life.delay)
     }
 
+    /// Seconds from a copy's start or stop to `seconds`, less this part's delay.
+    fn since(&self, moment: f64, seconds: f64) -> f32 {
+        (seconds - moment - f64::from(self.common().life.delay)) as f32
+    }
+
     /// How much of it is there, from 0 before its start and after its end to 1, whatever its manner.
     pub(super) fn presence(&self, placement: &Placement, history: Option<&History>, seconds: f64) -> f32 {
         let life = &self.common().life;
-        let since = |moment: f64| (seconds - moment - f64::from(life.delay)) as f32;
+        let since = |moment: f64| self.since(moment, seconds);
         let age = placement.start.map_or(LONG_AGO, since);
         let come = life.duration.map_or((age / life.coming).min(1.0), |duration| life.strength.at(age / duration));
         let gone = placement.stop.map_or(0.0, |stop| (since(stop) / life.going).clamp(0.0, 1.0));
-        let burn = history.map_or(placement.strength, |history| history.strength(placement.strength, seconds));
+        let burn = burn(placement, history, seconds);
         if age < 0.0 || seconds >= self.end(placement) { 0.0 } else { come * (1.0 - gone) * burn }
     }
 
@@ -61,12 +66,12 @@ impl StagedPart {
         let (life, variant) = (&self.common().life, &self.resources().variant);
         let is_left_out =
             history.is_some_and(|history| history.remains == Some(Remains::WhatLingers)) && self.lingers.is_none();
-        let since = |moment: f64| (seconds - moment - f64::from(life.delay)) as f32;
+        let since = |moment: f64| self.since(moment, seconds);
         let age = placement.start.or(life.duration.map(|_| 0.0)).map_or(LONG_AGO, since);
         if is_left_out || age < 0.0 || seconds >= self.end(placement) {
             return None;
         }
-        let burn = history.map_or(placement.strength, |history| history.strength(placement.strength, seconds));
+        let burn = burn(placement, history, seconds);
         let (share, stopped) =
             (life.duration.map_or(0.0, |duration| age / duration), placement.stop.map_or(-LONG_AGO, since));
         let [erosion, heat] = if life.duration.is_some() { self.shading().erosion_and_heat(share) } else { [1.0; 2] };
@@ -111,6 +116,11 @@ impl StagedPart {
         }
         (aged.strength > 0.0 && aged.size > 0.0).then_some(aged)
     }
+}
+
+/// An object's strength, on its way to the one that it was last given.
+fn burn(placement: &Placement, history: Option<&History>, seconds: f64) -> f32 {
+    history.map_or(placement.strength, |history| history.strength(placement.strength, seconds))
 }
 
 impl Aged {

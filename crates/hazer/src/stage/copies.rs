@@ -5,9 +5,11 @@
 //! however many objects there are.
 
 use super::history::History;
+use super::motion::Track;
 use super::object::Object;
-use super::{ObjectId, Placement};
+use super::{ObjectId, Placement, StagedPart};
 use crate::basics::unique_id;
+use crate::shader::Features;
 
 /// Objects in one block.
 pub(super) const BLOCK: usize = 256;
@@ -35,6 +37,12 @@ impl Copies {
     #[inline]
     pub fn history(&self, index: usize) -> Option<&History> {
         self.histories[index].as_deref()
+    }
+
+    /// The way that an object has come, if that part of it is a trail.
+    #[inline]
+    pub fn track_for(&self, part: &StagedPart, index: usize) -> Option<&Track> {
+        if part.resources().variant.has(Features::TRAIL) { self.history(index)?.track() } else { None }
     }
 
     /// An object's velocity, as its flames feel it.

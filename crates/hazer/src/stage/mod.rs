@@ -272,9 +272,8 @@ impl Stage {
         let Address { effect, index } = self.addresses[id];
         let velocity = self.scenery.effects[effect].copies.velocity(index);
         let has_world = !self.world().probe().is_empty();
-        let track = self.scenery.effects[effect].copies.history(index).and_then(|history| history.track());
         let bounds = |part: &StagedPart| {
-            if let Some(track) = track.filter(|_| part.resources().variant.has(crate::shader::Features::TRAIL)) {
+            if let Some(track) = self.scenery.effects[effect].copies.track_for(part, index) {
                 return track.bounds().grown(part.trail_margin(object));
             }
             let margin = part.pull(object.instance.size) + if has_world { part.slack(object) } else { 0.0 };

@@ -121,7 +121,8 @@ impl<'a> Probe<'a> {
     }
 
     /// Whether a surface goes on past the size of any housing. A pillar does, and a bulb does not.
-    fn is_wall(&self, &Hit { point, normal }: &Hit, source: Vec3, size: f32) -> bool {
+    fn is_wall(&self, hit: &Hit, source: Vec3, size: f32) -> bool {
+        let (point, normal) = (hit.point, hit.normal);
         let across = normal.cross(Vec3::Y).try_normalize().unwrap_or(Vec3::X);
         let up = normal.cross(across);
         let depth = normal * UNEVENNESS * size;
@@ -130,7 +131,7 @@ impl<'a> Probe<'a> {
         let mut open_sides = [across, -across, up, -up].into_iter().filter(goes_on);
         let Some(first) = open_sides.next() else { return false };
         // Beside a large source, a wall may end at the floor and the ceiling first. A housing's sides are far closer.
-        let (off, crosswise) = (depth * normal.dot(source - point).signum(), first.cross(normal));
+        let (off, crosswise) = (hit.normal_toward(source) * UNEVENNESS * size, first.cross(normal));
         let room =
             |side: Vec3| Some(self.first_hit(point + off, aside(side) + off, Among::Level)?.point.distance(point));
         let is_wide = |(one, other): (f32, f32)| one + other > WALL_HALF_WIDTH * size;

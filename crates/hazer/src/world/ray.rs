@@ -11,6 +11,13 @@ pub struct Hit {
     pub normal: Vec3,
 }
 
+impl Hit {
+    /// Its normal, turned to the side that `point` is on.
+    pub(crate) fn normal_toward(&self, point: Vec3) -> Vec3 {
+        self.normal * self.normal.dot(point - self.point).signum()
+    }
+}
+
 /// A hit within one ray's own space.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Crossing {

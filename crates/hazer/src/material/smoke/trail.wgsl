@@ -9,8 +9,6 @@ const END_ON: vec2<f32> = vec2(0.12, 0.4);
 const SLENDER: vec2<f32> = vec2(0.8, 2.0);
 // Its middle drifts no nearer to a wall than this many radii.
 const WALL_GAP: f32 = 0.3;
-// A wall's hold on it fades over this many points.
-const HOLD_FADE: f32 = 2.0;
 // It wanders this share of its radius by the end of its life.
 const WANDERING: f32 = 0.55;
 
@@ -114,7 +112,7 @@ fn pose_trail() -> Pose {
 
     // Its sign tells every other point. Only those have a puff, but at a turn.
     let signed = dot(object_row(TRAIL_STRENGTHS_ROW + index / 4u), vec4<f32>(vec4(index % 4u) == vec4(0u, 1u, 2u, 3u)));
-    let strength = abs(signed) *   smoothstep(0.0, 1.0, share / max(look_fade_in(), 1e-6) + f32(look_fade_in() == 0.0));
+    let strength = abs(signed) * smoothstep(0.0, 1.0, share / max(look_fade_in(), 1e-6) + f32(look_fade_in() == 0.0));
     var bend: Bend;
     if signed != 0.0 {
         bend = bend_at(index, point.xyz, pose.to_eye, radius);
@@ -132,7 +130,8 @@ fn pose_trail() -> Pose {
     pose.across = select(unit_or(bend.side, level), level, is_puff);
     pose.down = cross(pose.to_eye, pose.across);
     let outward = pose.across * offset.x + pose.down * offset.y;
-    // Where a trail is broken, it has no width either. Any earlier, the walls' loop makes a phone's compiler spill.
+    // Where a trail is broken, it has no width either.
+    // `off_the_walls` must come after `bend_at`, or a phone's compiler runs out of registers.
     pose.rest = object_origin() + off_the_walls(point.xyz, radius) + outward * (radius * select(1.0, 1.15, is_puff) * f32(signed != 0.0));
     pose.local = pose.rest - object_origin();
     let rim = min(dot(offset, offset), 1.0);

@@ -161,8 +161,7 @@ impl<'a> Culler<'a> {
         sighted: &mut Sighted,
     ) {
         for index in effect.copies.timed() {
-            let (object, track) =
-                (&effect.copies.objects()[index], effect.copies.history(index).and_then(|history| history.track()));
+            let (object, track) = (&effect.copies.objects()[index], effect.copies.track_for(part, index));
             let Some((track, aged)) = track.zip(effect.aged(part, index, seconds)) else { continue };
             let width = part.trail_margin(object);
             let range = effect.copies.placements()[index].visible_range;

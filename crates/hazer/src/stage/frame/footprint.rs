@@ -50,8 +50,7 @@ impl Screens {
     #[inline]
     pub fn footprint(&self, scenery: &Scenery, sighted: &Sighted, item: &Item) -> Footprint {
         let (part, copies) = (&scenery.parts[item.part], &scenery.effects[item.effect].copies);
-        let is_trail = part.resources().variant.has(Features::TRAIL);
-        let Footprint { low, high } = match is_trail.then(|| copies.history(item.first as usize)?.track()).flatten() {
+        let Footprint { low, high } = match copies.track_for(part, item.first as usize) {
             Some(track) => self.around(&Extent::of_box(track.bounds().moved(-self.eye), item.slack)),
             None => self.around_figure(scenery, sighted, item),
         };

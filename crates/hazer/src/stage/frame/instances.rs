@@ -193,7 +193,7 @@ impl Instances {
                 let (object, start) = (&copies.objects()[index], first_byte + place * stride);
                 let (row, mut planes) = (first_row + index * table_rows, 0);
                 if table_rows > 0 {
-                    let track = variant.has(Features::TRAIL).then(|| copies.history(index)?.track()).flatten();
+                    let track = copies.track_for(part, index);
                     let (placement, site, lit) =
                         (&copies.placements()[index], around.site(effect, index), around.lit_site(part_id, index));
                     let (subject, held) =

@@ -79,6 +79,10 @@ impl Ties {
     pub fn make_room(&mut self, scenery: &Scenery) {
         self.bodies.clear();
         hold(&mut self.bodies, scenery.part_copies);
+        self.bulks.set_capacity(scenery.effects.capacity());
+    }
+
+    fn measure_effects(&mut self, scenery: &Scenery) {
         self.bulks.clear();
         for (id, effect) in scenery.effects.iter().filter(|(_, effect)| effect.copies.len() > 0) {
             if let Some(bulk) = effect.parts.iter().map(|&part| Bulk::of(&scenery.parts[part])).reduce(Bulk::union) {
@@ -93,6 +97,7 @@ impl Ties {
         if !ranked.iter().any(|ranked| ranked.item.blend == BlendState::Over && is_smooth(&ranked.item)) {
             return;
         }
+        self.measure_effects(scenery);
         let mut start = 0;
         for parts in ranked.chunk_by(|a, b| a.sequence == b.sequence) {
             let (Ranked { depth, item, .. }, range) = (parts[0], start..start + parts.len());

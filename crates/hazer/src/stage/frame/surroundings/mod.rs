@@ -167,7 +167,7 @@ impl Surroundings {
         let (part, copies, sites) = (&scenery.parts[id], &scenery.effects[effect].copies, self.sites.get(effect));
         for index in items.iter().map(|item| item.first as usize) {
             let (object, transform) = (&copies.objects()[index], &copies.placements()[index].transform);
-            let track = part.resources().variant.has(Features::TRAIL).then(|| copies.history(index)?.track()).flatten();
+            let track = copies.track_for(part, index);
             let (site, lean) =
                 (sites.and_then(|sites| sites.get(index)), part.lean_of(transform, copies.velocity(index)));
             let subject = Subject { part, object, transform, site, lean, track };
@@ -237,8 +237,7 @@ impl Surroundings {
         for item in items {
             let index = item.first as usize;
             let site = &mut sites[index];
-            let track = effect.copies.history(index).and_then(|history| history.track());
-            if let Some(track) = track.filter(|_| has(part, Features::TRAIL)) {
+            if let Some(track) = effect.copies.track_for(part, index) {
                 site.trail.follow(probe, effect.copies.objects()[index].id, track, item.slack);
                 continue;
             }

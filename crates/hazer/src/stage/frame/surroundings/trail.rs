@@ -7,15 +7,13 @@ use glam::Vec3;
 
 use super::RAYS_PER_FRAME;
 use crate::Plane;
-use crate::shader::{PLANE_ROWS, TRAIL_POINTS};
+use crate::shader::{HOLD_FADE, PLANE_ROWS, TRAIL_POINTS};
 use crate::stage::ObjectId;
 use crate::stage::motion::Track;
 use crate::world::{Among, Probe};
 
 /// In a frame that has no rays to spare, a trail that comes into view is looked at from one in this many of its points.
 const SPARSE_SPACING: usize = 4;
-/// A plane holds this many points past those that it was seen from. Twin of `HOLD_FADE` in `trail.wgsl`.
-const HOLD_FADE: usize = 2;
 /// A point may be sunk into a surface by this share of the trail's radius.
 const MOST_SUNK: f32 = 0.05;
 /// Planes whose normals have this cosine are parallel.
@@ -130,6 +128,6 @@ fn planes_near(probe: &Probe<'_>, track: &Track, point: usize, radius: f32) -> i
     let from = track.position(point) - (way - Vec3::Y) * 0.02 * radius;
     [Vec3::NEG_Y, Vec3::Y, way, -way, side, -side].into_iter().filter_map(move |direction| {
         let hit = probe.first_hit(from, from + direction * radius, Among::Level)?;
-        Plane::new(hit.point, hit.normal * hit.normal.dot(from - hit.point).signum())
+        Plane::new(hit.point, hit.normal_toward(from))
     })
 }

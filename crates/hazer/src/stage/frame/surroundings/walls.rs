@@ -213,8 +213,7 @@ impl Survey<'_> {
         let points = &self.points[..self.count];
         let mut offers = [None; MOST_POINTS];
         for (offer, hit) in offers.iter_mut().zip(points.iter().filter_map(|point| point.hit)) {
-            let facing_the_source = hit.normal * hit.normal.dot(self.source - hit.point).signum();
-            *offer = Plane::new(hit.point, facing_the_source);
+            *offer = Plane::new(hit.point, hit.normal_toward(self.source));
         }
         let (mut walls, mut is_left) = (Walls::default(), [true; MOST_POINTS]);
         for slot in 0..PLANE_ROWS {
