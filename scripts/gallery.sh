@@ -87,7 +87,7 @@ done
 animate docs/images/foundry-day.gif 400 "$work"/day/*.png
 
 # The game's test keeps every frame that it plays.
-cargo test --quiet --workspace --exclude hazer-bench --test headless foundry::a_player
+cargo test --quiet --workspace --exclude hazer-bench --exclude hazer-godot --test headless foundry::a_player
 film=("${CARGO_TARGET_DIR:-target}"/tmp/foundry/a_player_*/*.png)
 # The README's picture is long, and dithering would make it slow to load.
 convert -delay 7 "${film[@]}" -resize 448x +dither -colors 128 docs/images/game.gif

@@ -4,4 +4,4 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/install.sh gcc libc6-dev mesa-vulkan-drivers libvulkan1 libegl1 libegl-mesa0 libgl1-mesa-dri
-cargo test --locked --workspace --exclude hazer-bench "$@"
+cargo test --locked --workspace --exclude hazer-bench --exclude hazer-godot "$@"

@@ -17,6 +17,11 @@ pub trait Files {
     }
 }
 
+/// The error for a file of more than `limit` bytes.
+pub fn too_large(limit: u64) -> io::Error {
+    io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20))
+}
+
 /// The file system.
 #[derive(Clone, Copy, Debug)]
 pub struct Disk;
@@ -31,7 +36,7 @@ impl Files for Disk {
             return Err(io::Error::other("it is not a file"));
         }
         if metadata.len() > limit {
-            return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20)));
+            return Err(too_large(limit));
         }
         std::fs::read(path)
     }

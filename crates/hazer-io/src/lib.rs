@@ -34,15 +34,15 @@ mod totals;
 pub mod unity;
 
 pub use diagnostic::{Diagnostic, Place, Severity, nearest};
-pub use files::{Disk, FetchedFiles, Files, MemoryFiles, confined, has_extension, without_detours};
+pub use files::{Disk, FetchedFiles, Files, MemoryFiles, confined, has_extension, too_large, without_detours};
 pub use mesh_node::MeshNode;
 pub use model::Model;
 pub use names::FileNames;
 #[cfg(feature = "write")]
 pub use output::{Existing, FileSet, abandon_writes, path_from, plain_path, write_failure, write_file};
 pub use scene::{
-    EffectOrigin, EffectSource, FORMAT_VERSION, FileKind, Loader, MeshFile, ObjectSource, PartSource, SceneFile,
-    SpelledPart, load_keys, load_scene, load_settings,
+    EffectOrigin, EffectSource, FORMAT_VERSION, FileKind, GameFile, Loader, MeshFile, ObjectSource, PartSource,
+    SceneFile, SpelledPart, load_keys, load_scene, load_settings,
 };
 pub use text::write;
 

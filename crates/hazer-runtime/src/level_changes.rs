@@ -71,6 +71,13 @@ impl LevelChanges {
         }
     }
 
+    /// Whether all that is new has been handed on.
+    pub fn is_idle(&self) -> bool {
+        let is_waiting =
+            |known: &Known| known.rested.is_none() && self.frame.wrapping_sub(known.born) < SEARCHES_IN_MOTION[0];
+        self.props.is_empty() && !self.restless.iter().filter_map(|id| self.known.get(id)).any(is_waiting)
+    }
+
     /// Notes what has come or moved, and adds where something has gone to `gone`.
     fn compare(&mut self, world: &World, gone: &mut Vec<Bounds>) {
         let (frame, revision) = (self.frame, self.revision);

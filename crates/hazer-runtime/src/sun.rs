@@ -59,7 +59,7 @@ impl SunShafts {
 
     /// Whether it has searched all that is near the camera.
     pub fn is_idle(&self) -> bool {
-        self.search.is_idle() && self.outdated == 0
+        self.changes.is_idle() && self.search.is_idle() && self.outdated == 0
     }
 
     /// Does a frame's work, for a camera at `eye` and sunlight that travels in `direction`. That takes about a

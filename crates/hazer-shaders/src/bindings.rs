@@ -11,7 +11,18 @@ pub(crate) fn table(uniform: &str, reader: &str, hints: &str) -> String {
 }
 
 /// All that a program reads but for the scene's depth. Godot sets up its samplers by the hints.
-pub(crate) fn shared(table_hints: &str, [base_hints, detail_hints, ramp_hints, field_hints]: [&str; 4]) -> String {
+///
+/// `sample` writes the expression that reads one of the part's three textures at `uv`. It takes the texture's index, and
+/// a function that writes the plain read at any coordinates.
+pub(crate) fn shared(
+    table_hints: &str,
+    [base_hints, detail_hints, ramp_hints, field_hints]: [&str; 4],
+    sample: impl Fn(usize, &dyn Fn(&str) -> String) -> String,
+) -> String {
+    let base = sample(0, &|uv| format!("texture(hz_base_texture, {uv})"));
+    let sharpest_base = sample(0, &|uv| format!("textureLod(hz_base_texture, {uv}, 0.0)"));
+    let detail = sample(1, &|uv| format!("texture(hz_detail_texture, {uv})"));
+    let ramp = sample(2, &|uv| format!("textureLod(hz_ramp_texture, {uv}, 0.0)"));
     let view_texels = size_of::<ViewUniform>() / size_of::<Texel>();
     let part_texels = PART_UNIFORM_SIZE / size_of::<Texel>();
     let tables = [
@@ -23,7 +34,6 @@ pub(crate) fn shared(table_hints: &str, [base_hints, detail_hints, ramp_hints, f
     format!(
         "uniform vec4 hz_view[{view_texels}];\n\
          uniform vec4 hz_part[{part_texels}];\n\
-         uniform int hz_first_instance;\n\
          uniform mediump sampler2D hz_base_texture{base_hints};\n\
          uniform mediump sampler2D hz_detail_texture{detail_hints};\n\
          uniform mediump sampler2D hz_ramp_texture{ramp_hints};\n\
@@ -31,10 +41,10 @@ pub(crate) fn shared(table_hints: &str, [base_hints, detail_hints, ramp_hints, f
          {tables}\
          vec4 hz_view_texel(uint index) {{ return hz_view[index]; }}\n\
          vec4 hz_part_texel(uint index) {{ return hz_part[index]; }}\n\
-         vec4 hz_base_texel(vec2 uv) {{ return texture(hz_base_texture, uv); }}\n\
-         vec4 hz_sharpest_base_texel(vec2 uv) {{ return textureLod(hz_base_texture, uv, 0.0); }}\n\
-         vec4 hz_detail_texel(vec2 uv) {{ return texture(hz_detail_texture, uv); }}\n\
+         vec4 hz_base_texel(vec2 uv) {{ return {base}; }}\n\
+         vec4 hz_sharpest_base_texel(vec2 uv) {{ return {sharpest_base}; }}\n\
+         vec4 hz_detail_texel(vec2 uv) {{ return {detail}; }}\n\
          vec4 hz_field_texel(vec3 at) {{ return textureLod(hz_field_atlas, at, 0.0); }}\n\
-         vec4 hz_sample_ramp(float t) {{ return textureLod(hz_ramp_texture, vec2(t, 0.5), 0.0); }}\n"
+         vec4 hz_sample_ramp(float t) {{ vec2 uv = vec2(t, 0.5); return {ramp}; }}\n"
     )
 }

@@ -3,7 +3,7 @@
 use hazer::host::ShaderVariant;
 
 use crate::entry::Entry;
-use crate::{bindings, translated};
+use crate::{bindings, encoded, translated};
 
 /// The two shaders of a program. They have no `#version` line, since three.js writes its own.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,14 +28,19 @@ float hz_scene_depth_at(vec2 pixel) { return texelFetch(hz_scene_depth, ivec2(pi
 /// The shaders of a variant, such as three.js's `RawShaderMaterial` takes. They draw one eye at a time.
 ///
 /// `host` goes into both, and defines the two functions of [`PLAIN_GLSL_HOST`]. They have the last word on each clip
-/// position and each premultiplied colour.
+/// position and each premultiplied colour. For a target that blends encoded values, it may call `hz_srgb(light)`, and
+/// define `vec3 hz_shown(vec3 light)` before a line `#pragma hz_encode`, which defines `hz_encode(color, backdrop)`.
 ///
 /// The attributes are `hz_attribute_0` and on, of the variant's `attribute_widths`. A variant that reads the scene's
 /// depth takes it from the texture `hz_scene_depth`.
 pub fn glsl(variant: &ShaderVariant, host: &str) -> GlslStages {
     let entry = Entry::translated(variant);
-    let (bindings, program) = (bindings::shared("", [""; 4]), translated::glsl(variant));
-    let shared = format!("precision highp float;\nprecision highp int;\n{bindings}{SCENE_DEPTH}{program}{host}\n");
+    let (bindings, program) = (bindings::shared("", [""; 4], |_, read| read("uv")), translated::glsl(variant));
+    let host = host.replace("#pragma hz_encode\n", &encoded::encode(variant));
+    let shared = format!(
+        "precision highp float;\nprecision highp int;\nuniform int hz_first_instance;\n{bindings}{SCENE_DEPTH}{}{program}{host}\n",
+        encoded::SRGB
+    );
     let vertex = format!(
         "{shared}{}{}void main() {{\n{}\
          hz_load_instance(uint(hz_first_instance + gl_InstanceID));\n\

@@ -10,7 +10,7 @@
 //!
 //! ```
 //! let program = hazer::host::programs().next().unwrap();
-//! let shader = hazer_shaders::godot(&program.plain_variant(), [hazer::Wrap::Repeat; 3]);
+//! let shader = hazer_shaders::godot(&program.plain_variant(), Default::default());
 //! assert!(shader.starts_with("shader_type spatial;"));
 //! ```
 //!
@@ -19,13 +19,14 @@
 //! | Uniform | Holds |
 //! |---|---|
 //! | `hz_view`, `hz_part` | The view's and the part's uniform, as arrays of `vec4` |
-//! | `hz_first_instance` | The start of a draw's instances, as an `int` |
+//! | `hz_first_instance` | The start of a draw's instances, as an `int`. Not in Godot |
 //! | `hz_record_table`, `hz_instance_table` | The view's records, and the draw list's instances |
 //! | `hz_mesh_table` | The geometry's table |
 //! | `hz_field_atlas` | The frame's atlas of fields, as a 3D texture |
 //! | `hz_base_texture`, `hz_detail_texture`, `hz_ramp_texture` | The part's three textures |
 
 mod bindings;
+mod encoded;
 mod entry;
 mod translated;
 
@@ -35,4 +36,4 @@ mod spatial;
 
 pub use gl::{GlslStages, PLAIN_GLSL_HOST, glsl};
 pub use nodes::{node_glsl, node_wgsl};
-pub use spatial::godot;
+pub use spatial::{Sampler, godot};

@@ -14,19 +14,21 @@ const GLSL: Programs = include!(concat!(env!("OUT_DIR"), "/glsl.rs"));
 const GODOT: Programs = include!(concat!(env!("OUT_DIR"), "/godot.rs"));
 
 pub(crate) fn glsl(variant: &ShaderVariant) -> String {
-    specialize(&GLSL, variant)
+    flags(variant) + &text(&GLSL, variant)
 }
 
+/// Without its flags.
 pub(crate) fn godot(variant: &ShaderVariant) -> String {
-    specialize(&GODOT, variant)
+    text(&GODOT, variant)
 }
 
-fn specialize(table: &Programs, variant: &ShaderVariant) -> String {
+pub(crate) fn flags(variant: &ShaderVariant) -> String {
+    variant.flags().iter().map(|(name, value)| format!("const bool hz_{name} = {value};\n")).collect()
+}
+
+fn text(table: &Programs, variant: &ShaderVariant) -> String {
     let found = table.programs.iter().find(|(name, _)| *name == variant.program.name());
     let (_, indices) = found.expect("the build script translates every program");
-    let mut text: String =
-        variant.flags().iter().map(|(name, value)| format!("const bool hz_{name} = {value};\n")).collect();
     let items = Vec::from_iter(table.items.split('\0'));
-    text.extend(indices.iter().map(|&index| items[usize::from(index)]));
-    text
+    indices.iter().map(|&index| items[usize::from(index)]).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use hazer::host::{FrameBuilder, PassTraits, Program, ShaderVariant, programs};
-use hazer::{Placement, Preset, Stage, Wrap};
+use hazer::{Placement, Preset, Stage};
 use hazer_shaders::{PLAIN_GLSL_HOST, glsl, godot, node_glsl, node_wgsl};
 use naga::ShaderStage;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -21,6 +21,7 @@ const GODOT_BUILT_INS: &str = "
 #define CURRENT_RENDERER 0
 #define RENDERER_COMPATIBILITY 0
 int VERTEX_ID; int INSTANCE_ID; int VIEW_INDEX; int VIEW_RIGHT; float CLIP_SPACE_FAR; mat4 PROJECTION_MATRIX;
+mat4 MODEL_MATRIX;
 vec4 POSITION; vec4 FRAGCOORD; vec3 ALBEDO; float ALPHA;
 ";
 
@@ -64,7 +65,7 @@ fn check_glsl(text: &str, stage: ShaderStage) {
 fn flags_are_constants_with_the_variants_values() {
     assert!(variants().len() > Preset::ALL.len());
     for variant in variants() {
-        for text in [glsl(variant, PLAIN_GLSL_HOST).vertex, node_glsl(variant), godot(variant, [Wrap::Repeat; 3])] {
+        for text in [glsl(variant, PLAIN_GLSL_HOST).vertex, node_glsl(variant), godot(variant, Default::default())] {
             for (name, value) in variant.flags() {
                 assert!(text.contains(&format!("const bool hz_{name} = {value};")), "{name}");
                 assert_eq!(text.matches(&format!("bool hz_{name} ")).count(), 1, "{name}");
@@ -85,7 +86,7 @@ fn glsl_is_valid() {
 #[test]
 fn godot_functions_are_passed_every_global() {
     for variant in variants() {
-        let text = godot(variant, [Wrap::Repeat; 3]);
+        let text = godot(variant, Default::default());
         let mut depth = 0;
         for line in text.lines() {
             let is_mutable_global = depth == 0 && line.contains(" = ") && !line.starts_with(['#', 'c']);
@@ -130,6 +131,6 @@ fn node_wgsl_is_valid_with_a_hosts_bindings() {
 #[test]
 fn godot_reads_depth_only_for_a_depth_fade() {
     for variant in variants() {
-        assert_eq!(godot(variant, [Wrap::Repeat; 3]).contains("hint_depth_texture"), variant.reads_scene_depth());
+        assert_eq!(godot(variant, Default::default()).contains("hint_depth_texture"), variant.reads_scene_depth());
     }
 }

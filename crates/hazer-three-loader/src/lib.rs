@@ -5,7 +5,7 @@ use std::path::Path;
 
 use hazer::stage::PreparedEffect;
 use hazer::{Air, ColorSpace, Effect, PathKey, Placement, Plane};
-use hazer_io::{Diagnostic, FetchedFiles, FileKind, Loader, SceneFile};
+use hazer_io::{Diagnostic, FetchedFiles, GameFile, Loader, SceneFile};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
@@ -55,26 +55,18 @@ impl Reader {
 
 impl Reader {
     fn load(&mut self, path: &Path) -> Result<Value, Diagnostic> {
-        let (mut loader, files) = (Loader::default(), &mut self.files);
-        let effect = match FileKind::of(path, files) {
-            FileKind::Effect => loader.load_effect(path, ColorSpace::Linear, files)?,
-            FileKind::Material => {
-                let material = loader.load_material(path, ColorSpace::Linear, files)?;
-                let mesh = material.usual_shape().mesh().map_err(|invalid| Diagnostic::in_file(path, invalid))?;
-                Effect::new(material, mesh)
+        match Loader::default().load_for_game(path, ColorSpace::Linear, &mut self.files)? {
+            GameFile::Effect(effect) => {
+                self.effects = vec![effect];
+                Ok(json!({}))
             }
-            FileKind::Scene => {
-                let file = loader.load_scene(path, files)?;
-                let space = file.scene.settings.color_space;
-                self.effects =
-                    file.scene.effects.iter().map(|it| it.clone().taken_from(space, ColorSpace::Linear)).collect();
+            GameFile::Scene(file) => {
+                self.effects.clone_from(&file.scene.effects);
                 let objects = Vec::from_iter((0..file.objects.len()).map(|index| object(&file, index)));
                 let warnings = Vec::from_iter(file.warnings.iter().map(Diagnostic::to_string));
-                return Ok(json!({ "objects": objects, "warnings": warnings }));
+                Ok(json!({ "objects": objects, "warnings": warnings }))
             }
-        };
-        self.effects = vec![effect];
-        Ok(json!({}))
+        }
     }
 
     /// Makes the textures, which keep what they have been packed in.

@@ -23,6 +23,8 @@ pub struct Light {
     pub shape: LightShape,
     /// Linear. A lamp has it one metre away.
     pub color: Vec3,
+    /// A lamp thins with this power of the distance: 2 in nature, and 1 by default in Godot.
+    pub falloff: f32,
     /// Whether the stage's world stops it.
     pub is_shadowed: bool,
     /// It lights the views that share a bit of this in their own `layers`.
@@ -38,7 +40,7 @@ pub enum LightShape {
         /// The direction in which it travels.
         direction: Vec3,
     },
-    /// Light to every side, which thins with the square of the distance.
+    /// Light to every side, which thins with the distance.
     Point {
         /// Where it stands.
         position: Vec3,
@@ -73,7 +75,7 @@ impl Light {
 
     /// A light on every layer that the world stops.
     pub fn new(shape: LightShape, color: Vec3) -> Self {
-        Self { shape, color, is_shadowed: true, layers: u64::MAX }
+        Self { shape, color, falloff: 2.0, is_shadowed: true, layers: u64::MAX }
     }
 
     /// The light with unit directions and numbers in range. One that has no position or direction is dark.
@@ -90,7 +92,7 @@ impl Light {
             }
         };
         if f64::from(numbers.length()) <= 2.0 * MAGNITUDE {
-            Self { shape, color: safe_color(self.color), ..self }
+            Self { shape, color: safe_color(self.color), falloff: up_to(4.0, self.falloff), ..self }
         } else {
             Self::new(LightShape::Sun { direction: Vec3::NEG_Y }, Vec3::ZERO)
         }

@@ -1,4 +1,4 @@
-/** A plume and an explosion against three.quarks, with 25 and 50 particles of the size that gives the same cover. */
+/** A plume, an explosion and rain against three.quarks, with particles of the size that gives the same cover. */
 
 import * as THREE from "three";
 import { Haze, hazeStage } from "three-hazer";
@@ -9,6 +9,8 @@ import { HEIGHT, WIDTH, makeView, renderer, snapshot, timeSideBySide, type Row, 
 const STEP = 1 / 60;
 /** An explosion is timed over this many frames from its start. */
 const LIFE_FRAMES = 120;
+/** In metres: half the width of the box that the preset's mean drop has round the eye, and its widest drop. */
+const [RAIN_RADIUS, DROP_WIDTH] = [7, 0.007];
 
 interface Player extends Subject {
   scene: THREE.Scene;
@@ -82,6 +84,23 @@ function explosionSystem(count: number, size: number, material: THREE.Material):
   return system;
 }
 
+/** Streaks that fall through the air that Hazer's rain fills. They meet no roof, and make no splash. */
+function rainSystem(count: number, material: THREE.Material): Quarks.ParticleSystem {
+  const [side, height, speed] = [2 * RAIN_RADIUS, 1.2 * RAIN_RADIUS, 9];
+  const system = new Quarks.ParticleSystem({
+    material,
+    renderMode: Quarks.RenderMode.StretchedBillBoard,
+    rendererEmitterSettings: { speedFactor: 0, lengthFactor: 0.45 / DROP_WIDTH },
+    startLife: new Quarks.ConstantValue(height / speed),
+    startSpeed: new Quarks.ConstantValue(speed),
+    startSize: new Quarks.ConstantValue(DROP_WIDTH),
+    emissionOverTime: new Quarks.ConstantValue((count * speed) / height),
+    shape: new Quarks.GridEmitter({ width: side, height: side, column: 97, row: 89 }),
+  });
+  system.emitter.translateY(2 + height / 2).translateZ(RAIN_RADIUS).rotateX(Math.PI / 2);
+  return system;
+}
+
 function withQuarks(system: Quarks.ParticleSystem, distance: number): Player {
   const { scene, camera } = litView(distance);
   const batch = new Quarks.BatchedRenderer();
@@ -95,7 +114,7 @@ function withQuarks(system: Quarks.ParticleSystem, distance: number): Player {
   return { scene, frame };
 }
 
-async function withHazer(preset: "plume" | "explosion", distance: number): Promise<Player> {
+async function withHazer(preset: "plume" | "explosion" | "rain", distance: number): Promise<Player> {
   const { scene, camera } = litView(distance);
   const stage = hazeStage(scene);
   const haze = new Haze(preset, { phase: 0 });
@@ -112,9 +131,9 @@ async function withHazer(preset: "plume" | "explosion", distance: number): Promi
   return { scene, frame };
 }
 
-/** The mean fraction of the picture that it hides over a life. */
-function coverOf({ scene, frame }: Player): number {
-  const [width, height] = [WIDTH / 8, HEIGHT / 8];
+/** The mean of one channel over a life, on no background. That of alpha is the fraction of the picture that it hides. */
+function coverOf({ scene, frame }: Player, shrink = 8, channel = 3): number {
+  const [width, height] = [WIDTH / shrink, HEIGHT / shrink];
   const [target, pixels, { background }] = [new THREE.WebGLRenderTarget(width, height), new Uint8Array(4 * width * height), scene];
   let sum = 0;
   scene.background = null;
@@ -122,7 +141,7 @@ function coverOf({ scene, frame }: Player): number {
   for (let count = 0; count < LIFE_FRAMES; count++) {
     frame();
     renderer.readRenderTargetPixels(target, 0, 0, width, height, pixels);
-    for (let at = 3; at < pixels.length; at += 4) sum += pixels[at];
+    for (let at = channel; at < pixels.length; at += 4) sum += pixels[at];
   }
   renderer.setRenderTarget(null);
   scene.background = background;
@@ -158,4 +177,18 @@ export async function particles(): Promise<Row[]> {
     }
   }
   return rows;
+}
+
+/** Rain shows by its light, so the peer gets as many drops as add as much of that. */
+export async function rain(): Promise<Row[]> {
+  const material = new THREE.MeshBasicMaterial({ map: await puffTexture(), transparent: true, depthWrite: false, opacity: 0.5 });
+  const ours = await withHazer("rain", RAIN_RADIUS);
+  const peerOf = (count: number): Player => withQuarks(rainSystem(count, material), RAIN_RADIUS);
+  const cover = coverOf(ours, 1, 1);
+  const drops = Math.round((6000 * cover) / coverOf(peerOf(6000), 1, 1));
+  const peer = peerOf(drops);
+  const { scene, camera } = litView(RAIN_RADIUS);
+  const [hazer, quarks, empty] = timeSideBySide([ours, peer, { frame: () => renderer.render(scene, camera) }], LIFE_FRAMES, 3);
+  const figures = { drops, cover, peerCover: coverOf(peer, 1, 1), hazer, quarks, empty, ratio: quarks / hazer };
+  return [{ name: "rain", figures, pictures: { hazer: pictureOf(ours), quarks: pictureOf(peer) } }];
 }

@@ -149,10 +149,10 @@ fn a_driven_light_follows_its_fire_down_to_nothing() {
         (0..3).for_each(|_| game.update());
         game.world().get::<PointLight>(light).unwrap().intensity
     };
-    let plume = game.spawn((Haze::Plume, DrivesLight { lumens: 800.0 }, HazeStyle { intensity: 0.5, ..default() }));
-    assert_eq!(lumens(&mut game, plume), 400.0);
-    game.world_mut().entity_mut(plume).remove::<Haze>();
-    assert_eq!(lumens(&mut game, plume), 0.0);
+    let steam = game.spawn((Haze::Steam, DrivesLight { lumens: 800.0 }, HazeStyle { intensity: 0.5, ..default() }));
+    assert_eq!(lumens(&mut game, steam), 400.0);
+    game.world_mut().entity_mut(steam).remove::<Haze>();
+    assert_eq!(lumens(&mut game, steam), 0.0);
 
     let lamp = game.card(steady([1.0; 3]));
     game.insert(lamp, DrivesLight { lumens: 800.0 });

@@ -83,7 +83,10 @@ fn a_fire_is_lit_turned_down_doused_lit_again_and_despawned() {
 #[test]
 fn a_light_goes_out_with_a_fire_that_has_no_glow_and_the_end_is_told_once() {
     let mut game = listening(Game::new());
-    let fire = game.spawn(Haze::Plume);
+    let mut unlit = hazer::Preset::Plume.effect();
+    unlit.parts.retain(|part| part.name != "firelight");
+    let unlit = game.add(HazeEffect(unlit));
+    let fire = game.spawn(HazeEffect3d(unlit));
     let light = game.spawn((DrivesLight { lumens: 100.0 }, PointLightHaze::default(), ChildOf(fire)));
     let lumens = |game: &mut Game, seconds| {
         wait(game, seconds);

@@ -133,7 +133,7 @@ impl Fit {
             .cross(normal)
             .try_normalize()
             .filter(|_| normal.y.abs() < 0.999)
-            .unwrap_or(Vec3::X.reject_from(normal).normalize());
+            .unwrap_or_else(|| Vec3::X.reject_from(normal).normalize());
         let pixel = PIXEL * self.unit * round.zoom;
         let axes = Mat3::from_cols(right * pixel, normal.cross(right) * pixel, normal);
         // The ray passes through the middle of a pixel, so that a slit does not fall between two columns.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hazer::{ColorSpace, Material};
+use hazer::{ColorSpace, Effect, Material};
 use hazer_scene::{Scene, SceneSettings};
 
 use super::assets::{Assets, Loader, Scrutiny};
@@ -51,7 +51,39 @@ pub fn load_settings(path: &Path, files: &mut dyn Files) -> Result<SceneSettings
     Ok(load_keys(path, files)?.settings)
 }
 
+/// Any of the three kinds of file, as a game takes it.
+#[derive(Debug)]
+pub enum GameFile {
+    /// An effect, or a material on its usual shape.
+    Effect(Effect),
+    /// A scene.
+    Scene(Box<SceneFile>),
+}
+
 impl Loader {
+    /// Reads a file of any kind, for a stage in that colour space. A scene's materials are converted one by one.
+    pub fn load_for_game(
+        &mut self,
+        path: &Path,
+        space: ColorSpace,
+        files: &mut dyn Files,
+    ) -> Result<GameFile, Diagnostic> {
+        Ok(match FileKind::of(path, files) {
+            FileKind::Effect => GameFile::Effect(self.load_effect(path, space, files)?),
+            FileKind::Material => {
+                let material = self.load_material(path, space, files)?;
+                let mesh = material.usual_shape().mesh().map_err(|invalid| Diagnostic::in_file(path, invalid))?;
+                GameFile::Effect(Effect::new(material, mesh))
+            }
+            FileKind::Scene => {
+                let mut file = self.load_scene(path, files)?;
+                let Scene { effects, settings, .. } = &mut file.scene;
+                *effects = effects.drain(..).map(|effect| effect.taken_from(settings.color_space, space)).collect();
+                GameFile::Scene(file.into())
+            }
+        })
+    }
+
     /// Reads a scene and everything that it names.
     pub fn load_scene(&mut self, path: &Path, files: &mut dyn Files) -> Result<SceneFile, Diagnostic> {
         let mut assets = Assets::new(self, files);

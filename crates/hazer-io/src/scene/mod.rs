@@ -17,5 +17,5 @@ mod spelled_out;
 pub use assets::Loader;
 pub use file::{EffectOrigin, EffectSource, MeshFile, ObjectSource, PartSource, SceneFile};
 pub use header::FORMAT_VERSION;
-pub use load::{FileKind, load_keys, load_scene, load_settings};
+pub use load::{FileKind, GameFile, load_keys, load_scene, load_settings};
 pub use spelled_out::SpelledPart;

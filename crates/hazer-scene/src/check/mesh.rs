@@ -15,11 +15,7 @@ fn triangles(mesh: &Mesh) -> impl Iterator<Item = [Corner; 3]> {
 }
 
 fn area([a, b, c]: [Vec3; 3]) -> Vec3 {
-    (b - a).cross(c - a)
-}
-
-fn whole_area(mesh: &Mesh) -> f32 {
-    triangles(mesh).map(|corners| area(corners.map(|vertex| vertex.position)).length()).sum()
+    (b - a).cross(c - a) / 2.0
 }
 
 /// How far a shaft's vertex of alpha 1 moves along its normal.
@@ -36,7 +32,7 @@ pub(super) fn face_normals(material: &Material, mesh: &Mesh) -> Option<Finding> 
     };
     // A glow's closed shell does grow along its faces' normals.
     let is_shell = || travel > 0.0 && mesh.data().borders().is_empty();
-    (triangles(mesh).map(flat_area).sum::<f32>() > 0.5 * whole_area(mesh) && !is_shell()).then(|| {
+    (triangles(mesh).map(flat_area).sum::<f32>() > 0.5 * mesh.areas().sum::<f32>() && !is_shell()).then(|| {
         let (change, way) = if travel < 0.0 { ("shrinking", "along the light") } else { ("growing", "outward") };
         Fault::FaceNormals.found(
             format!("the mesh has face normals, so `{key}` slides it away instead of {change} it"),
@@ -50,12 +46,13 @@ pub(super) fn backward_normals(material: &Material, mesh: &Mesh) -> Option<Findi
     // A small step along the normals must make the mesh larger.
     let step = 0.01 * mesh.bounds().half_size().length();
     let moved = |corners: [Corner; 3]| corners.map(|vertex| vertex.position + vertex.normal * vertex.color.w * step);
-    (triangles(mesh).map(|corners| area(moved(corners)).length()).sum::<f32>() < 0.998 * whole_area(mesh)).then(|| {
-        Fault::BackwardNormals.found(
-            format!("the normals point inward, so `{key}` works the wrong way round"),
-            format!("flip them{}", or_repair(material)),
-        )
-    })
+    (triangles(mesh).map(|corners| area(moved(corners)).length()).sum::<f32>() < 0.998 * mesh.areas().sum::<f32>())
+        .then(|| {
+            Fault::BackwardNormals.found(
+                format!("the normals point inward, so `{key}` works the wrong way round"),
+                format!("flip them{}", or_repair(material)),
+            )
+        })
 }
 
 pub(super) fn large_triangles(material: &Material, mesh: &Mesh, scale: f32) -> Option<Finding> {
@@ -85,7 +82,7 @@ pub(super) fn inside_out(material: &Material, mesh: &Mesh) -> Option<Finding> {
                 area(corners.map(|vertex| vertex.position + vertex.normal * vertex.color.w * travel * fraction));
             (-moved.dot(area(corners.map(|vertex| vertex.position)).normalize_or_zero())).max(0.0)
         };
-        triangles(mesh).map(flipped).sum::<f32>() > 0.02 * whole_area(mesh)
+        triangles(mesh).map(flipped).sum::<f32>() > 0.02 * mesh.areas().sum::<f32>()
     };
     // A card that shrinks along both its sides turns over twice, and ends up facing as before.
     let safe_steps = (1..=20).position(|step| turns_over(step as f32 / 20.0))?;

@@ -11,7 +11,7 @@ use crate::basics::unique_id;
 use crate::shader::{Attributes, TABLE_WIDTH, Texel};
 
 /// One range of a geometry's indices. What each holds is up to its kind.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Submesh(pub(crate) u8);
 
 impl Submesh {

@@ -69,7 +69,7 @@ params! {
         dither: bool = false;
         /// Gives every copy its own phase. An object's `phase` overrides it.
         desync: bool = false;
-        /// Shines through the view's distance fog.
+        /// Receivers through the view's distance fog.
         ignore_fog: bool = false;
         /// For a part of a fire: the fire colour that its own colours show. An object's `fire_color` shifts them from this.
         fire_color: Color = FIRE_COLOR, "", NOT_NEGATIVE;

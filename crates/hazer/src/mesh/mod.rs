@@ -222,7 +222,7 @@ impl Mesh {
     }
 
     /// The area of each triangle, in square metres.
-    pub(crate) fn areas(&self) -> impl Iterator<Item = f32> {
+    pub fn areas(&self) -> impl Iterator<Item = f32> {
         self.triangles().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0)
     }
 

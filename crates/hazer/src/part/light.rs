@@ -17,6 +17,8 @@ pub(crate) struct FrameLight {
     pub position: Vec3,
     /// `None` for a sun.
     pub range: Option<f32>,
+    /// By how much its [`Light::falloff`] is less than 2.
+    pub flatness: f32,
     pub axis: Vec3,
     /// See [`LightShape::cone`].
     pub cone: [f32; 2],
@@ -41,6 +43,7 @@ impl FrameLight {
         Self {
             position,
             range,
+            flatness: 2.0 - light.falloff,
             axis,
             cone: light.shape.cone(),
             color,
@@ -68,7 +71,15 @@ impl FrameLight {
         let cosine = offset.move_towards(on_axis, radius).normalize_or(self.axis).dot(self.axis);
         let within =
             (1.0 - (nearest / range.max(1e-6)).powi(4)).max(0.0) * (cosine * slope + at_right_angles).clamp(0.0, 1.0);
-        within * within / (nearest.max(0.5 * distance).powi(2) + 0.25 * radius * radius + LAMP_SOFTNESS)
+        self.gain_at(center) * within * within
+            / (nearest.max(0.5 * distance).powi(2) + 0.25 * radius * radius + LAMP_SOFTNESS)
+    }
+
+    /// Shaders thin every lamp by the square of the distance. This makes up for another power, at one object.
+    fn gain_at(&self, point: Vec3) -> f32 {
+        let Some(range) = self.range.filter(|_| self.flatness != 0.0) else { return 1.0 };
+        // An object round the lamp reaches farther from it than its middle does.
+        point.distance(self.position).max((0.25 * range).clamp(0.1, 2.0)).powf(self.flatness)
     }
 
     /// Where a ray from `point` toward it ends.
@@ -89,7 +100,7 @@ impl FrameLight {
             position: self.range.map_or(self.position.extend(0.0), |_| (self.position - origin).extend(1.0)).into(),
             cone_axis: self.axis * self.cone[0],
             cone_offset: self.cone[1],
-            color: self.color * exposure,
+            color: self.color * (exposure * self.gain_at(origin)),
             inverse_range_squared: self.range.map_or(0.0, |range| range.max(1e-3).powi(-2)),
         }
     }
@@ -141,11 +152,11 @@ impl LightShaft {
 
 /// What a part's light falls on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Shines {
-    /// Other objects' smoke, and weather.
-    AsFire,
-    /// Weather alone.
-    AsLitAir,
+pub(crate) enum Receivers {
+    /// A fire's does.
+    SmokeAndWeather,
+    /// That of lit air does.
+    Weather,
 }
 
 /// The light of a frame's effects.

@@ -39,7 +39,9 @@ pub(crate) use behavior::{Behavior, FADE_KEYS, KindInfo, KindPart};
 pub(crate) use bounds::{Flight, LocalBounds, MAX_TILT, bend};
 pub(crate) use free_space::{FreeSpace, Region, Site, Survey, Sweep};
 pub(crate) use lifecycle::Lifecycle;
-pub(crate) use light::{EffectLights, FrameLight, LightShaft, SKY_DISTANCE, Shines, chosen_fraction, keep_strongest};
+pub(crate) use light::{
+    EffectLights, FrameLight, LightShaft, Receivers, SKY_DISTANCE, chosen_fraction, keep_strongest,
+};
 pub(crate) use medium::{Confinement, Medium, MediumSlot, SmokeScreens};
 pub(crate) use output::{Draft, Output, Scratch};
 pub(crate) use query::{Clock, Context, Queries, Query, Request, Requests, Staleness, Urgency, queries};

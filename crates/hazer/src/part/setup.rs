@@ -1,7 +1,7 @@
 //! All that a kind says of a part once, as plain data.
 
 use super::bounds::LocalBounds;
-use super::light::Shines;
+use super::light::Receivers;
 use super::shading::Shading;
 use crate::geometry::{GeometryRecipe, Outline};
 use crate::object::TrackSettings;
@@ -127,7 +127,7 @@ pub(crate) struct Setup {
     pub max_displacement: f32,
     /// It is drawn round each eye, wherever its object is.
     pub is_everywhere: bool,
-    pub shines: Option<Shines>,
+    pub receivers: Option<Receivers>,
     pub response: Response,
     /// How it comes and goes. `None` if its shader sees to that.
     pub manner: Option<Manner>,
@@ -174,7 +174,7 @@ impl Setup {
             surface,
             max_displacement: 0.0,
             is_everywhere: false,
-            shines: None,
+            receivers: None,
             response: Response::default(),
             manner: Some(if common.life.manner == Manner::Grow { Manner::Grow } else { Manner::Fade }),
             flashes: false,

@@ -120,6 +120,35 @@ fn glow(on: f64, intensity: f32, common: Common) -> Glow {
     }
 }
 
+/// Lumps with a charred rim, each of which glows up and burns out.
+fn coals() -> Sparks {
+    Sparks {
+        texture: texture(patterns::Billows { seed: 1, puffs: 4, contrast: 0.55, highlight: 0.0, ..Default::default() }),
+        ramp: Ramp::new([
+            (0.0, Color::rgb(1.0, 0.5, 0.08)),
+            (0.3, Color::rgb(0.85, 0.13, 0.006)),
+            (0.6, Color::rgb(0.4, 0.025, 0.002)),
+            (0.82, Color::rgb(0.08, 0.014, 0.007)),
+            (1.0, Color::rgb(0.035, 0.012, 0.008)),
+        ]),
+        lifetime: 14.0,
+        speed: 0.0,
+        gravity: 0.0,
+        wind: 0.0,
+        stretch: 0.0,
+        size: 0.2,
+        variety: 0.4,
+        fade_in: 0.04,
+        erosion: 0.55,
+        softness: 0.16,
+        cover: 1.0,
+        bounce: 0.0,
+        min_pixels: 0.0,
+        common: Common { fade_near: 0.3, contact_fade: 0.01, desync: true, life: flame_life(), ..Common::default() },
+        ..Sparks::default()
+    }
+}
+
 pub(super) fn campfire() -> Vec<Ingredient> {
     let smoke = Smoke {
         base: layer(wisps(5), [1.0, 0.8], [0.01, 0.2]),
@@ -151,6 +180,7 @@ pub(super) fn campfire() -> Vec<Ingredient> {
             shapes::Sparks { count: 12, radius: 0.22, height: 0.3, ..Default::default() },
         ),
         firelight(2.4, 4.5, Vec3::Y * 0.55, 0.57, flame_life()),
+        ingredient("coals", coals(), shapes::Sparks { count: 44, radius: 0.3, height: 0.03, ..Default::default() }),
     ]
 }
 

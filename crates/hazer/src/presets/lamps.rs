@@ -24,6 +24,7 @@ pub(super) fn beacon() -> Vec<Ingredient> {
         // The little green and blue turn the core white-hot.
         color: Color::rgb(1.0, 0.1, 0.06),
         intensity: 6.0,
+        cover: 1.0,
         bias: 0.1,
         on: 0.7,
         off: 0.7,

@@ -27,8 +27,8 @@ pub(super) fn fog_sheet() -> Vec<Ingredient> {
         wrap: Wrap::Repeat,
         intensity: 0.4,
         lit: true,
-        cover: 0.9,
-        color: Color::rgb(0.88, 0.94, 1.0),
+        cover: 1.0,
+        color: Color::rgb(0.74, 0.78, 0.82),
         dust: swaying(layer(haze, [1.0, 0.6], [0.015, 0.006]), 0.02, 0.07),
         ..lit_air(6.2, 3.5, Common { edge_fade: 90.0, ..Common::default() })
     };

@@ -37,9 +37,14 @@ impl TintedFire {
 
     /// The preset with flames of this hue, and its smoke tinted.
     pub fn effect(self) -> Effect {
+        self.applied_to(self.preset.effect())
+    }
+
+    /// The same for another form of its preset, such as a burning mesh.
+    pub fn applied_to(self, effect: Effect) -> Effect {
         let hue = Vec3::from(self.hue.map(|steps| (f32::from(steps) / HUE_STEPS).powi(2)));
         let flames = (FIRE_COLOR.to_rgb() * hue).lerp(hue, replaced_by(hue));
-        let mut effect = self.preset.effect().with_fire_color(Color(flames.extend(1.0)));
+        let mut effect = effect.with_fire_color(Color(flames.extend(1.0)));
         for part in effect.parts.iter_mut().filter(|part| part.material.has_smoke_color()) {
             part.material.color_mut().0 *= hue.extend(1.0);
         }

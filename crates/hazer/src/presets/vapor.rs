@@ -21,19 +21,24 @@ pub(super) fn plume() -> Vec<Ingredient> {
     let smoke = Smoke {
         color: Color::rgba(1.0, 1.0, 1.0, 0.125),
         intensity: 8.0,
-        burns_until: 0.34,
+        burns_until: 0.27,
         ..soot(climbing(4.0, 7.0))
     };
     let column = shapes::Plume {
-        foot_color: Color::rgb(1.0, 0.1, 0.008),
+        foot_color: Color::rgb(1.0, 0.075, 0.001),
         top_color: Color::rgb(0.046, 0.046, 0.049),
-        color_height: 0.34,
+        color_height: 0.3,
+        foot_stretch: 5.0,
         ..Default::default()
     };
     let mut left_behind =
         Smoke { color: Color::rgba(0.37, 0.37, 0.39, 1.0), rise: 0.65, ..super::trails::trail(6.0, [1.5, 5.5], 5.0) };
     (left_behind.trail.height, left_behind.trail.fade_in) = (1.5, 0.04);
-    vec![ingredient("smoke", smoke, column), ingredient("trail", left_behind, shapes::Ribbon::default())]
+    vec![
+        ingredient("smoke", smoke, column),
+        ingredient("trail", left_behind, shapes::Ribbon::default()),
+        super::fire::firelight(2.4, 4.5, glam::Vec3::Y * 0.6, 0.57, super::fire::flame_life()),
+    ]
 }
 
 pub(super) fn steam() -> Vec<Ingredient> {

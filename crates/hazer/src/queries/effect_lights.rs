@@ -1,8 +1,9 @@
 //! Gathers the light that a frame's effects give to each other.
 
 use crate::Stage;
-use crate::part::{Context, EffectLights, Shines, chosen_fraction, keep_strongest};
+use crate::part::{Context, EffectLights, Receivers, chosen_fraction, keep_strongest};
 use crate::stage::{StagedEffect, StagedPart};
+use crate::view::ViewContext;
 
 /// This many fires light other effects, so that a crowd of them costs no more than a few.
 pub(super) const MAX_FIRES: usize = 8;
@@ -17,8 +18,8 @@ pub(super) fn gather(stage: &Stage, context: &Context<'_>, lights: &mut EffectLi
     lights.fires.reserve(MAX_FIRES);
     lights.beams.clear();
     lights.shafts.clear();
-    let layers = context.views.iter().fold(0, |layers, view| layers | view.view.layers);
-    let shining = |how| parts(stage).filter(move |(_, part)| part.state.setup.shines == Some(how));
+    let layers = ViewContext::all_layers(context.views);
+    let shining = |how| parts(stage).filter(move |(_, part)| part.state.setup.receivers == Some(how));
     let shine = |effect: &StagedEffect, part: &StagedPart, index: usize, lights: &mut EffectLights| {
         if let Some(life) = effect.lifecycle(&part.state, index, stage.time()) {
             part.prepared.behavior.shine(&effect.subject(&part.state, index, &life, stage.time()), context, lights);
@@ -26,7 +27,7 @@ pub(super) fn gather(stage: &Stage, context: &Context<'_>, lights: &mut EffectLi
     };
 
     let mut largest = [(0.0, None); MAX_FIRES + 1];
-    for (effect, part) in shining(Shines::AsFire) {
+    for (effect, part) in shining(Receivers::SmokeAndWeather) {
         for (index, object) in effect.objects.objects().iter().enumerate().filter(|(_, it)| it.layers & layers != 0) {
             let reach = part.state.setup.max_displacement * object.max_scale;
             let distances = context.views.iter().map(|view| view.eye.distance(object.origin()));
@@ -47,7 +48,7 @@ pub(super) fn gather(stage: &Stage, context: &Context<'_>, lights: &mut EffectLi
     }
 
     if parts(stage).any(|(_, part)| part.state.setup.is_everywhere) {
-        for (effect, part) in shining(Shines::AsLitAir) {
+        for (effect, part) in shining(Receivers::Weather) {
             let shown = effect.objects.objects().iter().enumerate().filter(|(_, object)| object.layers & layers != 0);
             shown.for_each(|(index, _)| shine(effect, part, index, lights));
         }

@@ -19,7 +19,7 @@ pub(crate) struct FrameLights {
 
 impl FrameLights {
     pub(super) fn update(&mut self, lighting: &Lighting, fires: &[FrameLight], views: &[ViewContext]) {
-        let layers = views.iter().fold(0, |layers, view| layers | view.view.layers);
+        let layers = ViewContext::all_layers(views);
         self.max_exposure = views.iter().map(|view| view.view.exposure).fold(f32::MIN_POSITIVE, f32::max).min(f32::MAX);
         self.ambient = lighting.ambient;
         self.changed.clear();

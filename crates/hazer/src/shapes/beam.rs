@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::LENGTHS;
 use super::builder::{Builder, Corner, around, steps};
+use crate::math::smoothstep;
 use crate::params::params;
 use crate::{MeshData, Role, Volume};
 
@@ -50,7 +51,8 @@ fn beam(end: Vec3, section: Option<[Vec3; 2]>, radii: [f32; 2], brightness: impl
         let u = SHELL_U[from] + (SHELL_U[from + 1] - SHELL_U[from]) * (fold - from as f32);
         let closed = (1.0 - along / NOSE).max(0.0).powi(3);
         // The texture fades in at its top, and the point must stay bright.
-        let uv = Vec2::new(u, along.max(0.12));
+        // Rays that met in it would make a star, so they start farther on.
+        let uv = Vec2::new(0.5 + (u - 0.5) * smoothstep(0.3 * NOSE, 2.0 * NOSE, along), along.max(0.12));
         let share = SHELL_SHARE + (1.0 - SHELL_SHARE) * closed * closed;
         corner(along, (a * point.x + b * point.y) * (radius(along) - radii[0] * closed), uv, share)
     });

@@ -22,6 +22,8 @@ struct Slice {
     half_width: f32,
     /// Metres that one tile of the texture covers.
     tile: f32,
+    /// How many times higher than wide the pattern is drawn.
+    stretch: f32,
     color: Vec3,
 }
 
@@ -30,12 +32,14 @@ struct Slice {
 fn column(slice: impl Fn(f32) -> Slice, outline: impl Fn(f32, f32) -> f32, caps: &[f32], cap_size: f32) -> MeshData {
     let height = slice(1.0).center.y - slice(0.0).center.y;
     // Tiles passed on the way up. Where tiles are larger, puffs are larger and rise faster.
-    let climbed =
-        |along: f32| (0..16).map(|i| along * height / 16.0 / slice(along * (i as f32 + 0.5) / 16.0).tile).sum::<f32>();
+    let tile_height = |slice: Slice| slice.tile * slice.stretch.sqrt();
+    let climbed = |along: f32| {
+        (0..16).map(|i| along * height / 16.0 / tile_height(slice(along * (i as f32 + 0.5) / 16.0))).sum::<f32>()
+    };
     let mut builder = Builder::default();
 
     for (index, &along) in caps.iter().enumerate() {
-        let Slice { center, half_width, tile, color } = slice(along);
+        let Slice { center, half_width, tile, color, .. } = slice(along);
         let outward = around(index as f32 * 0.382);
         let radius = half_width * cap_size;
         builder.grid(Role::Cap, steps(8), [0.0, 0.5, 1.0], |turn, ring| {
@@ -51,11 +55,11 @@ fn column(slice: impl Fn(f32) -> Slice, outline: impl Fn(f32, f32) -> f32, caps:
         });
     }
     builder.grid(Role::Card, ACROSS, ALONG, |across, along| {
-        let Slice { center, half_width, tile, color } = slice(along);
+        let Slice { center, half_width, tile, stretch, color } = slice(along);
         Corner {
             position: center + Vec3::X * across * half_width,
             normal: Vec3::Z,
-            uv: Vec2::new(0.5 + across * half_width / tile, -climbed(along)),
+            uv: Vec2::new(0.5 + across * half_width / tile * stretch.sqrt(), -climbed(along)),
             color: color.extend(outline(along, across)),
             pivot: center,
         }
@@ -87,6 +91,8 @@ params! {
         top_color: Color = Color::WHITE, "", FRACTION;
         /// The share of the height at which the foot's colour is gone.
         color_height: f32 = 0.4, "", 0.01..=1.0;
+        /// How many times higher than wide puffs are at the foot, which makes tongues of a fire's. They are round again by `color_height`.
+        foot_stretch: f32 = 1.0, "", 1.0..=20.0;
         /// The share of the height over which the smoke appears.
         fade_in: f32 = 0.06, "", 0.01..=1.0;
     }
@@ -104,6 +110,7 @@ impl Plume {
                 center: self.foot + (self.bend * along * along).extend(self.height * along).xzy(),
                 half_width: width / 2.0,
                 tile: 1.25 * self.puff_size * width.powf(0.7) * self.top_width.powf(0.3),
+                stretch: self.foot_stretch.powf(heat.sqrt()),
                 color: color.min(Vec3::ONE),
             }
         };
@@ -138,6 +145,7 @@ impl Flame {
                 half_width: self.width / 2.0 * belly * (1.0 + (self.taper - 1.0) * along),
                 // Gas speeds up as it rises.
                 tile: self.width * self.tongue_size * (1.0 + 0.6 * along),
+                stretch: 1.0,
                 color: Vec3::ONE,
             }
         };

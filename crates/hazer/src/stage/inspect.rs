@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::staged::StagedPart;
 use super::state::{Address, Stage};
 use crate::object::{EffectId, Object, ObjectId};
-use crate::part::{Behavior, GlowLight, Lifecycle, Quality, Shines, Subject, find_free_space};
+use crate::part::{Behavior, GlowLight, Lifecycle, Quality, Receivers, Subject, find_free_space};
 use crate::space::Flood;
 use crate::world::RayCaster;
 use crate::{Bounds, Placement};
@@ -17,7 +17,8 @@ impl Stage {
     pub fn bounds(&self, id: ObjectId) -> Option<Bounds> {
         let (rays, mut flood) = (RayCaster::new(self.world_ref()), Flood::default());
         self.bounds_of_parts(id, |subject, behavior| {
-            let (setup, is_fire) = (&subject.part.setup, subject.part.setup.shines == Some(Shines::AsFire));
+            let (setup, is_fire) =
+                (&subject.part.setup, subject.part.setup.receivers == Some(Receivers::SmokeAndWeather));
             let may_move =
                 setup.max_displacement > 0.0 && !is_fire && subject.placement.finds_walls && !rays.world.is_empty();
             let space = may_move.then(|| {

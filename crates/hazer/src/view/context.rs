@@ -28,6 +28,11 @@ pub(crate) struct ViewContext {
 }
 
 impl ViewContext {
+    /// The layers that any of these views sees.
+    pub fn all_layers(views: &[Self]) -> u64 {
+        views.iter().fold(0, |layers, view| layers | view.view.layers)
+    }
+
     pub fn new(id: u64, view: &View, previous: Option<&Self>) -> Self {
         let uniform = view.uniform();
         let ([first, second], eye) = (uniform.projections(), Vec3A::from(uniform.eye));

@@ -12,7 +12,9 @@ use crate::order::field;
 #[test]
 fn a_steady_frame_allocates_nothing_wherever_the_camera_turns() {
     let mut stage = Stage::default();
-    let fit_in = Preset::ALL.iter().filter(|preset| !matches!(preset, Preset::Cloud | Preset::SmokeColumn));
+    let fit_in = Preset::ALL.iter().filter(|preset| {
+        !matches!(preset, Preset::Cloud | Preset::SmokeColumn | Preset::Rain | Preset::Snow | Preset::DustMotes)
+    });
     for (index, &preset) in fit_in.cycle().take(500).enumerate() {
         // A blast among them would blow holes, which is no steady state.
         let height = if preset == Preset::Explosion { 12.0 } else { 0.0 };
@@ -27,8 +29,9 @@ fn a_steady_frame_allocates_nothing_wherever_the_camera_turns() {
     let mut host = Host::default();
     let looking = |z: f32| Camera { position: Vec3::Z * 20.0, look_at: Vec3::Z * z, fov: 60.0 }.view([640, 360]);
     host.plan(&stage, &looking(30.0), &[]);
-    // Only weather is behind the camera.
-    assert!(host.list.draws().len() < 60);
+    assert_eq!(host.list.draws(), []);
+    stage.spawn_preset(Preset::Rain, Placement::default()).unwrap();
+    host.plan(&stage, &looking(30.0), &[]);
     let allocations = allocation_counter::measure(|| {
         for frame in 0..10 {
             stage.set_wind(Vec3::X * frame as f32).unwrap();

@@ -25,7 +25,7 @@ use shading::AirShading;
 
 use crate::geometry::{GeometryBuilder, GeometryRecipe, Outline, VertexUse};
 use crate::part::{
-    Answers, Behavior, Context, EffectLights, KindInfo, KindPart, Output, Queries, Setup, Shines, Subject, Surface,
+    Answers, Behavior, Context, EffectLights, KindInfo, KindPart, Output, Queries, Receivers, Setup, Subject, Surface,
     queries,
 };
 use crate::shader::{Features, Module, Program};
@@ -75,7 +75,7 @@ pub(crate) fn setup(material: &Shaft, mesh: &Mesh, air: Air) -> Result<KindPart,
     (setup.fades_predictably, setup.is_dynamic, setup.has_query) = (false, true, true);
     let lights = if matches!(air, Air::Openings { .. }) { MAX_PANES } else { sources.len().min(MAX_PANES) };
     setup.own_records = Some(if air.is_sunlight() { 2 * lights } else { LAMP_INSTANCES });
-    setup.shines = Some(Shines::AsLitAir);
+    setup.receivers = Some(Receivers::Weather);
     Ok((setup, Box::new(LitAir { sources, air, color: material.color.to_rgb() * material.intensity })))
 }
 

@@ -5,6 +5,7 @@ use glam::Vec3;
 use crate::lighting::safe_color;
 use crate::math::smoothstep;
 use crate::part::Context;
+use crate::view::ViewContext;
 use crate::{Light, LightShape, View};
 
 /// Shafts fade out as the sun's height falls from this sine to the horizon.
@@ -20,7 +21,7 @@ pub(super) struct Sun {
 impl Sun {
     /// The brightest that the world stops, among those that some view shows if there are any.
     pub fn find(context: &Context<'_>) -> Option<Self> {
-        let layers = context.views.iter().fold(0, |layers, view| layers | view.view.layers);
+        let layers = ViewContext::all_layers(context.views);
         let suns = context.lighting.lights.iter().filter(|light| light.is_shadowed).filter_map(|&light| {
             if let LightShape::Sun { direction } = light.shape { Some(Self { direction, light }) } else { None }
         });

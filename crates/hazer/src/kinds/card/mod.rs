@@ -10,7 +10,7 @@ pub(crate) use billboard::STEADY_BEND;
 use billboard::TubeView;
 pub(crate) use geometry::{alpha_outline, tube};
 
-use crate::part::{FADE_KEYS, KindInfo, KindPart, Response, Setup, Shines, Surface};
+use crate::part::{FADE_KEYS, KindInfo, KindPart, Receivers, Response, Setup, Surface};
 use crate::shader::{Attributes, Features, Module, Program, flags_where};
 use crate::surfaces::smoke::SmokeRecords;
 use crate::surfaces::{shaft, smoke};
@@ -133,7 +133,7 @@ pub(crate) fn of_smoke(material: &Smoke, mesh: &Mesh) -> KindPart {
 
 pub(crate) fn of_shaft(material: &Shaft, mesh: &Mesh) -> KindPart {
     let (mut setup, mut card) = setup(&material.common, mesh, shaft::surface(material, mesh), &SHAFT_CARD, true);
-    setup.shines = (setup.has(Features::TUBE) && !material.lit).then_some(Shines::AsLitAir);
+    setup.receivers = (setup.has(Features::TUBE) && !material.lit).then_some(Receivers::Weather);
     card.light = material.color.to_rgb() * material.intensity.min(1.0);
     (setup, Box::new(card))
 }

@@ -12,8 +12,8 @@ use super::lamp::{Glow, GlowShading};
 use crate::geometry::{GeometryBuilder, GeometryRecipe, Outline, Triangles, VertexUse};
 use crate::math::smoothstep;
 use crate::part::{
-    Answers, Behavior, Context, EffectLights, FrameLight, FreeSpace, KindInfo, KindPart, Output, PartState, Region,
-    Setup, Shines, Site, Subject, Surface, Survey, Sweep, slack,
+    Answers, Behavior, Context, EffectLights, FrameLight, FreeSpace, KindInfo, KindPart, Output, PartState, Receivers,
+    Region, Setup, Site, Subject, Surface, Survey, Sweep, slack,
 };
 use crate::shader::{Attributes, Block, Features, Module, ObjectRecord, Program, Storage, Varying, Vertex, gpu_struct};
 use crate::view::Extent;
@@ -95,7 +95,7 @@ pub(crate) fn setup(glow: &Glow, mesh: &Mesh, reach: f32) -> KindPart {
     setup.features -= Features::TOWARD_CAMERA | Features::DEPTH_FADE;
     let space = setup.find_free_space(Bounds::point(glam::Vec3A::ZERO).grown(reach), MAX_CELLS);
     (space.max_detour, space.visible_detour) = (VISIBLE_DETOUR, VISIBLE_DETOUR);
-    (setup.max_displacement, setup.shines, setup.is_dynamic) = (reach, Some(Shines::AsFire), true);
+    (setup.max_displacement, setup.receivers, setup.is_dynamic) = (reach, Some(Receivers::SmokeAndWeather), true);
     (setup.own_records, setup.appended_texels) = (Some(2), 32 * TRIANGLES);
     (setup, Box::new(Firelight { center: mesh.bounds().center().into(), reach }))
 }

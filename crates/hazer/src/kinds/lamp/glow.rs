@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::basics::clock::{CLOCKS, Clock, Phase};
 use crate::math::{safe_recip, smoothstep};
-use crate::params::{NOT_NEGATIVE, params};
+use crate::params::{FRACTION, NOT_NEGATIVE, params};
 use crate::part::{Conditions, DarkWindow, GlowLight, Phases, Shading, UniformWriter, clock_rates};
 use crate::shader::gpu_struct;
 use crate::{Blend, Color, Common, Invalid, Mesh, Texture, Wrap};
@@ -60,6 +60,8 @@ params! {
         /// Makes it firelight. Its mesh is then not drawn: from that one's middle it lights the level and other smoke
         /// within this distance, unless the game has a point light there. Its `intensity` is that of a white wall one metre away.
         reach: Option<f32> = None, "m", 0.01..=1000.0;
+        /// How much it also hides what is behind it. That keeps its hue against a bright sky.
+        cover: f32 = 0.0, "", FRACTION;
         /// `soft` keeps overlapping light from burning out.
         blend: Blend = Blend::Add;
         /// Facing, fades and output.
@@ -94,6 +96,8 @@ gpu_struct! {
         beam_whole: f32,
         // A burst's cycles a second: of the blink, the flicker and its envelope.
         rates: Vec3,
+
+        cover: f32,
     }
 }
 
@@ -165,6 +169,7 @@ impl Glow {
             flicker_stagger: stagger.yz(),
             color: self.color.to_rgb() * self.intensity,
             bias: self.bias,
+            cover: self.cover,
             period: (1.0 + self.off / self.on.max(SHORTEST_ON)) as f32,
             noise: self.noise,
             min_pixels: self.min_pixels,

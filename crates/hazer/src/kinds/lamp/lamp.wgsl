@@ -16,9 +16,8 @@ fn enlargement(pose: Pose, radius: f32) -> f32 {
     if !KEEP_PIXELS {
         return 1.0;
     }
-    let depth = select(abs(dot(pose.pivot, view_backward())), 1.0, view_orthographic() > 0.5);
     let scale = max(length(pose.world_from_card[0]), length(pose.world_from_card[1]));
-    return max(material_min_pixels() * depth / max(2.0 * radius * scale * view_pixels_per_metre(), 1e-12), 1.0);
+    return max(width_of_pixels(material_min_pixels(), pose.pivot) / max(2.0 * radius * scale, 1e-12), 1.0);
 }
 
 // Of an object with several lamps: how much shows of this vertex's.
@@ -60,5 +59,6 @@ fn shade_vertex() -> Varyings {
 }
 
 fn shade_fragment() -> vec4<f32> {
-    return emit(color * read_base(uv).rgb, 0.0, open);
+    let light = color * read_base(uv).rgb;
+    return emit(light, select(0.0, material_cover() * saturate(max(light.r, max(light.g, light.b))), GLOWS_AND_COVERS), open);
 }

@@ -15,10 +15,10 @@ use super::card::{self, Card};
 use crate::Mesh;
 use crate::geometry::{Mask, Outline};
 use crate::part::{Answers, Behavior, FADE_KEYS, KindInfo, KindPart, Output, Queries, Subject, Surface, queries};
-use crate::shader::{Attributes, Features, Module, Program, Varying, flag_values, flags_where};
+use crate::shader::{Attributes, BlendState, Features, Module, Program, Varying, flag_values, flags_where};
 
 pub(crate) static INFO: KindInfo =
-    KindInfo { programs: &[&PROGRAM], keys: &[card::KEYS, FADE_KEYS, &["texture", "wrap"]] };
+    KindInfo { programs: &[&PROGRAM], keys: &[card::KEYS, FADE_KEYS, &["texture", "wrap", "cover"]] };
 
 bitflags::bitflags! {
     #[derive(Clone, Copy)]
@@ -90,7 +90,8 @@ pub(crate) fn setup(glow: &Glow, mesh: &Mesh) -> KindPart {
     ]);
     let surface = Surface {
         flags: flags.bits(),
-        blend: glow.blend.into(),
+        features: flags_where([(Features::GLOWS_AND_COVERS, glow.cover > 0.0)]),
+        blend: if glow.cover > 0.0 { BlendState::Over } else { glow.blend.into() },
         layers: [glow.texture.clone().zip(Some(glow.wrap)), None],
         outline: Outline { masks: [Mask::of_light(&glow.texture, glow.wrap), None], min_alpha: None },
         is_linear: glow.beam_angle.is_none() && blinks_evenly,

@@ -27,6 +27,9 @@ struct Bend {
     // How much of the ribbon shows there, and of a puff.
     ribbon: f32,
     puff: f32,
+    // How far the puffs of every second point would leave gaps.
+    apart: f32,
+    side_on: f32,
 }
 
 fn bend_at(index: u32, point: vec3<f32>, to_eye: vec3<f32>, radius: f32) -> Bend {
@@ -46,8 +49,9 @@ fn bend_at(index: u32, point: vec3<f32>, to_eye: vec3<f32>, radius: f32) -> Bend
     let fold = 2.0 * radius * turn / max(length(toward) + length(away), 1e-9);
     let unfolded = 1.0 - smoothstep(0.5, 1.1, fold);
     let side_on = smoothstep(END_ON.x, END_ON.y, length(side) / max(span, 1e-9)) * unfolded;
-    let joining = smoothstep(SLENDER.x, SLENDER.y, length(side) / max(radius, 1e-9)) * unfolded;
-    return Bend(side, turn, max(side_on, joining), 1.0 - side_on * side_on);
+    let gap = length(side) / max(radius, 1e-9);
+    let joining = smoothstep(SLENDER.x, SLENDER.y, gap) * unfolded;
+    return Bend(side, turn, max(side_on, joining), 1.0 - side_on * side_on, saturate(gap), side_on);
 }
 
 // Keeps a point under the ceiling that it has risen to.
@@ -93,7 +97,7 @@ fn shade_vertex() -> Varyings {
     let radii_from_end = min(min(from_ends.x, from_ends.y), min(from_ends.z, from_ends.w)) * object_size() / max(radius, 1e-9);
     let ribbon = bend.ribbon * saturate(radii_from_end);
     let cap = saturate(1.0 - 2.0 * radii_from_end);
-    let puff = 0.9 * max(bend.puff * select(smoothstep(0.5, 1.0, bend.turn), 1.0, point_has_puff(index) > 0.0), cap);
+    let puff = 0.9 * max(bend.puff * select(max(smoothstep(0.5, 1.0, bend.turn), bend.apart), 1.0, point_has_puff(index) > 0.0), cap);
 
     let offset = vertex.offset;
     let level = unit_or(cross(vec3(0.0, 1.0, 0.0), pose.to_eye), vec3(1.0, 0.0, 0.0));
@@ -118,7 +122,9 @@ fn shade_vertex() -> Varyings {
     vertex.along = fraction;
     vertex.color = vec3(1.0);
     vertex.alpha = (1.0 - rim) * (1.0 - 0.6 * fraction) * mix(0.6, 1.0, strength) * f32(has_width);
-    vertex.uv = vec2(select(0.0, 0.35 * point.w, is_puff), point.w) + offset * (radius / object_size() * trail_per_tile());
+    // Seen from behind, the ribbon's pattern would be squashed into crosswise streaks, so it is drawn out along it.
+    let drawn_out = (point_distance(0u) * trail_per_tile() - point.w) * (1.0 - bend.side_on) * 0.85 * (1.0 - smoothstep(0.1, 0.3, fraction));
+    vertex.uv = select(vec2(0.0, point.w + drawn_out), vec2(0.35 * point.w, point.w), is_puff) + offset * (radius / object_size() * trail_per_tile());
     // It cools from its source.
     let warmth = 2.0 * saturate(1.0 - fraction * material_burning_loss());
     var out = shade_smoke(pose, SmokeVertex(vertex.uv, vec2(0.0), warmth, 0.0, 6.0 * fraction));

@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::keys::Weather;
 use super::lights::Lights;
-use super::path::{DropRecord, Fall, Seed};
+use super::path::{DropRecord, Seed, Trajectory};
 use crate::Bounds;
 use crate::part::{Context, Output, Query, Request, Requests, Subject, Urgency};
 use crate::shader::gpu_struct;
@@ -90,8 +90,8 @@ impl Drops {
         subject.part.conditions.wind.xz() * self.weather.wind
     }
 
-    fn fall(&self, index: usize, size: f32) -> Fall {
-        Fall::new(&self.weather, size, self.anchors[index], self.records[index].wind)
+    fn trajectory(&self, index: usize, size: f32) -> Trajectory {
+        Trajectory::new(&self.weather, size, self.anchors[index], self.records[index].wind)
     }
 
     /// Marks the answers that the world or its lights have put out of date.
@@ -104,7 +104,7 @@ impl Drops {
         }
         if changes.has_level_changed(since) {
             for index in 0..self.seeds.len() {
-                let fall = self.fall(index, size);
+                let fall = self.trajectory(index, size);
                 if [fall.sky(), fall.end].into_iter().any(|end| changes.any_near(fall.start, end, 0.0, since)) {
                     self.generations[index] = URGENT;
                 }
@@ -174,7 +174,7 @@ impl Query for Drops {
             if takes_wind {
                 self.records[index].wind = wind;
             }
-            let fall = self.fall(index, size);
+            let fall = self.trajectory(index, size);
             let (reach, flags) = fall.cast(&self.weather, size, rays);
             let lights = if reach > 0.0 { self.lights.reaching(&fall, reach, rays) } else { 0 };
             self.records[index] = DropRecord { reach, flags: (flags | lights) as f32, ..self.records[index] };

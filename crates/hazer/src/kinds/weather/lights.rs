@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::path::Fall;
+use super::path::Trajectory;
 use crate::ObjectId;
 use crate::part::{Context, FrameLight, LightShaft, chosen_fraction, keep_strongest};
 use crate::shader::MAX_LIGHTS;
@@ -85,7 +85,7 @@ impl Lights {
     }
 
     /// A bit for each slot whose light is not kept from a drop. A cone does not count, so that turning one needs no ray.
-    pub fn reaching(&self, fall: &Fall, reach: f32, rays: &RayCaster<'_>) -> u32 {
+    pub fn reaching(&self, fall: &Trajectory, reach: f32, rays: &RayCaster<'_>) -> u32 {
         let reaches = |(key, light): &(Key, FrameLight)| {
             let Some(range) = light.range else {
                 let point = fall.start.midpoint(fall.end);

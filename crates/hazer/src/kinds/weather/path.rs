@@ -58,12 +58,12 @@ impl Seed {
 
 /// A drop's whole fall, if nothing stopped it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Fall {
+pub(super) struct Trajectory {
     pub start: Vec3,
     pub end: Vec3,
 }
 
-impl Fall {
+impl Trajectory {
     /// For an object of that size.
     pub fn new(weather: &Weather, size: f32, anchor: Vec3A, wind: Vec2) -> Self {
         let whole = Vec3::new(wind.x, -weather.speed, wind.y) * weather.lifetime * size;

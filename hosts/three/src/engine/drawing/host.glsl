@@ -34,30 +34,13 @@ vec3 hz_shown(vec3 light) {
 #endif
   light = min(light, 1.0);
 #ifdef HZ_SRGB
-  // Within about one step of 8 bits, with one root in place of a power.
-  return min(12.92 * light, 1.13005 * sqrt(max(light - 0.00228, 0.00085)) - 0.13448 * light + 0.005719);
+  return hz_srgb(light);
 #else
   return linearToOutputTexel(vec4(light, 1.0)).rgb;
 #endif
 }
 
-// The canvas blends encoded values. This gives what linear blending would, on the backdrop and on white.
-vec4 hz_encode(vec4 color) {
-  vec3 backdrop = hz_backdrop.rgb;
-  vec3 before = hz_shown(backdrop);
-#ifdef HZ_OVER
-  float kept = 1.0 - color.a;
-  float light = dot(color.rgb, vec3(1.0 / 3.0));
-  float behind = dot(backdrop, vec3(1.0 / 3.0));
-  float slope = (sqrt(light + kept) - sqrt(light + kept * behind)) / (1.0 - sqrt(behind));
-  return vec4(max(hz_shown(color.rgb + kept * backdrop) - slope * before, 0.0), 1.0 - slope);
-#else
-#ifdef HZ_SCREEN
-  color.rgb *= 1.0 - backdrop;
-#endif
-  return vec4(max(hz_shown(backdrop + color.rgb) - before, 0.0) / max(1.0 - before, 0.01), 0.0);
-#endif
-}
+#pragma hz_encode
 #endif
 
 vec4 host_output(vec4 color) {
@@ -65,7 +48,7 @@ vec4 host_output(vec4 color) {
   gl_FragDepth = log2(1.0 + hz_view_depth.x / hz_view_depth.y) * hz_depth.w;
 #endif
 #ifdef HZ_ENCODED
-  if (hz_backdrop.w > 0.0) return hz_encode(max(color, 0.0));
+  if (hz_backdrop.w > 0.0) return hz_encode(max(color, 0.0), hz_backdrop.rgb);
 #endif
   return color;
 }

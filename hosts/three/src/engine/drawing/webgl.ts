@@ -15,7 +15,6 @@ export class WebGLEffectMaterial extends ShaderMaterial implements EffectMateria
   constructor(shader: Shader, mode: number) {
     const [vertex, fragmentShader] = shader.glsl(HOST);
     const defines = {
-      [`HZ_${shader.blend().toUpperCase()}`]: true,
       HZ_ENCODED: !!(mode & ENCODED),
       HZ_SRGB: !!(mode & SRGB),
       HZ_TONE_MAPPED: !!(mode & TONE_MAPPED),
