@@ -12,6 +12,7 @@ mod output;
 
 mod files;
 
+mod editor;
 mod nodes;
 
 mod scene;

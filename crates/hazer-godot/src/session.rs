@@ -151,6 +151,10 @@ impl Session {
         self.lit_air.report_sun(&mut self.staging.stage, eye, || self.effects.has_baked_shafts());
         self.light(conditions, &world, shots);
 
+        // A frame that Godot has left out brings nothing nearer to being drawn.
+        if shaders.is_none() && self.drawing.is_some() {
+            return;
+        }
         if let Some(shaders) = shaders {
             self.skies.advance();
             self.drawing.get_or_insert_default().draw(

@@ -8,7 +8,7 @@ use hashbrown::HashSet;
 use hazer::{Hole, Preset, Stage};
 
 use crate::convert::{is_in_tree, linear, object, vec3};
-use crate::drawing::{Shaders, Shot};
+use crate::drawing::{Redraw, Shaders, Shot};
 use crate::files::HazeEffect;
 use crate::inbox::HazeInbox;
 use crate::nodes::{Haze3D, unknown_preset};
@@ -26,6 +26,7 @@ struct Running {
     // They go before the shaders that they use.
     sessions: Vec<Session>,
     shaders: Shaders,
+    redraw: Redraw,
     started: Instant,
     files_checked: Instant,
     /// Godot draws no frame on a server, or in a hidden window.
@@ -192,13 +193,14 @@ impl Hazer {
         }
         RenderingServer::singleton().connect("frame_pre_draw", &self.base().callable("_before_drawing"));
         tree.get_root().into_iter().for_each(|root| inbox.bind().touch_branch(root.upcast()));
-        let (viewports, sessions, shaders) = Default::default();
+        let (viewports, sessions, shaders, redraw) = Default::default();
         self.running = Some(Running {
             tree,
             inbox,
             viewports,
             sessions,
             shaders,
+            redraw,
             started: now,
             files_checked: now,
             has_drawn: false,
@@ -214,15 +216,11 @@ impl Hazer {
     pub fn end_frame(&mut self) {
         self.attach();
         let Some(running) = &mut self.running else { return };
-        let has_effects = running.sessions.iter().any(|session| session.effect_count() > 0);
+        if running.sessions.iter().any(|session| session.effect_count() > 0) {
+            running.redraw.request();
+        }
         if !std::mem::take(&mut running.has_drawn) {
             self.step(true, false);
-        }
-        // The editor draws only after a change, and any call that sets something counts as one.
-        if has_effects && Os::singleton().is_in_low_processor_usage_mode() {
-            let mut server = RenderingServer::singleton();
-            let color = server.get_default_clear_color();
-            server.set_default_clear_color(color);
         }
     }
 

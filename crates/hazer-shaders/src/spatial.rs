@@ -133,12 +133,15 @@ fn fragment_entry(variant: &ShaderVariant, entry: &Entry<'_>) -> String {
         BlendState::Add => ("shaded.a = 0.0;\n", "min(shaded.rgb, vec3(1.0))"),
         BlendState::Screen => ("shaded = hz_screened(shaded.rgb);\n", "min(shaded.rgb, vec3(1.0))"),
     };
+    // No more than it would give on black, or each layer of a flame would bring in more of the sky's blue.
+    let most = if variant.blend == BlendState::Over { "vec4(1.04 * sqrt(shaded.rgb), 1.0)" } else { "vec4(64.0)" };
     format!(
         "void fragment() {{\nHZ_DECLARE_GLOBALS\nhz_pixel = FRAGCOORD;\n{}\
          vec4 shaded = hz_shade_fragment(HZ_GLOBALS);\n\
          #if CURRENT_RENDERER == RENDERER_COMPATIBILITY\n\
          vec3 backdrop = clamp(hz_backdrop, vec3(0.008), vec3(0.6));\n\
-         shaded = hz_encode(max(shaded, vec4(0.0)), backdrop);\n\
+         shaded = max(shaded, vec4(0.0));\n\
+         shaded = min(hz_encode(shaded, backdrop), {most});\n\
          shaded = hz_straight(shaded, {hidden}, hz_srgb(min(hz_backdrop, backdrop)));\n\
          #else\n{linear}#endif\nALBEDO = shaded.rgb;\nALPHA = shaded.a;\n}}\n",
         entry.unpack_varyings(),

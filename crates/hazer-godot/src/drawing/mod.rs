@@ -5,6 +5,7 @@
 
 mod owned;
 
+mod redraw;
 mod textures;
 
 mod camera;
@@ -18,5 +19,6 @@ mod view;
 mod views;
 
 pub use camera::Shot;
+pub use redraw::Redraw;
 pub use resources::Shaders;
 pub use views::Drawing;

@@ -1,6 +1,6 @@
 //! Godot exports images and meshes only as it has imported them, so this adds the originals that Hazer's files name.
 
-use godot::classes::{EditorExportPlugin, EditorPlugin, FileAccess, IEditorExportPlugin, IEditorPlugin};
+use godot::classes::{EditorExportPlugin, FileAccess, IEditorExportPlugin};
 use godot::prelude::*;
 use hashbrown::HashSet;
 
@@ -9,7 +9,7 @@ use super::resource::HazeEffect;
 
 #[derive(GodotClass)]
 #[class(init, internal, tool, base = EditorExportPlugin)]
-struct HazeExport {
+pub struct HazeExport {
     added: HashSet<String>,
     base: Base<EditorExportPlugin>,
 }
@@ -54,26 +54,5 @@ impl IEditorExportPlugin for HazeExport {
 
     fn get_customization_configuration_hash(&self) -> u64 {
         0
-    }
-}
-
-#[derive(GodotClass)]
-#[class(init, internal, tool, base = EditorPlugin)]
-struct HazeEditorPlugin {
-    export: Option<Gd<HazeExport>>,
-    base: Base<EditorPlugin>,
-}
-
-#[godot_api]
-impl IEditorPlugin for HazeEditorPlugin {
-    fn enter_tree(&mut self) {
-        let export = self.export.insert(HazeExport::new_gd()).clone();
-        self.base_mut().add_export_plugin(&export);
-    }
-
-    fn exit_tree(&mut self) {
-        if let Some(export) = self.export.take() {
-            self.base_mut().remove_export_plugin(&export);
-        }
     }
 }

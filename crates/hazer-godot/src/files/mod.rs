@@ -7,5 +7,6 @@ mod resource;
 mod export;
 mod loader;
 
+pub use export::HazeExport;
 pub use loader::HazeLoader;
 pub use resource::{Contents, HazeEffect};

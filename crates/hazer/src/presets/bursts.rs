@@ -6,7 +6,7 @@ use super::fire::{firelight, flames, sparks_of_fire};
 use super::lamps::lamp;
 use super::vapor::{rising, wisps};
 use super::{Ingredient, ingredient, layer, texture};
-use crate::{Color, Common, Curve, Facing, Glow, Life, Manner, Ramp, Smoke, Sparks, patterns, shapes};
+use crate::{Blend, Color, Common, Curve, Facing, Glow, Life, Manner, Ramp, Smoke, Sparks, patterns, shapes};
 
 fn billows(seed: u32) -> patterns::Billows {
     patterns::Billows { seed, puffs: 4, contrast: 0.55, highlight: 0.0, ..Default::default() }
@@ -64,7 +64,7 @@ fn flash_life(duration: f32) -> Life {
 /// A glow that is at its brightest in its first frame.
 fn flash(color: Color, intensity: f32, duration: f32, pattern: impl Into<crate::Pattern>) -> Glow {
     let common = Common { fade_near: 0.3, loose_order: true, life: flash_life(duration), ..Common::default() };
-    Glow { texture: texture(pattern), color, intensity, bias: 1.0, on: 0.0, ..lamp(common) }
+    Glow { texture: texture(pattern), color, intensity, bias: 1.0, on: 0.0, blend: Blend::Add, ..lamp(common) }
 }
 
 fn thrown(sparks: Sparks) -> Sparks {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::lamps::lamp;
 use super::vapor::{climbing, rising, wisps};
 use super::{Ingredient, ingredient, layer, swaying, texture};
-use crate::{Color, Common, FIRE_COLOR, Glow, Life, Manner, Ramp, Smoke, Sparks, patterns, shapes};
+use crate::{Blend, Color, Common, FIRE_COLOR, Glow, Life, Manner, Ramp, Smoke, Sparks, patterns, shapes};
 
 /// How deeply a fire's light flickers.
 const FLICKER: f32 = 0.25;
@@ -116,6 +116,7 @@ fn glow(on: f64, intensity: f32, common: Common) -> Glow {
         intensity,
         on,
         noise: FLICKER,
+        blend: Blend::Add,
         ..lamp(Common { life: flame_life(), ..common })
     }
 }
@@ -144,7 +145,14 @@ fn coals() -> Sparks {
         cover: 1.0,
         bounce: 0.0,
         min_pixels: 0.0,
-        common: Common { fade_near: 0.3, contact_fade: 0.01, desync: true, life: flame_life(), ..Common::default() },
+        common: Common {
+            fade_near: 0.3,
+            contact_fade: 0.01,
+            loose_order: true,
+            desync: true,
+            life: flame_life(),
+            ..Common::default()
+        },
         ..Sparks::default()
     }
 }

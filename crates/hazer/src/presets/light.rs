@@ -63,6 +63,7 @@ pub(super) fn lantern() -> Vec<Ingredient> {
         intensity: 4.0,
         bias: 1.0,
         on: 0.0,
+        blend: Blend::Add,
         ..lamp(Common { fade_near: 0.5, toward_camera: 0.25, ..Common::default() })
     };
     vec![
