@@ -1,6 +1,7 @@
-//! Collects Godot's signals. They can come at any time, also from within a frame's own calls, so none does any work.
+//! Collects Godot's signals, and changes to our own nodes. They can come at any time and on any thread, also from within
+//! a frame's own calls, so none does any work.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
 
@@ -9,48 +10,42 @@ use godot::prelude::*;
 pub struct News {
     /// They have joined or left the tree.
     pub nodes: Vec<InstanceId>,
+    /// They have moved, or been given a new value.
+    pub effects: Vec<InstanceId>,
     pub edited_meshes: Vec<InstanceId>,
+    pub has_read_a_file: bool,
 }
 
-/// Freeing it ends all its connections.
+static NEWS: Mutex<News> =
+    Mutex::new(News { nodes: Vec::new(), effects: Vec::new(), edited_meshes: Vec::new(), has_read_a_file: false });
+
+pub fn news() -> MutexGuard<'static, News> {
+    NEWS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Lists a node and all below it as if they had just joined the tree.
+pub fn touch_branch(root: Gd<Node>) {
+    let mut pending = vec![root];
+    while let Some(node) = pending.pop() {
+        news().nodes.push(node.instance_id());
+        pending.extend(node.get_children_ex().include_internal(true).done().iter_shared());
+    }
+}
+
+/// What signals are connected to. Freeing it ends all those connections.
 #[derive(GodotClass)]
 #[class(init, internal, tool, base = Object)]
-pub struct HazeInbox {
-    news: Mutex<News>,
-}
+pub struct HazeInbox;
 
 #[godot_api]
 impl HazeInbox {
     #[func]
     fn on_node(&self, node: Gd<Node>) {
-        self.touch(node.instance_id());
+        news().nodes.push(node.instance_id());
     }
 
     #[func]
     fn on_mesh_changed(&self, mesh: InstanceId) {
-        self.edit(|news| news.edited_meshes.push(mesh));
-    }
-}
-
-impl HazeInbox {
-    pub fn touch(&self, node: InstanceId) {
-        self.edit(|news| news.nodes.push(node));
-    }
-
-    /// Touches a node and all below it.
-    pub fn touch_branch(&self, root: Gd<Node>) {
-        let mut pending = vec![root];
-        while let Some(node) = pending.pop() {
-            self.touch(node.instance_id());
-            pending.extend(node.get_children_ex().include_internal(true).done().iter_shared());
-        }
-    }
-
-    pub fn take(&self) -> News {
-        self.edit(std::mem::take)
-    }
-
-    fn edit<T>(&self, edit: impl FnOnce(&mut News) -> T) -> T {
-        edit(&mut self.news.lock().unwrap_or_else(std::sync::PoisonError::into_inner))
+        news().edited_meshes.push(mesh);
     }
 }

@@ -10,7 +10,7 @@ use hazer::{Hole, Preset, Stage};
 use crate::convert::{is_in_tree, linear, object, vec3};
 use crate::drawing::{Redraw, Shaders, Shot};
 use crate::files::HazeEffect;
-use crate::inbox::HazeInbox;
+use crate::inbox::{self, HazeInbox};
 use crate::nodes::{Haze3D, unknown_preset};
 use crate::scene::{Clock, LitAir};
 use crate::session::{Conditions, Session};
@@ -31,6 +31,7 @@ struct Running {
     files_checked: Instant,
     /// Godot draws no frame on a server, or in a hidden window.
     has_drawn: bool,
+    has_display: bool,
 }
 
 impl Drop for Running {
@@ -165,7 +166,7 @@ impl Hazer {
     /// Reads a node and all below it again in this frame. Otherwise a changed mesh, material or cell is noticed in its turn.
     #[func]
     fn refresh(&mut self, node: Gd<Node>) {
-        self.running.iter().for_each(|running| running.inbox.bind().touch_branch(node.clone()));
+        inbox::touch_branch(node);
     }
 
     /// The `draws` of the last frame, and the `milliseconds` that Hazer took to make it.
@@ -192,7 +193,7 @@ impl Hazer {
             tree.connect(signal, &inbox.callable("on_node"));
         }
         RenderingServer::singleton().connect("frame_pre_draw", &self.base().callable("_before_drawing"));
-        tree.get_root().into_iter().for_each(|root| inbox.bind().touch_branch(root.upcast()));
+        tree.get_root().into_iter().for_each(|root| inbox::touch_branch(root.upcast()));
         let (viewports, sessions, shaders, redraw) = Default::default();
         self.running = Some(Running {
             tree,
@@ -204,6 +205,7 @@ impl Hazer {
             started: now,
             files_checked: now,
             has_drawn: false,
+            has_display: DisplayServer::singleton().get_name() != "headless",
         });
     }
 
@@ -250,7 +252,7 @@ impl Hazer {
             ray_budget: self.ray_budget,
         };
         let delta = running.tree.get_root().map_or(0.0, |root| root.get_process_delta_time()) * self.time_scale;
-        let draws = draws && DisplayServer::singleton().get_name() != "headless";
+        let draws = draws && running.has_display;
         for session in &mut running.sessions {
             let is_paused = running.tree.is_paused() && !session.effects.all_can_process();
             if advances && conditions.clock == Clock::Running && !is_paused && delta.is_finite() {
@@ -275,14 +277,18 @@ impl Running {
         for (viewport, known) in &mut self.viewports {
             let world = world_id(viewport.find_world_3d());
             if std::mem::replace(known, world) != world {
-                self.inbox.bind().touch_branch(viewport.clone().upcast());
+                inbox::touch_branch(viewport.clone().upcast());
             }
         }
         self.sessions.retain(|session| session.world.lookup_validity());
         loop {
-            let news = self.inbox.bind().take();
+            let news = std::mem::take(&mut *inbox::news());
             for session in &mut self.sessions {
                 news.edited_meshes.iter().for_each(|&mesh| session.geometry.mesh_edited(mesh));
+                news.effects.iter().for_each(|&effect| session.effects.touch(effect));
+                if news.has_read_a_file {
+                    session.effects.touch_all();
+                }
             }
             if news.nodes.is_empty() {
                 return &mut self.sessions;
@@ -325,7 +331,7 @@ impl Running {
     fn start_session(&mut self, world: InstanceId, time: f64) {
         if self.sessions.iter().all(|session| session.world != world) {
             self.sessions.push(Session::new(world, time));
-            self.tree.get_root().into_iter().for_each(|root| self.inbox.bind().touch_branch(root.upcast()));
+            self.tree.get_root().into_iter().for_each(|root| inbox::touch_branch(root.upcast()));
         }
     }
 

@@ -42,7 +42,7 @@ impl HazeEffect {
         }
         let mut files = ProjectFiles::default();
         match load(&self.file.to_string(), &mut files) {
-            Ok(contents) => self.contents = Some(Arc::new(contents)),
+            Ok(contents) => (self.contents, crate::inbox::news().has_read_a_file) = (Some(Arc::new(contents)), true),
             Err(problem) => log::error!("{problem}"),
         }
         self.inputs = files.inputs;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use godot::classes::Engine;
 use godot::prelude::*;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use hazer::{Air, Placement, Plane, Preset, Stage, StageError};
 use hazer_runtime::{Life, Look, Looks, Objects, Wanted};
 
@@ -64,6 +64,10 @@ struct Member {
 #[derive(Default)]
 pub struct Effects {
     members: HashMap<InstanceId, Member>,
+    /// Those that may have changed, or may change with no word from their nodes.
+    touched: HashSet<InstanceId>,
+    /// Those that drive a light.
+    driving: HashSet<InstanceId>,
     objects: Objects<Key, Asset>,
 }
 
@@ -86,6 +90,7 @@ impl Effects {
     }
 
     pub fn add(&mut self, node: Gd<Haze3D>, now: f64) {
+        self.touched.insert(node.instance_id());
         self.members.entry(node.instance_id()).or_insert_with(|| Member {
             node,
             preset: None,
@@ -102,6 +107,8 @@ impl Effects {
 
     pub fn remove(&mut self, id: InstanceId, staging: &mut Staging) {
         if let Some(mut member) = self.members.remove(&id) {
+            self.touched.remove(&id);
+            self.driving.remove(&id);
             member.withdraw(id, &mut self.objects, staging);
         }
     }
@@ -126,26 +133,38 @@ impl Effects {
 
     /// Whether any has been given another look since it was last reported.
     pub fn has_news(&self) -> bool {
-        self.members.values().filter(|member| member.node.is_instance_valid()).any(|member| {
+        self.touched.iter().map(|id| &self.members[id]).filter(|member| member.node.is_instance_valid()).any(|member| {
             let node = member.node.bind();
             member.new_source(&node).is_some() || member.keys.is_some_and(|keys| keys != node.keys())
         })
     }
 
-    /// Has each reported again.
+    pub fn touch(&mut self, id: InstanceId) {
+        self.touched.extend(self.members.contains_key(&id).then_some(id));
+    }
+
     pub fn touch_all(&mut self) {
-        for member in self.members.values_mut().filter(|member| member.node.is_instance_valid()) {
-            (member.node.bind_mut().has_moved, member.transform) = (true, Affine3A::NAN);
-        }
+        self.touched.extend(self.members.keys());
     }
 
     /// Reports those that have changed.
     pub fn report(&mut self, staging: &mut Staging, clock: Clock) {
-        for (&id, member) in self.members.iter_mut().filter(|(_, member)| member.node.is_instance_valid()) {
+        self.touched.retain(|&id| {
+            let Some(member) = self.members.get_mut(&id).filter(|member| is_in_tree(&member.node)) else {
+                return false;
+            };
+            if member.node.bind().driven_light().is_some() {
+                self.driving.insert(id)
+            } else {
+                self.driving.remove(&id)
+            };
+            let before = member.transform;
             if let Err(error) = member.report(id, &mut self.objects, staging, clock) {
                 log::error!("{}: {error}", member.node.get_path());
             }
-        }
+            // An interpolated node glides on without a notification.
+            member.is_waiting || (member.transform != before && member.transform.is_finite())
+        });
     }
 
     /// Starts what has become ready, ends what is over, and drives lights. Call it after [`Looks::update`].
@@ -167,6 +186,7 @@ impl Effects {
             if is_preview {
                 member.withdraw(id, &mut self.objects, staging);
                 member.born = staging.stage.time() + PAUSE_BETWEEN_PREVIEWS;
+                self.touched.insert(id);
             } else {
                 member.node.bind_mut().finish(it.is_spent && life != Some(Life::Out));
                 // That has turned it off, which is no news to the stage.
@@ -174,10 +194,10 @@ impl Effects {
             }
         }
         // The editor would save what a light has been given.
-        for (&id, member) in
-            self.members.iter_mut().filter(|(_, member)| !is_preview && member.node.is_instance_valid())
-        {
-            member.drive_light(&staging.stage, self.objects.object((id, 0)).unwrap_or_default());
+        for &id in self.driving.iter().filter(|_| !is_preview) {
+            if let Some(member) = self.members.get_mut(&id).filter(|member| member.node.is_instance_valid()) {
+                member.drive_light(&staging.stage, self.objects.object((id, 0)).unwrap_or_default());
+            }
         }
     }
 }
@@ -214,7 +234,7 @@ impl Member {
         let (mut handle, now) = (self.node.clone(), staging.stage.time());
         let mut node = handle.bind_mut();
         let (keys, source) = (node.keys(), self.new_source(&node));
-        let (may_have_moved, has_jumped) = (node.has_moved, std::mem::take(&mut node.has_jumped));
+        let has_jumped = std::mem::take(&mut node.has_jumped);
         if source.is_some() {
             let (preset, resource) = node.source();
             self.preset = resource.is_none().then(|| preset.clone());
@@ -233,21 +253,17 @@ impl Member {
             self.withdraw(id, objects, staging);
             self.born = now;
         }
-        let mut has_changed = self.keys != Some(keys) || self.is_waiting || source.is_some();
+        let has_changed = self.keys != Some(keys) || self.is_waiting || source.is_some();
         if let Some(source) = source {
             if let Shown::File(resource, contents) = &source {
                 staging.assets.follow(*resource, contents, &mut staging.looks);
             }
             self.shown = source;
         }
-        if may_have_moved && self.node.is_inside_tree() {
-            let placed = (drawn_transform(self.node.upcast_mut()), self.node.is_visible_in_tree());
-            // An interpolated node glides on without a notification.
-            let has_moved = placed != (self.transform, self.is_visible);
-            (handle.bind_mut().has_moved, has_changed) = (has_moved, has_changed || has_moved);
-            (self.transform, self.is_visible) = placed;
-        }
-        if !has_changed || (self.is_waiting && clock == Clock::Running && self.born > now) {
+        let placed = (drawn_transform(self.node.upcast_mut()), self.node.is_visible_in_tree());
+        let has_moved = placed != (self.transform, self.is_visible);
+        (self.transform, self.is_visible) = placed;
+        if !(has_changed || has_moved) || (self.is_waiting && clock == Clock::Running && self.born > now) {
             return Ok(());
         }
         if self.keys.is_some_and(is_out) && !is_out(keys) {

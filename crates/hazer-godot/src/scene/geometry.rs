@@ -20,8 +20,8 @@ use crate::inbox::HazeInbox;
 use crate::jobs::IN_BACKGROUND;
 
 /// Each frame looks at the transforms of this many resting nodes, and at the meshes and materials of the second.
-const TRANSFORMS_PER_FRAME: usize = 250;
-const SHAPES_PER_FRAME: usize = 16;
+const TRANSFORMS_PER_FRAME: usize = 160;
+const SHAPES_PER_FRAME: usize = 6;
 /// A node is at rest after this many frames without a move.
 const FRAMES_TO_REST: u64 = 60;
 /// A frame spends this long on new nodes, and as long again on fetching meshes.
