@@ -34,7 +34,7 @@ run=(--path "$folder/game" --fixed-fps 60 --script run.gd)
 godot --headless "${run[@]}" -- world
 godot --rendering-method gl_compatibility "${run[@]}" -- pictures nodes level files demo
 for renderer in mobile forward_plus; do
-    godot --rendering-method "$renderer" "${run[@]}" -- pictures nodes level demo
+    godot --rendering-method "$renderer" "${run[@]}" -- pictures nodes level demo headset
 done
 
 scripts/godot-project.sh "$folder/editor" demo editor-test

@@ -117,6 +117,11 @@ pub struct Wind(pub Vec3);
 #[reflect(Resource, Clone, Default, PartialEq)]
 pub struct ReducedFlashing(pub bool);
 
+/// Holds effects to about this many fragments for each pixel of a view, by thinning what matters least. 2.5 suits a phone.
+#[derive(Resource, Reflect, Clone, Copy, Debug, Default, Deref, DerefMut, PartialEq)]
+#[reflect(Resource, Clone, Default, PartialEq)]
+pub struct MaxLayers(pub Option<f32>);
+
 pub(crate) fn to_hazer(color: Color) -> hazer::Color {
     hazer::Color(color.to_linear().to_vec4())
 }

@@ -66,7 +66,7 @@ use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
 use bevy::tasks::AsyncComputeTaskPool;
 pub use components::{
-    Haze, HazeContacts, HazeEffect3d, HazeIgnoresWalls, HazeMaterial3d, HazeStyle, ReducedFlashing, Wind,
+    Haze, HazeContacts, HazeEffect3d, HazeIgnoresWalls, HazeMaterial3d, HazeStyle, MaxLayers, ReducedFlashing, Wind,
 };
 pub use cookies::BeamCookie;
 pub use hazer;
@@ -92,7 +92,7 @@ pub mod prelude {
     pub use crate::{
         BeamCookie, DrivesLight, Haze, HazeAmbient, HazeContacts, HazeEffect, HazeEffect3d, HazeEnded,
         HazeIgnoresWalls, HazeLife, HazeMaterial, HazeMaterial3d, HazeNodeMaterials, HazeScene, HazeSceneRoot,
-        HazeStrength, HazeStyle, HazeWarmUp, HazerPlugin, NotHazeObstacle, PointLightHaze, ReducedFlashing,
+        HazeStrength, HazeStyle, HazeWarmUp, HazerPlugin, MaxLayers, NotHazeObstacle, PointLightHaze, ReducedFlashing,
         SpotLightBeam, Wind,
     };
 }
@@ -145,6 +145,7 @@ impl Plugin for HazerPlugin {
             .init_resource::<HazeWarmUp>()
             .init_resource::<Wind>()
             .init_resource::<ReducedFlashing>()
+            .init_resource::<MaxLayers>()
             .init_resource::<looks::Looks>()
             .init_resource::<cookies::Cookies>()
             .init_resource::<objects::Objects>()
@@ -153,7 +154,7 @@ impl Plugin for HazerPlugin {
             .init_resource::<lighting::CameraLight>()
             .init_resource::<lighting::CubeMaps>()
             .register_type::<(Haze, HazeEffect3d, HazeMaterial3d, HazeStyle, HazeContacts, HazeSceneRoot, FromHazeScene)>()
-            .register_type::<(HazeNodeMaterials, SpotLightBeam, PointLightHaze, DrivesLight, HazeIgnoresWalls, NotHazeObstacle, Wind, ReducedFlashing)>()
+            .register_type::<(HazeNodeMaterials, SpotLightBeam, PointLightHaze, DrivesLight, HazeIgnoresWalls, NotHazeObstacle, Wind, ReducedFlashing, MaxLayers)>()
             .register_type::<(HazeLife, HazeStrength, HazeAmbient, BeamCookie)>()
             .configure_sets(
                 PostUpdate,

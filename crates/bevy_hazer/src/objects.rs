@@ -11,7 +11,8 @@ use hazer_runtime::{Ended, LightAir, Wanted};
 
 use crate::beams::{self, PointLightHaze, SpotLightBeam};
 use crate::components::{
-    Haze, HazeContacts, HazeEffect3d, HazeIgnoresWalls, HazeMaterial3d, HazeStyle, ReducedFlashing, Wind, to_hazer,
+    Haze, HazeContacts, HazeEffect3d, HazeIgnoresWalls, HazeMaterial3d, HazeStyle, MaxLayers, ReducedFlashing, Wind,
+    to_hazer,
 };
 use crate::cookies::BeamCookie;
 use crate::layers::Layers;
@@ -151,10 +152,16 @@ pub(crate) fn set_conditions(
     real_time: Res<Time<Real>>,
     wind: Res<Wind>,
     reduced: Res<ReducedFlashing>,
+    max_layers: Res<MaxLayers>,
 ) {
     stage.set_real_time(real_time.elapsed_secs_f64());
     if wind.is_changed()
         && let Err(invalid) = stage.set_wind(wind.0)
+    {
+        error!("{invalid}");
+    }
+    if max_layers.is_changed()
+        && let Err(invalid) = stage.set_max_layers(max_layers.0)
     {
         error!("{invalid}");
     }

@@ -28,6 +28,7 @@ pub struct Conditions {
     pub ambient: Option<Vec3>,
     pub reduced_flashing: bool,
     pub ray_budget: u32,
+    pub max_layers: Option<f32>,
 }
 
 pub struct Session {
@@ -179,6 +180,7 @@ impl Session {
         stage.set_wind(conditions.wind).expect("the singleton takes no other wind");
         stage.set_reduced_flashing(conditions.reduced_flashing);
         stage.set_ray_budget(conditions.ray_budget);
+        stage.set_max_layers(conditions.max_layers).expect("it is above 0");
         let step = self.time - stage.time();
         // A still picture is finished when it is ready, so shadows and shafts do not take their time to fade in.
         if conditions.clock == Clock::Scripted && step == 0.0 && self.idle_frames == 1 {

@@ -61,6 +61,9 @@ pub struct Hazer {
     /// Holds every glow to three flashes a second, and dims the flashes of bursts.
     #[var]
     reduced_flashing: bool,
+    /// Holds effects to about this many fragments for each pixel of a view, by thinning what matters least. 0 is no limit.
+    #[var]
+    max_layers: f32,
     /// The most rays that a frame casts into the world.
     #[var]
     #[init(val = Stage::DEFAULT_RAY_BUDGET)]
@@ -250,6 +253,7 @@ impl Hazer {
             ambient: (self.ambient.a > 0.0).then(|| linear(self.ambient).to_rgb()),
             reduced_flashing: self.reduced_flashing,
             ray_budget: self.ray_budget,
+            max_layers: Some(self.max_layers).filter(|&layers| layers > 0.0),
         };
         let delta = running.tree.get_root().map_or(0.0, |root| root.get_process_delta_time()) * self.time_scale;
         let draws = draws && running.has_display;

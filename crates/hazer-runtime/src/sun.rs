@@ -59,7 +59,12 @@ impl SunShafts {
 
     /// Whether it has searched all that is near the camera.
     pub fn is_idle(&self) -> bool {
-        self.changes.is_idle() && self.search.is_idle() && self.outdated == 0
+        self.search.is_idle() && self.outdated == 0
+    }
+
+    /// The same, and no new part of the level is still waiting to come to rest.
+    pub fn is_settled(&self) -> bool {
+        self.is_idle() && self.changes.is_idle()
     }
 
     /// Does a frame's work, for a camera at `eye` and sunlight that travels in `direction`. That takes about a

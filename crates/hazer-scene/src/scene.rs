@@ -125,6 +125,7 @@ impl Scene {
     fn set_conditions(&self, stage: &mut Stage) -> Result<(), Invalid> {
         stage.set_wind(self.settings.wind)?;
         stage.set_reduced_flashing(self.settings.reduced_flashing);
+        stage.set_max_layers(self.settings.max_layers)?;
         let Lighting { ambient, lights } = self.lighting(&self.lights);
         stage.set_lighting(ambient, lights);
         stage.world().set_main_level(self.world.as_ref());

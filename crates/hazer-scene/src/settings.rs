@@ -24,6 +24,8 @@ params! {
         exposure: Option<f32> = None, "", NOT_NEGATIVE;
         /// Slows every glow that needs it to three flashes a second, and dims the flashes of bursts.
         reduced_flashing: bool = false;
+        /// Holds effects to about this many fragments for each pixel of the view, by thinning what matters least.
+        max_layers: Option<f32> = None, "", 0.01..=1000.0;
     }
 }
 

@@ -45,6 +45,6 @@ pub(crate) fn shared(
          vec4 hz_sharpest_base_texel(vec2 uv) {{ return {sharpest_base}; }}\n\
          vec4 hz_detail_texel(vec2 uv) {{ return {detail}; }}\n\
          vec4 hz_field_texel(vec3 at) {{ return textureLod(hz_field_atlas, at, 0.0); }}\n\
-         vec4 hz_sample_ramp(float t) {{ vec2 uv = vec2(t, 0.5); return {ramp}; }}\n"
+         vec4 hz_sample_ramp(float t) {{\nvec2 uv = vec2(t, 0.5); return {ramp}; }}\n"
     )
 }

@@ -177,6 +177,11 @@ impl Viewer {
         self.renderer.stats(0)
     }
 
+    /// If the scene has `max_layers`: the last frame's layers as estimated, before and after its thinning.
+    pub fn estimated_layers(&self) -> Option<[f32; 2]> {
+        self.renderer.frame().views().first()?.estimated_layers()
+    }
+
     fn aspect(&self) -> f32 {
         let [width, height] = self.canvas.size();
         width as f32 / height as f32

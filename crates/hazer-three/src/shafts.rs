@@ -41,7 +41,7 @@ impl Shafts {
         if let Err(error) = self.shafts.update(&mut core.stage, eye, direction, style, IN_SLICES) {
             log::warn!("SunShafts: {error}");
         }
-        self.shafts.is_idle()
+        self.shafts.is_settled()
     }
 
     /// Removes the shafts.

@@ -60,6 +60,7 @@ impl Core {
         warn_of(stage.set_wind(numbers.vector()));
         stage.set_reduced_flashing(numbers.flag());
         stage.set_ray_budget(numbers.optional().map_or(Stage::DEFAULT_RAY_BUDGET, |rays| rays as u32));
+        warn_of(stage.set_max_layers(numbers.optional().map(|layers| layers as f32)));
         let step = time - stage.time();
         if is_first || !(0.0..=MAX_STEP).contains(&step) {
             stage.seek(time)

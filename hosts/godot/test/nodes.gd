@@ -260,3 +260,15 @@ func test_levels_that_come_and_go_leak_nothing():
 			]
 		)
 	check(counts[3] == counts[1] and counts[3][2] == 0, counts)
+
+
+func test_a_budget_thins_a_crowd():
+	for index in 20:
+		haze("campfire", {position = Vector3(0, 0.6, 2.6 - 0.1 * index)})
+	await still()
+	var free = Hazer.get_frame_cost().draws
+	Hazer.max_layers = 1
+	await still(5)
+	var held = Hazer.get_frame_cost().draws
+	check(held < 0.5 * free and await brightness() > 5, [held, free])
+	Hazer.max_layers = 0

@@ -24,7 +24,7 @@ function litView(distance: number): ReturnType<typeof makeView> {
 
 /** Hazer's own billows, cut round. */
 async function puffTexture(): Promise<THREE.Texture> {
-  const billows = await new THREE.ImageLoader().loadAsync("/repository/tests/looks/pattern-billows.png");
+  const billows = await new THREE.ImageLoader().loadAsync("repository/tests/looks/pattern-billows.png");
   const context = new OffscreenCanvas(128, 128).getContext("2d", { willReadFrequently: true })!;
   context.drawImage(billows, 0, 0, 160, 160, 0, 0, 128, 128);
   const texels = Uint8Array.from(context.getImageData(0, 0, 128, 128).data);

@@ -10,7 +10,7 @@ import { makeView, renderer, snapshot, timeSideBySide, type Row } from "./timing
 
 async function hall(): Promise<ReturnType<typeof makeView> & { sun: DirectionalLight }> {
   const view = makeView([2.5, 1.7, 6.6], [-1, 2.6, -2]);
-  const { scene: level } = await new GLTFLoader().loadAsync("/repository/tests/bake/hall.glb");
+  const { scene: level } = await new GLTFLoader().loadAsync("repository/tests/bake/hall.glb");
   const sun = new DirectionalLight(0xffffff, 3 * Math.PI);
   sun.position.set(-16, 12, -5);
   sun.castShadow = true;

@@ -32,6 +32,8 @@ export class HazeStage {
   reducedFlashing = false;
   /** About how many rays a render may cast into the scene. `null` is the default. */
   rayBudget: number | null = null;
+  /** Holds effects to about this many fragments for each pixel, by thinning what matters least. `null` is no limit. */
+  maxLayers: number | null = null;
 
   /** @internal */
   readonly clock = new Clock();

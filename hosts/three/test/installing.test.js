@@ -98,3 +98,18 @@ test("the site's demo shows its source, its fire and its shafts, and sets off sm
   assert.deepEqual(problems, []);
   await page.close();
 });
+
+test("the site's benchmark gives a table to copy, and asks no other host for anything", async () => {
+  const { page, problems } = await open(`${server.address}/demo/bench/index.html`);
+  const strangers = [];
+  page.on("request", (request) => /^(blob:|data:)/.test(request.url()) || request.url().startsWith(server.address) || strangers.push(request.url()));
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.uncheck("[name=particles]");
+  await page.uncheck("[name=shafts]");
+  await page.click("text=Start");
+  await page.click("text=Copy the table", { timeout: 120000 });
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /\| rain \| three.quarks, unlit( \| \d+\.\d\d){4} \|/);
+  assert.equal(await page.locator("img").count(), 2);
+  assert.deepEqual([strangers, problems], [[], []]);
+  await page.close();
+});

@@ -159,3 +159,19 @@ test("the editor's three.js code draws what its scene does", async () => {
   });
   assert.ok(results.every(([mean, distance]) => mean > 0.5 && distance < 0.01), results.join(" | "));
 });
+
+test("maxLayers thins a crowd", async () => {
+  const [free, held] = await inPage(async ({ Game, Haze }) => {
+    const game = await Game.start();
+    for (let index = 0; index < 20; index++) game.scene.add(new Haze("campfire", { position: [0, 0.6, 2.6 - 0.1 * index] }));
+    game.look([0, 1.4, 4], [0, 1.2, 0]);
+    const calls = [];
+    for (const layers of [null, 1]) {
+      game.stage.maxLayers = layers;
+      await game.still(5 * calls.length);
+      calls.push(game.renderer.info.render.calls);
+    }
+    return calls;
+  });
+  assert.ok(held > 0 && held < 0.5 * free, `${held} ${free}`);
+});

@@ -51,15 +51,22 @@ impl RenderCameraItem<'_, '_> {
             (true, None) => Destination::List,
             (true, Some(_)) => Destination::ListIfInFront,
         };
-        [Destination::Picture, destination]
-            .map(|destination| Output { tonemapping: self.tonemapping_in_shader(), destination })
+        [Destination::Picture, destination].map(|destination| Output {
+            tonemapping: self.tonemapping_in_shader(),
+            is_graded: self.is_graded(),
+            destination,
+        })
     }
 
     /// The method that this camera's shaders must apply themselves, if any.
     fn tonemapping_in_shader(&self) -> Option<Tonemapping> {
+        self.tonemapping.copied().filter(|method| !self.camera.hdr && (method.is_enabled() || self.is_graded()))
+    }
+
+    /// Whether its shaders have any grading to apply.
+    fn is_graded(&self) -> bool {
         let grading = &self.extracted.color_grading.global;
-        let is_graded = grading.exposure != 0.0 || grading.post_saturation != 1.0;
-        self.tonemapping.copied().filter(|method| !self.camera.hdr && (method.is_enabled() || is_graded))
+        !self.camera.hdr && self.tonemapping.is_some() && (grading.exposure != 0.0 || grading.post_saturation != 1.0)
     }
 
     pub fn scene_depth(&self) -> Option<SceneDepth> {

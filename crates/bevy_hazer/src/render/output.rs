@@ -34,6 +34,7 @@ pub(super) enum Destination {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Output {
     pub tonemapping: Option<Tonemapping>,
+    pub is_graded: bool,
     pub destination: Destination,
 }
 
@@ -74,6 +75,7 @@ impl Output {
         };
         let switches = [
             ("TONEMAPS", self.tonemapping.is_some()),
+            ("HAS_FIT", self.tonemapping == Some(Tonemapping::TonyMcMapface) && !self.is_graded),
             ("LISTS", self.destination != Destination::Picture),
             ("TESTS_DEPTH", self.destination == Destination::ListIfInFront),
         ];

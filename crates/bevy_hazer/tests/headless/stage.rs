@@ -74,3 +74,17 @@ fn a_bodys_shadow_in_a_beam_is_steady_while_the_render_thread_runs_a_frame_behin
     let film = game.film(24, |game, frame| game.insert(carrier, Transform::from_xyz(0.1 * frame as f32, 0.0, 0.0)));
     assert_eq!(film, [0; 24]);
 }
+
+#[test]
+fn max_layers_thins_a_crowd_while_it_is_set() {
+    let mut game = Game::new();
+    for index in 0..20 {
+        game.spawn((Haze::Campfire, Transform::from_xyz(0.0, -0.6, 3.6 - 0.1 * index as f32)));
+    }
+    let [free, held, freed] = [None, Some(1.0), None].map(|layers| {
+        game.insert_resource(MaxLayers(layers));
+        assert!(lit(&game.picture()) > 500);
+        game.world().resource::<bevy_hazer::HazeStats>().get().instances
+    });
+    assert!(2 * held < free && freed == free, "{free} {held} {freed}");
+}

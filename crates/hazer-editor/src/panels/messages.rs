@@ -101,6 +101,11 @@ impl Editor {
                     cost.draws
                 )
             });
+            let text = match viewport.costs.estimated_layers {
+                Some([all, kept]) if kept < all => format!("Thinned from {all:.1} layers to {kept:.1}   {text}"),
+                Some([all, _]) => format!("Within its budget at {all:.1} layers   {text}"),
+                None => text,
+            };
             ui.add(egui::Label::new(RichText::new(text).weak()).truncate()).on_hover_text(viewport.adapter());
         }
     }

@@ -16,6 +16,8 @@ const INTERVAL: f64 = 1.0;
 pub(crate) struct Costs {
     /// `None` until the first count is back from the GPU.
     pub total: Option<Cost>,
+    /// See [`Viewer::estimated_layers`].
+    pub estimated_layers: Option<[f32; 2]>,
     pub heat_map: Option<egui::TextureHandle>,
     /// The stage's objects, by their indices.
     ids: Vec<ObjectId>,
@@ -50,6 +52,7 @@ impl Costs {
     }
 
     pub(crate) fn count(&mut self, context: &egui::Context, viewer: &mut Viewer, view: &View, as_heat_map: bool) {
+        self.estimated_layers = viewer.estimated_layers();
         if let Some(profile) = self.pending_total.as_ref().and_then(PendingProfile::poll) {
             (self.pending_total, self.total) = (None, Some(profile.total));
             self.heat_map = as_heat_map.then(|| {

@@ -71,3 +71,16 @@ fn a_hidden_object_keeps_its_row_and_a_button_shows_all() {
     window.click("Show all");
     assert_eq!(seen(&mut window), [true; 3]);
 }
+
+#[test]
+fn a_budget_that_is_typed_in_thins_the_picture_and_says_so() {
+    let lamp = "[[objects]]\nmaterial = 'a'\nmesh = { shape = 'lamp', size = 4 }\n";
+    let mut window = Window::with_picture(&format!("max_layers = 90\n{SCENE}{}", lamp.repeat(12)));
+    window.harness.run_steps(20);
+    assert!(window.says("Within its budget"));
+    window.press(Modifiers::NONE, Key::Escape);
+    window.click("Output");
+    window.enter("max_layers", "1");
+    window.harness.run_steps(20);
+    assert!(window.says("Thinned from"));
+}

@@ -48,7 +48,7 @@ fn a_presets_part_is_tuned_in_one_step_and_it_stays_one_object() {
     window.enter("erosion", "0.25");
     assert_eq!(smoke(&mut window, 1), hazer::Smoke { erosion: 0.25, ..before });
     let file = &window.session().file;
-    assert_eq!((file.objects.len(), file.object_name(0), file.scene.effects[0].parts.len()), (2, "campfire", 5));
+    assert_eq!((file.objects.len(), file.object_name(0), file.scene.effects[0].parts.len()), (2, "campfire", 6));
     window.press(Modifiers::COMMAND, Key::Z);
     assert!(!window.session().is_unsaved());
 }

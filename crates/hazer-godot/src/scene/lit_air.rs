@@ -130,6 +130,6 @@ impl LitAir {
     }
 
     pub fn is_idle(&self) -> bool {
-        !self.has_shafts || self.shafts.is_idle()
+        !self.has_shafts || self.shafts.is_settled()
     }
 }

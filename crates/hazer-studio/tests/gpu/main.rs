@@ -3,6 +3,7 @@
 mod art;
 mod bake;
 mod beams;
+mod budget;
 mod cost;
 mod features;
 mod filling;

@@ -8,13 +8,29 @@
 use slotmap::SecondaryMap;
 
 use super::data::FrameView;
+use super::item::Item;
 use super::sorting::Entry;
 use super::tiles::{Patch, Tiles};
 use crate::basics::reserve_total;
+use crate::math::smoothstep;
 use crate::object::PartId;
+use crate::view::Footprint;
 
 /// An entry looks at no more of its part's batches than this, so that its cost is bounded.
 const MAX_CANDIDATES: usize = 32;
+
+/// Among more entries than this, those that are small on screen keep their order only where their cores overlap.
+const MIN_CROWD: usize = 160;
+
+/// The faint rim of something far away hardly shows which is in front.
+fn core_of(footprint @ Footprint { low, high }: Footprint) -> Footprint {
+    /// The core is this fraction of its footprint, up to the first half height on screen, and all of it from the second on.
+    const CORE: f32 = 0.25;
+    const HALF_HEIGHTS: [f32; 2] = [0.07, 0.16];
+    let (center, half_size) = ((low + high) / 2.0, (high - low) / 2.0);
+    let half_core = half_size * (CORE + (1.0 - CORE) * smoothstep(HALF_HEIGHTS[0], HALF_HEIGHTS[1], half_size.y));
+    if half_size.y > 0.0 { Footprint { low: center - half_core, high: center + half_core } } else { footprint }
+}
 
 #[derive(Clone, Copy, Debug)]
 struct Batch {
@@ -50,7 +66,11 @@ impl Batcher {
         self.last_of_part.clear();
         self.patches.clear();
         if view.has_footprints {
-            self.patches.extend(entries.iter().map(|entry| Patch::under(view.items[entry.item as usize].footprint)));
+            let is_crowd = view.is_optimized && entries.len() > MIN_CROWD;
+            let items = entries.iter().map(|entry| &view.items[entry.item as usize]);
+            let footprint =
+                |item: &Item| if is_crowd && !item.is_screen { core_of(item.footprint) } else { item.footprint };
+            self.patches.extend(items.map(footprint).map(Patch::under));
         }
         self.join_earliest(entries, view.is_optimized);
         self.move_to_latest(entries);

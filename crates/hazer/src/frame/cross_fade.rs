@@ -47,7 +47,7 @@ impl CrossFader {
         }
         self.bodies.clear();
         let (bulk_of, count, mut start) = (|entry: &Entry| view.items[entry.item as usize].bulk, entries.len(), 0);
-        for parts in entries.chunk_by(|a, b| a.sequence == b.sequence) {
+        for parts in entries.chunk_by(|a, b| (a.sequence, a.depth) == (b.sequence, b.depth)) {
             let range = start..start + parts.len();
             start = range.end;
             if let Some(bulk) = bulk_of(&parts[0]).filter(|_| parts.iter().all(|part| bulk_of(part).is_some())) {

@@ -66,11 +66,14 @@ pub struct FrameView {
     pub(super) is_optimized: bool,
     /// Whether its items have footprints. Without them, any two parts may be drawn in either order.
     pub(super) has_footprints: bool,
+    /// Its items give the same picture in any order.
+    pub(super) needs_no_order: bool,
     pub(super) parts_with_fields: SecondaryMap<PartId, ()>,
     pub(super) records: Table,
     pub(super) items: Vec<Item>,
     pub(super) segment_depths: Vec<f32>,
     pub(super) bulks: Vec<Bulk>,
+    pub(super) estimated_layers: Option<[f32; 2]>,
 }
 
 impl FrameView {
@@ -89,6 +92,12 @@ impl FrameView {
         &self.records
     }
 
+    /// If the stage has a [budget](crate::Stage::set_max_layers): the layers that it has estimated for this view, before
+    /// it has thinned anything and after.
+    pub fn estimated_layers(&self) -> Option<[f32; 2]> {
+        self.estimated_layers
+    }
+
     /// Whether it draws both eyes in one pass.
     pub fn is_multiview(&self) -> bool {
         self.features.contains(Features::MULTIVIEW)
@@ -101,6 +110,7 @@ impl FrameView {
         }
         (self.id, self.uniform, self.features) = (source.id, source.uniform, source.features);
         (self.is_optimized, self.has_footprints) = (source.is_optimized, source.has_footprints);
+        (self.needs_no_order, self.estimated_layers) = (source.needs_no_order, source.estimated_layers);
         self.parts_with_fields.clear();
         self.parts_with_fields.extend(source.parts_with_fields.keys().map(|id| (id, ())));
         self.records.copy_from(&source.records);

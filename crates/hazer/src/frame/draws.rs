@@ -52,7 +52,8 @@ impl DrawList {
         self.list_entries(frame, view, pass, !others.is_empty());
         let commutes =
             |first: &Entry| first.blend.commutes() && self.entries.iter().all(|entry| entry.blend == first.blend);
-        if view.is_optimized && others.is_empty() && self.entries.first().is_none_or(commutes) {
+        if view.is_optimized && others.is_empty() && (view.needs_no_order || self.entries.first().is_none_or(commutes))
+        {
             // A field of lamps needs no order at all.
             for (batch, entries) in (0..).zip(self.entries.chunk_by_mut(|a, b| a.part == b.part)) {
                 entries.iter_mut().for_each(|entry| entry.batch = batch);

@@ -6,6 +6,7 @@ use super::data::{Frame, FrameView};
 use super::regions::{Regions, capacity_for};
 use super::sorting::{Entry, MAX_SLICES};
 use crate::object::BLOCK;
+use crate::part::MAX_RESERVED;
 use crate::shader::{InstanceRecord, Table};
 
 #[derive(Debug)]
@@ -31,7 +32,12 @@ impl Instances {
         for (id, part) in frame.parts.iter().filter(|(_, part)| part.object_count > 0) {
             let setup = &part.prepared.setup;
             let slices = if setup.common.smooth_order { MAX_SLICES.min(2 * part.object_count) } else { 0 };
-            self.fit(id, (part.object_count + slices) * setup.own_records.unwrap_or(1));
+            self.fit(
+                id,
+                setup
+                    .own_records
+                    .map_or(part.object_count + slices, |each| each * (part.object_count + slices).min(MAX_RESERVED)),
+            );
         }
         for entries in entries.chunk_by(|a, b| a.part == b.part) {
             self.regions.all[entries[0].part].contents.used +=

@@ -28,6 +28,8 @@ pub(super) struct Item {
     /// How much nearer than that it may be sorted, if it has `loose_order`.
     pub depth_tolerance: f32,
     pub footprint: Footprint,
+    /// It is a smoke screen, through which nothing may show.
+    pub is_screen: bool,
     /// For something long: its segments among its view's.
     pub segments: Range<u32>,
     /// If it has `smooth_order`: its object's index among its view's bulks.

@@ -10,6 +10,8 @@ mod tiles;
 mod data;
 mod sorting;
 
+mod budget;
+
 mod batches;
 mod cross_fade;
 mod instances;

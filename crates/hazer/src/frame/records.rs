@@ -5,6 +5,7 @@
 
 use glam::{Vec3, Vec3A};
 
+use super::budget::Budget;
 use super::data::FrameView;
 use super::item::{Bulk, Item};
 use super::regions::{Region, Regions, capacity_for};
@@ -12,7 +13,7 @@ use crate::Stage;
 use crate::basics::reserve_total;
 use crate::culling::{Sighting, Visible};
 use crate::object::{BLOCK, ObjectList, TRACK_SAMPLES};
-use crate::part::{Answers, Context, Draft, FreeSpace, Output, Scratch, Subject};
+use crate::part::{Answers, Context, Draft, FreeSpace, MAX_RESERVED, Output, Scratch, Splat, Subject};
 use crate::queries::{EffectCache, FrameLights, WorldQueries};
 use crate::shader::{AtlasPacker, BlendState, Features, MAX_PLANES, ObjectRecord, PlaneRecord, WallsRecord};
 use crate::stage::{StagedEffect, StagedPart};
@@ -25,8 +26,14 @@ const DENSE_FRACTION: f32 = 0.6;
 const LOOSE_RADIUS: f32 = 0.25;
 const LOOSE_DEPTH: f32 = 0.1;
 
+/// A budget thins a block as one if its objects' radii are no more than this fraction of their distance.
+const MAX_BUDGETED_BLOCK: f32 = 0.02;
+
 /// About what a part appends to the table for its object's track.
 const TEXELS_PER_TRACK: usize = 3 * TRACK_SAMPLES;
+
+/// A view of a larger stage allocates when it first sees more items than this.
+const MAX_RESERVED_ITEMS: usize = 8 * MAX_RESERVED;
 
 /// The table has room for this many objects of a part to be near the eye before it must grow.
 const MAX_NEAR_OBJECTS: usize = 16;
@@ -47,6 +54,7 @@ struct Written {
 pub(super) struct RecordWriter {
     regions: Regions<Written>,
     scratch: Scratch,
+    budget: Budget,
     /// The view's ambient light, exposure and layers, which lit records depend on.
     lighting: (Vec3, f32, u64),
 }
@@ -65,7 +73,11 @@ impl RecordWriter {
     ) {
         self.begin(stage, view, frame);
         let blends = || visible.by_part().map(|sightings| stage.parts[sightings[0].part].state.setup.surface.blend);
-        let all_commute = blends().all(|blend| blend.commutes() && Some(blend) == blends().next());
+        let is_one_lamp_field = visible.parts.len() == 1
+            && visible.by_part().all(|it| stage.parts[it[0].part].state.setup.commutes_with_itself);
+        let all_commute = is_one_lamp_field || blends().all(|blend| blend.commutes() && Some(blend) == blends().next());
+        frame.needs_no_order = all_commute;
+        let max_layers = stage.max_layers();
         frame.has_footprints = !all_commute && blends().nth(1).is_some();
         let has_cover = blends().any(|blend| blend == BlendState::Over);
 
@@ -88,14 +100,16 @@ impl RecordWriter {
                 lights,
                 context,
                 bulk: (has_cover && part.state.setup.common.smooth_order).then(|| bulk_of(stage, effect)),
-                needs_no_order: all_commute && view.is_optimized(),
+                needs_no_order: all_commute && view.is_optimized() && max_layers.is_none(),
+                budget: &mut self.budget,
                 region: &mut self.regions.all[sightings[0].part],
                 scratch: &mut self.scratch,
                 frame,
                 packer,
             };
             for sighting in sightings {
-                if sighting.count > 1 && all_commute && writer.cache.is_none() {
+                let is_far = max_layers.is_none() || sighting.screen_size < MAX_BUDGETED_BLOCK;
+                if sighting.count > 1 && all_commute && writer.cache.is_none() && is_far {
                     writer.write_block(sighting, visible);
                 } else {
                     writer.write_objects(sighting, visible, true);
@@ -106,6 +120,7 @@ impl RecordWriter {
             }
         }
         std::mem::swap(&mut frame.segment_depths, &mut self.scratch.segment_depths);
+        frame.estimated_layers = max_layers.map(|max| self.budget.hold(max, queries.elapsed(), frame));
     }
 
     /// A part that has outgrown its region gets a larger one.
@@ -120,8 +135,8 @@ impl RecordWriter {
                 let (StagedPart { prepared, revision, .. }, count) = (&stage.parts[id], effect.objects.len());
                 let own_records = prepared.setup.own_records.unwrap_or(0);
                 reserve_total(&mut self.scratch.more_drafts, own_records);
-                max_items += count * own_records.max(1);
-                max_own_texels += count * own_records * prepared.layout.record_size;
+                max_items += count + count.min(MAX_RESERVED) * own_records.saturating_sub(1);
+                max_own_texels += count.min(MAX_RESERVED) * own_records * prepared.layout.record_size;
                 max_own_texels += count.min(MAX_NEAR_OBJECTS) * prepared.setup.appended_texels;
                 max_tracks += if prepared.setup.emission.is_some() { effect.objects.timed_count() } else { 0 };
                 max_bulks += if prepared.setup.common.smooth_order { count } else { 0 };
@@ -147,8 +162,8 @@ impl RecordWriter {
         frame.parts_with_fields.set_capacity(stage.parts.capacity());
         frame.items.clear();
         frame.bulks.clear();
-        reserve_total(&mut frame.items, max_items);
-        reserve_total(&mut frame.bulks, max_bulks);
+        reserve_total(&mut frame.items, max_items.min(MAX_RESERVED_ITEMS));
+        reserve_total(&mut frame.bulks, max_bulks.min(MAX_RESERVED_ITEMS));
         std::mem::swap(&mut frame.segment_depths, &mut self.scratch.segment_depths);
         self.scratch.segment_depths.clear();
         reserve_total(&mut self.scratch.segment_depths, max_tracks * TRACK_SAMPLES);
@@ -184,6 +199,7 @@ struct PartWriter<'a> {
     context: Context<'a>,
     bulk: Option<Bulk>,
     needs_no_order: bool,
+    budget: &'a mut Budget,
     region: &'a mut Region<Written>,
     scratch: &'a mut Scratch,
     frame: &'a mut FrameView,
@@ -213,6 +229,14 @@ impl PartWriter<'_> {
         if std::mem::replace(&mut self.region.contents.blocks[block], stamp) != stamp {
             self.write_objects(sighting, visible, false);
         }
+        if self.stage.max_layers().is_some() {
+            let (uniform, setup) = (&self.view.uniform, &self.part.state.setup);
+            let width = (sighting.screen_size * uniform.pixels_per_metre).max(setup.surface.min_pixels);
+            let layers = f32::from(sighting.count) * setup.layers * width * width / uniform.size.element_product();
+            let key = (self.objects().objects()[sighting.first as usize].sequence, sighting.part_index, 0);
+            let splat = Splat { distance: f32::MAX, ..Splat::usual(Footprint::SCREEN, layers, false, 1.0) };
+            self.budget.add(splat, key, self.frame.items.len() as u32, false);
+        }
         self.frame.items.push(Item {
             part: sighting.part,
             submesh: sighting.submesh,
@@ -225,6 +249,7 @@ impl PartWriter<'_> {
             depth: 0.0,
             depth_tolerance: 0.0,
             footprint: Footprint::SCREEN,
+            is_screen: false,
             segments: 0..0,
             bulk: None,
         });
@@ -271,6 +296,7 @@ impl PartWriter<'_> {
         let written = std::mem::replace(&mut self.region.contents.objects[index], (object.stamp, version));
         let has_changed = written.0 != object.stamp || !object.is_timeless;
         let (record, answers) = (self.record_address(index), self.answers_address(index));
+        self.scratch.splats.clear();
         let mut output = Output {
             view: self.view,
             draft: Draft {
@@ -285,11 +311,13 @@ impl PartWriter<'_> {
                     self.view.depth_of(object.origin()) - object.order + 0.0
                 },
                 footprint: Footprint::NOTHING,
+                likely_footprint: Footprint::NOTHING,
                 displacement: 0.0,
                 segments: 0..0,
             },
             is_new: written.0 != object.stamp,
-            needs_footprint: self.frame.has_footprints,
+            needs_footprint: self.frame.has_footprints || self.stage.max_layers().is_some(),
+            max_layers: self.stage.max_layers(),
             table: &mut self.frame.records,
             layout: &self.part.prepared.layout,
             record,
@@ -337,13 +365,38 @@ impl PartWriter<'_> {
         Some(output.draft)
     }
 
+    /// Tells the budget of the item that is listed next.
+    fn add_splats(&mut self, sighting: &Sighting, subject: &Subject<'_>, draft: &Draft) {
+        let (setup, object) = (&subject.part.setup, subject.object);
+        if self.scratch.splats.is_empty() {
+            let is_known = draft.likely_footprint.overlap(Footprint::SCREEN) > 0.0;
+            let footprint =
+                if is_known || draft.footprint != Footprint::SCREEN { draft.likely_footprint } else { draft.footprint };
+            self.scratch.splats.push(Splat::usual(
+                footprint,
+                setup.layers,
+                !setup.surface.blend.commutes(),
+                draft.opacity,
+            ));
+        }
+        let (distance, first) = (object.origin().distance(self.view.eye), self.scratch.more_drafts.len() as u32);
+        let distance = if setup.is_everywhere { 0.0 } else { distance };
+        for (number, splat) in (first..).zip(self.scratch.splats.drain(..)) {
+            let key = (object.sequence, sighting.part_index, number);
+            self.budget.add(Splat { distance, ..splat }, key, self.frame.items.len() as u32, setup.is_screen);
+        }
+    }
+
     #[inline]
     fn list(&mut self, sighting: &Sighting, index: usize, subject: &Subject<'_>, draft: Draft) {
-        let (Draft { record, count, opacity, submesh, depth, footprint, segments, .. }, object) =
-            (draft, subject.object);
-        if count == 0 || opacity <= 0.0 {
+        if draft.count == 0 || draft.opacity <= 0.0 {
             return;
         }
+        if self.stage.max_layers().is_some() {
+            self.add_splats(sighting, subject, &draft);
+        }
+        let (Draft { record, count, opacity, submesh, depth, footprint, segments, .. }, object) =
+            (draft, subject.object);
         let is_block = self.joins_blocks(subject);
         let (has_key, commutes) = (subject.part.setup.common.loose_order, subject.part.setup.surface.blend.commutes());
         let is_loose = has_key && commutes;
@@ -371,6 +424,7 @@ impl PartWriter<'_> {
             depth,
             depth_tolerance: if is_loose { tolerance() } else { 0.0 },
             footprint,
+            is_screen: subject.part.setup.is_screen,
             segments,
             bulk,
         });

@@ -10,6 +10,7 @@
 
 mod light;
 mod shading;
+mod splat;
 
 mod bounds;
 
@@ -44,10 +45,11 @@ pub(crate) use light::{
 };
 pub(crate) use medium::{Confinement, Medium, MediumSlot, SmokeScreens};
 pub(crate) use output::{Draft, Output, Scratch};
-pub(crate) use query::{Clock, Context, Queries, Query, Request, Requests, Staleness, Urgency, queries};
+pub(crate) use query::{Clock, Context, MAX_RESERVED, Queries, Query, Request, Requests, Staleness, Urgency, queries};
 pub(crate) use setup::{Emission, Response, Setup, Surface};
 pub(crate) use shading::{Conditions, DarkWindow, GlowLight, Phases, Shading, UniformWriter, clock_rates};
 pub(crate) use space_query::SpaceQuery;
+pub(crate) use splat::Splat;
 pub(crate) use state::PartState;
 pub(crate) use subject::{Answers, LINE_SAMPLES, MAX_SHADOW_SAMPLES, ShadowSamples, Subject};
 pub(crate) use survey::{MAX_SPREAD_CELLS, Quality, find_free_space, slack};

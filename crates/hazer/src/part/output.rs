@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::splat::Splat;
 use crate::geometry::Submesh;
 use crate::shader::{AtlasPacker, FieldRecord, RecordLayout, Storage, Table, Texel};
 use crate::space::Field;
@@ -22,6 +23,8 @@ pub(crate) struct Draft {
     /// Metres in front of the camera, less the object's `order`.
     pub depth: f32,
     pub footprint: Footprint,
+    /// A closer guess at that, for the budget. It is nothing while there is none.
+    pub likely_footprint: Footprint,
     /// How far the world has moved its vertices out of its bounds, in metres.
     pub displacement: f32,
     /// For something long: its segments among [`Scratch::segment_depths`].
@@ -36,6 +39,8 @@ pub(crate) struct Scratch {
     pub segment_depths: Vec<f32>,
     /// The drafts of the object that is being written, beside its first.
     pub more_drafts: Vec<Draft>,
+    /// Those of the object that is being written. A kind lists them only if its footprint says too little.
+    pub splats: Vec<Splat>,
     /// An object of the part that is being written has a field.
     pub has_field: bool,
 }
@@ -45,6 +50,8 @@ pub(crate) struct Output<'a> {
     pub draft: Draft,
     /// False where the order of drawing does not depend on footprints, which saves computing them.
     pub needs_footprint: bool,
+    /// The stage's, if it has a budget.
+    pub max_layers: Option<f32>,
     /// False where the record and the answers still hold what was last written for this object.
     pub is_new: bool,
     pub table: &'a mut Table,
@@ -107,7 +114,12 @@ impl Output<'_> {
 
     /// Ends the draft, and starts an empty one that is sorted apart from it.
     pub fn next_draft(&mut self) {
-        let empty = Draft { count: 0, footprint: Footprint::NOTHING, ..self.draft.clone() };
+        let empty = Draft {
+            count: 0,
+            footprint: Footprint::NOTHING,
+            likely_footprint: Footprint::NOTHING,
+            ..self.draft.clone()
+        };
         self.scratch.more_drafts.push(std::mem::replace(&mut self.draft, empty));
     }
 
@@ -118,6 +130,9 @@ impl Output<'_> {
             let mut extent = extent();
             extent.radius += self.draft.displacement;
             self.draft.footprint = self.draft.footprint.union(self.view.footprint(&extent));
+            if self.max_layers.is_some() {
+                self.draft.likely_footprint = self.draft.likely_footprint.union(self.view.likely_footprint(&extent));
+            }
         }
     }
 

@@ -119,6 +119,9 @@ impl Staleness {
     }
 }
 
+/// What is large is allocated ahead for this many objects of a part. Any more get it when they come into view.
+pub(crate) const MAX_RESERVED: usize = 1024;
+
 /// What one part of one object knows of the world.
 pub(crate) trait Query: Clone + std::fmt::Debug + Send + Sync + 'static {
     /// Its answer depends on where the eye is, so each view has its own.
@@ -129,6 +132,9 @@ pub(crate) trait Query: Clone + std::fmt::Debug + Send + Sync + 'static {
 
     /// Forgets its answers, since another object takes it over.
     fn reset(&mut self);
+
+    /// Frees what it holds, since its object is one of many and is out of view. [`check`](Self::check) comes next.
+    fn release(&mut self) {}
 
     /// Asks for the turns that it needs. It is called once a frame while the object is visible, and casts no ray.
     fn check(
@@ -167,6 +173,7 @@ pub(crate) trait Queries: Send + Sync {
     fn grow_to(&mut self, length: usize);
     fn swap(&mut self, a: usize, b: usize);
     fn reset(&mut self, index: usize);
+    fn release(&mut self, index: usize);
     fn check(&mut self, index: usize, subject: &Subject<'_>, context: &Context<'_>, requests: Requests<'_>);
     fn run(&mut self, index: usize, task: u32, subject: &Subject<'_>, context: &Context<'_>, flood: &mut Flood);
     fn write(&mut self, index: usize, subject: &Subject<'_>, context: &Context<'_>, output: &mut Output<'_>);
@@ -193,7 +200,16 @@ impl<Q: Query> Queries for List<Q> {
     }
 
     fn grow_to(&mut self, length: usize) {
-        self.all.resize_with(length.max(self.all.len()), || self.blank.clone());
+        while self.all.len() < length {
+            self.all.push(self.blank.clone());
+            if self.all.len() > MAX_RESERVED {
+                self.release(self.all.len() - 1);
+            }
+        }
+    }
+
+    fn release(&mut self, index: usize) {
+        self.all[index].release();
     }
 
     fn swap(&mut self, a: usize, b: usize) {

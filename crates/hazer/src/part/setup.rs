@@ -152,6 +152,14 @@ pub(crate) struct Setup {
     pub own_records: Option<usize>,
     /// About what an object near the eye appends to the table.
     pub appended_texels: usize,
+    /// About how many fragments it shades for each pixel of its footprint, unless it lists its own splats.
+    pub layers: f32,
+    /// Its effect is whole without it, so it is the last to get rays.
+    pub is_adornment: bool,
+    /// It covers, but with light of one hue, so its objects need no order among themselves.
+    pub commutes_with_itself: bool,
+    /// It fades out as this many metres, at its own size, shrink from a pixel to half of one.
+    pub detail_size: Option<f32>,
 }
 
 impl Setup {
@@ -188,6 +196,10 @@ impl Setup {
             fades_predictably: true,
             own_records: None,
             appended_texels: 0,
+            layers: 0.65,
+            is_adornment: false,
+            commutes_with_itself: false,
+            detail_size: None,
         }
     }
 

@@ -99,7 +99,7 @@ pub(super) fn explosion() -> Vec<Ingredient> {
             (0.4, 0.6),
             (0.5, 0.0),
         ]),
-        erosion_over_life: Curve::new([(0.0, 1.0), (0.3, 1.0), (0.65, 1.3), (1.0, 1.9)]),
+        erosion_over_life: Curve::new([(0.0, 1.0), (0.3, 1.0), (0.65, 1.3), (1.0, 1.85)]),
         rise: 0.75,
         blast: 2.8,
         erosion: 0.68,
@@ -120,12 +120,12 @@ pub(super) fn explosion() -> Vec<Ingredient> {
     let dust = Sparks {
         texture: texture(grit(1)),
         color: Color::rgba(0.36, 0.3, 0.23, 0.75),
-        erosion: 0.55,
-        softness: 0.9,
+        erosion: 0.4,
+        softness: 0.8,
         cover: 1.0,
         lit: true,
-        lifetime: 1.7,
-        speed: 14.0,
+        lifetime: 1.4,
+        speed: 13.5,
         variety: 0.25,
         angle: 89.0,
         hollow: 0.96,
@@ -160,7 +160,7 @@ pub(super) fn explosion() -> Vec<Ingredient> {
         ..dust.clone()
     };
     vec![
-        ingredient("dust", thrown(dust), shapes::Sparks { count: 18, height: 0.3, ..Default::default() }),
+        ingredient("dust", thrown(dust), shapes::Sparks { count: 13, height: 0.3, ..Default::default() }),
         ingredient(
             "debris",
             thrown(debris),
@@ -169,7 +169,7 @@ pub(super) fn explosion() -> Vec<Ingredient> {
         ingredient(
             "fireball",
             fireball,
-            shapes::Puffs { count: 9, spread: Vec3::new(1.65, 1.15, 1.65), height: 1.25, size: 3.0, tiles: 0.66 },
+            shapes::Puffs { count: 7, spread: Vec3::new(1.45, 1.1, 1.45), height: 1.25, size: 3.0, tiles: 0.72 },
         ),
         ingredient(
             "sparks",

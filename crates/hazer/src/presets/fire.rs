@@ -132,7 +132,7 @@ fn coals() -> Sparks {
             (0.82, Color::rgb(0.08, 0.014, 0.007)),
             (1.0, Color::rgb(0.035, 0.012, 0.008)),
         ]),
-        lifetime: 14.0,
+        lifetime: 5.0,
         speed: 0.0,
         gravity: 0.0,
         wind: 0.0,

@@ -67,7 +67,7 @@ pub(super) fn lantern() -> Vec<Ingredient> {
         ..lamp(Common { fade_near: 0.5, toward_camera: 0.25, ..Common::default() })
     };
     vec![
-        ingredient("air", lamplit_air(warm, 0.05), shapes::Bulb::default()),
+        ingredient("air", Shaft { blend: Blend::Add, ..lamplit_air(warm, 0.05) }, shapes::Bulb::default()),
         ingredient("bulb", bulb, shapes::Lamp { size: 1.0, ..Default::default() }),
     ]
 }

@@ -4,7 +4,7 @@ use super::lights::FrameLights;
 use super::shadows::LitPart;
 use crate::Stage;
 use crate::object::{Object, PartId};
-use crate::part::{FreeSpace, Output, Queries, SpaceQuery, Subject};
+use crate::part::{FreeSpace, MAX_RESERVED, Output, Queries, SpaceQuery, Subject};
 use crate::shader::Features;
 use crate::stage::StagedEffect;
 use crate::view::ViewContext;
@@ -71,6 +71,18 @@ impl EffectCache {
         }
         if self.asks_world() {
             self.owners.resize(count, None);
+        }
+    }
+
+    /// Frees the large queries of some objects that have long been out of view.
+    pub(super) fn release_unseen(&mut self, frame: u32) {
+        const FRAMES: usize = 256;
+        for PartCache { own, last_checked, .. } in &mut self.parts {
+            for index in (MAX_RESERVED + frame as usize % FRAMES..last_checked.len()).step_by(FRAMES) {
+                if frame.wrapping_sub(last_checked[index]) as usize > FRAMES {
+                    own.iter_mut().for_each(|(_, own)| own.release(index));
+                }
+            }
         }
     }
 

@@ -8,6 +8,7 @@ use crate::world::RayCaster;
 const REFRESH_DIVISOR: u32 = 8;
 /// What is smaller on screen than this ranks as if it were not, so that none waits for long.
 const MIN_SCREEN_SIZE: f32 = 0.02;
+const NEAR_SCREEN_SIZE: f32 = 0.9;
 /// Once more urgent turns than this have to wait, queries give rough answers for the second number of frames. Those
 /// are refined later.
 const MAX_WAITING: usize = 8;
@@ -41,7 +42,9 @@ pub(super) struct Scheduler {
     /// It counts as behind for this many more frames.
     frames_behind: u32,
     /// The last frame has left urgent turns.
-    pub has_waiting: bool,
+    has_waiting: bool,
+    /// This frame has turned some away.
+    has_postponed: bool,
 }
 
 impl Scheduler {
@@ -52,6 +55,22 @@ impl Scheduler {
     /// A frame without a budget turns nothing away.
     pub fn begin_frame(&mut self, has_budget: bool) {
         self.min_refresh_priority *= if has_budget { 0.9 } else { 0.0 };
+        (self.has_waiting, self.has_postponed) = (self.has_waiting && has_budget, false);
+    }
+
+    /// Whether the last frame has left anything undone that is new or has moved.
+    pub fn is_behind(&self) -> bool {
+        self.has_waiting || self.has_postponed
+    }
+
+    /// As [`add`](Self::add), for what only adorns an effect. Unless it is near, it waits while others do.
+    #[inline]
+    pub fn add_adornment(&mut self, turn: Turn, request: Request, screen_size: f32) {
+        if self.has_waiting && screen_size < NEAR_SCREEN_SIZE {
+            self.has_postponed |= request.urgency != Urgency::Refresh;
+        } else {
+            self.add(turn, request, screen_size);
+        }
     }
 
     #[inline]

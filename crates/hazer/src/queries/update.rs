@@ -46,11 +46,9 @@ impl WorldQueries {
         let has_holes = stage.smoke_sources().may_have_holes();
         self.caches.retain(|id, _| stage.effects.contains_key(id));
         for (id, effect) in &stage.effects {
-            self.caches
-                .entry(id)
-                .expect("stale keys were removed")
-                .or_default()
-                .update(stage, effect, views, has_holes);
+            let cache = self.caches.entry(id).expect("stale keys were removed").or_default();
+            cache.update(stage, effect, views, has_holes);
+            cache.release_unseen(self.timer.clock.frame);
         }
         let asking = stage.effects.iter().filter(|&(id, _)| self.caches[id].asks_world());
         let turns = asking.map(|(_, effect)| TURNS_PER_OBJECT * effect.objects.len()).sum();
@@ -86,7 +84,12 @@ impl WorldQueries {
     }
 
     pub fn is_behind(&self) -> bool {
-        self.schedulers.iter().any(|scheduler| scheduler.has_waiting)
+        self.schedulers.iter().any(Scheduler::is_behind)
+    }
+
+    /// The real seconds since the last frame, which fades go by.
+    pub fn elapsed(&self) -> f32 {
+        self.timer.clock.elapsed
     }
 
     pub fn lights(&self) -> &FrameLights {
@@ -188,7 +191,8 @@ impl Pass<'_> {
         let part = &mut cache.parts[sighting.part_index as usize];
         if let Some(space) = part.spaces.get_mut(index) {
             space.check(subject, &self.context, &mut |request| {
-                scheduler.add(Turn { task: Task::Space(request.task), ..turn }, request, sighting.screen_size);
+                let add = if subject.part.setup.is_adornment { Scheduler::add_adornment } else { Scheduler::add };
+                add(scheduler, Turn { task: Task::Space(request.task), ..turn }, request, sighting.screen_size);
             });
         }
         let Some(checked) = part.last_checked.get_mut(index) else { return };

@@ -69,6 +69,7 @@ pub struct Stage {
     pub(super) world: World,
     pub(super) lighting: Lighting,
     ray_budget: Option<u32>,
+    max_layers: Option<f32>,
 
     /// Those that the game has blown, each with its start.
     pub(super) holes: Vec<(f64, Hole)>,
@@ -142,7 +143,26 @@ impl Stage {
         self.smoke.built_for = None;
     }
 
-    /// The budget that is set.
+    /// Holds its effects to about that many fragments for each pixel of a view, on average. Past that, it thins what adds
+    /// least to the picture. It refuses a number that is not above 0.
+    pub fn set_max_layers(&mut self, layers: Option<f32>) -> Result<(), Invalid> {
+        if let Some(layers) = layers.filter(|&layers| layers.is_nan() || layers <= 0.0) {
+            return Err(Invalid::new(
+                "max_layers",
+                format!("must be above 0, but is {layers}; leave it out for no limit"),
+            ));
+        }
+        self.max_layers = layers.filter(|layers| layers.is_finite());
+        Ok(())
+    }
+
+    /// The limit that is set.
+    #[inline]
+    pub fn max_layers(&self) -> Option<f32> {
+        self.max_layers
+    }
+
+    /// The ray budget that is set.
     pub fn ray_budget(&self) -> u32 {
         self.ray_budget.unwrap_or(Self::DEFAULT_RAY_BUDGET)
     }

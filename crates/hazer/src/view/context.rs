@@ -1,6 +1,6 @@
 //! A view, with what a frame's tests against it need worked out once.
 
-use glam::{Mat4, Vec3A};
+use glam::{Mat4, Vec2, Vec3A, Vec4Swizzles};
 
 use super::footprint::{Extent, Footprint};
 use super::frustum::Frustum;
@@ -92,6 +92,42 @@ impl ViewContext {
     pub fn direction_to_eye(&self, position: Vec3A) -> Vec3A {
         let backward = self.uniform.backward.into();
         if self.is_orthographic() { backward } else { (-position).normalize_or(backward) }
+    }
+
+    /// As [`footprint`](Self::footprint), but nearer to the truth beside the eye, and not sure to hold it all.
+    pub fn likely_footprint(&self, extent: &Extent) -> Footprint {
+        extent.likely_on_screen(&self.clip_from_relative)
+    }
+
+    /// That of some positions relative to the eye.
+    pub fn footprint_around(&self, positions: impl IntoIterator<Item = Vec3A>) -> Footprint {
+        Footprint::around(
+            positions.into_iter().map(|position| self.clip_from_relative * position.extend(1.0)),
+            Vec2::ZERO,
+        )
+    }
+
+    /// A rectangle as large as a disc that faces the eye, whose centre is relative to that.
+    pub fn disc_footprint(&self, center: Vec3A, radius: f32) -> Footprint {
+        /// A square that is as large as a circle has this half side.
+        const HALF_SIDE: f32 = 0.886;
+        const MAX_ANGLE: f32 = 1.56;
+        let (seen, projection) = (self.view.view_from_world.transform_vector3a(center), &self.view.clip_from_view);
+        let scale = Vec2::new(projection.x_axis.x, projection.y_axis.y);
+        let [low, high] = if self.is_orthographic() {
+            [-1.0, 1.0].map(|side| (seen.truncate() + side * HALF_SIDE * radius) * scale + projection.w_axis.xy())
+        } else {
+            // The sphere that looks the same.
+            let radius = HALF_SIDE * radius * (1.0 + radius * radius / seen.length_squared().max(1e-12)).sqrt().recip();
+            let tangents = |across: f32| {
+                let (angle, sine) = (across.atan2(-seen.z), radius / across.hypot(seen.z));
+                let half = if sine < 1.0 { sine.asin() } else { std::f32::consts::TAU };
+                [angle - half, angle + half].map(|angle| angle.clamp(-MAX_ANGLE, MAX_ANGLE).tan())
+            };
+            let [x, y] = [seen.x, seen.y].map(tangents);
+            [0, 1].map(|side| Vec2::new(x[side], y[side]) * scale - projection.z_axis.xy())
+        };
+        Footprint { low: low.min(high), high: low.max(high) }
     }
 
     /// On the screens of both eyes, laid over each other.

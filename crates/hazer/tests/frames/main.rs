@@ -1,5 +1,6 @@
 //! What a stage's frames hold, without a GPU.
 
+mod crowds;
 mod host;
 
 mod changes;

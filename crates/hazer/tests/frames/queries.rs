@@ -84,9 +84,9 @@ fn a_crowd_that_appears_at_once_keeps_to_the_budget_and_all_of_it_shows_soon() {
         let before = stage.world().rays_cast();
         stage.set_time(stage.time() + 1.0 / 60.0);
         host.plan(&stage, &view, &[]);
-        // The last query of each queue runs to its end, and a plume's flood counts as up to 600 rays.
+        // The last query of each queue runs to its end, and the flood of a plume's firelight counts as up to 650 rays.
         let cast = stage.world().rays_cast() - before;
-        assert!(cast < 500 + 600, "{cast}");
+        assert!(cast < 500 + 650, "{cast}");
         shown.push(std::collections::HashSet::<_>::from_iter(host.objects(&stage)).len());
     }
     assert!(shown.is_sorted() && (1..50).contains(&shown[2]) && shown[79] == 200, "{shown:?}");

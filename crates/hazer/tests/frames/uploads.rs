@@ -27,11 +27,11 @@ fn a_steady_frame_allocates_nothing_wherever_the_camera_turns() {
     stage.set_placement(moving, Placement::default()).unwrap();
     stage.set_time(0.0);
     let mut host = Host::default();
-    let looking = |z: f32| Camera { position: Vec3::Z * 20.0, look_at: Vec3::Z * z, fov: 60.0 }.view([640, 360]);
-    host.plan(&stage, &looking(30.0), &[]);
+    let looking = |z: f32| Camera { position: Vec3::Z * 40.0, look_at: Vec3::Z * z, fov: 60.0 }.view([640, 360]);
+    host.plan(&stage, &looking(50.0), &[]);
     assert_eq!(host.list.draws(), []);
     stage.spawn_preset(Preset::Rain, Placement::default()).unwrap();
-    host.plan(&stage, &looking(30.0), &[]);
+    host.plan(&stage, &looking(50.0), &[]);
     let allocations = allocation_counter::measure(|| {
         for frame in 0..10 {
             stage.set_wind(Vec3::X * frame as f32).unwrap();

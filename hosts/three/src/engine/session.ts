@@ -140,7 +140,7 @@ export class Session {
     // Without real time, a clock that stands gives finished stills, whatever they cost.
     const isStill = !stage.clock.isRunning && !this.isLoading && (ticks || this.framesBehind === 0);
     const numbers = this.numbers.begin().add(stage.time).flag(this.frame++ === 0).add(isStill ? null : this.realTime);
-    numbers.vector(stage.wind).flag(stage.reducedFlashing).add(stage.rayBudget).vector(stage.offset);
+    numbers.vector(stage.wind).flag(stage.reducedFlashing).add(stage.rayBudget).add(stage.maxLayers).vector(stage.offset);
     graph.camera = this.views.mainCamera;
     if (core.beginFrame(numbers.array, graph, graph.size)) graph.checkAll();
     stage.offset.set(0, 0, 0);

@@ -37,6 +37,9 @@ pub(crate) static INFO: KindInfo = KindInfo { programs: &[&PROGRAM], keys: &[&["
 /// A lamp in the open takes this many instances at most.
 const LAMP_INSTANCES: usize = 5;
 
+/// The air round a lamp is bright only in this fraction of its reach.
+const BRIGHT_FRACTION: f32 = 0.06;
+
 /// All that its shader has use for.
 const FEATURES: Features = Features::NEAR_FADE
     .union(Features::FAR_FADE)
@@ -75,6 +78,10 @@ pub(crate) fn setup(material: &Shaft, mesh: &Mesh, air: Air) -> Result<KindPart,
     (setup.fades_predictably, setup.is_dynamic, setup.has_query) = (false, true, true);
     let lights = if matches!(air, Air::Openings { .. }) { MAX_PANES } else { sources.len().min(MAX_PANES) };
     setup.own_records = Some(if air.is_sunlight() { 2 * lights } else { LAMP_INSTANCES });
+    let is_bulb = !air.is_sunlight() && air.cone().is_none();
+    setup.layers = if is_bulb { 0.95 } else { 0.5 };
+    // From afar, the lamp's own glow stands for its air.
+    setup.detail_size = is_bulb.then(|| BRIGHT_FRACTION * mesh.bounds().half_size().max_element());
     setup.receivers = Some(Receivers::Weather);
     Ok((setup, Box::new(LitAir { sources, air, color: material.color.to_rgb() * material.intensity })))
 }

@@ -102,6 +102,8 @@ impl Entry {
 #[derive(Clone, Debug)]
 pub(super) struct Beams {
     air: Air,
+    sources: Arc<[Source]>,
+    /// There are none while it is released.
     entries: Vec<Entry>,
     sun: Option<Sun>,
     /// The world's revisions of its openings and its level, when its openings were last taken.
@@ -132,7 +134,13 @@ fn is_in_view(view: &ViewContext, bounds: Bounds) -> bool {
 
 impl Beams {
     pub fn new(sources: &Arc<[Source]>, air: Air) -> Self {
-        Self { air, entries: sources.iter().map(Entry::new).collect(), sun: None, revisions: [0; 2] }
+        Self {
+            air,
+            sources: sources.clone(),
+            entries: sources.iter().map(Entry::new).collect(),
+            sun: None,
+            revisions: [0; 2],
+        }
     }
 
     /// Has an entry for each of the world's openings, and keeps what is known of those that it had.
@@ -175,7 +183,14 @@ impl Query for Beams {
         self.entries.iter_mut().for_each(|entry| entry.staleness = Staleness::default());
     }
 
+    fn release(&mut self) {
+        (self.entries, self.revisions) = Default::default();
+    }
+
     fn check(&mut self, subject: &Subject<'_>, context: &Context<'_>, scratch: &mut Scratch, requests: Requests<'_>) {
+        if self.entries.is_empty() {
+            self.entries = self.sources.iter().map(Entry::new).collect();
+        }
         if let Air::Openings { length, reach } = self.air {
             self.follow_openings(context.rays.world, length, reach);
         }

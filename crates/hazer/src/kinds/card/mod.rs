@@ -97,6 +97,9 @@ pub(crate) fn setup(
     let mut setup = Setup::new(common, mesh, surface, program, recipe);
     if is_tube {
         setup.light_as_round();
+    } else if mesh.is_puffs() {
+        let size = 2.0 * mesh.bounds().half_size();
+        setup.layers = setup.layers.max(mesh.areas().sum::<f32>() / (size.x * size.y).max(1e-9));
     }
     setup.stop_at_walls(mesh.bounds(), if data.volume.is_some() { TUBE_CELLS } else { SHEET_CELLS });
     setup.is_dynamic =

@@ -7,13 +7,13 @@ use glam::{Vec2, Vec3, Vec3A, Vec4};
 use super::fill::{Filling, STAGES};
 use super::medium::{CloudMedium, Handover};
 use super::puffs::{Moment, Puff, Puffs};
-use super::shells::{DIRECTIONS, SHELLS, SPHERE, ShellRecord};
+use super::shells::{self, DIRECTIONS, SHELLS, SPHERE, ShellRecord};
 use crate::geometry::Submesh;
 use crate::kinds::card::Card;
 use crate::math::safe_recip;
 use crate::part::{
     Answers, Behavior, Conditions, Confinement, Flight, FreeSpace, MediumSlot, Output, PartState, Region,
-    ShadowSamples, Site, Subject, Survey, UniformWriter,
+    ShadowSamples, Site, Splat, Subject, Survey, UniformWriter,
 };
 use crate::shader::{Block, Storage, gpu_struct};
 use crate::surfaces::smoke::{SmokeModel, SmokeOpacity};
@@ -31,6 +31,8 @@ const FLOODED_VOLUMES: f32 = 3.0;
 const LEVEL: f32 = 0.9;
 /// Less than this changes no 8-bit pixel.
 const MIN_SHELL_OPACITY: f32 = 0.001;
+/// A puff's card is as large as a disc of this fraction of its radius.
+const CARD_RADIUS: f32 = 0.95;
 /// Laying out this many nodes takes as long as one ray.
 const NODES_PER_RAY: usize = 25;
 
@@ -50,7 +52,7 @@ gpu_struct! {
     struct CloudRecord {
         /// The address of its puffs' entries. It is 0 where the world has moved none.
         entries: f32,
-        /// That of their weights, while it has shells.
+        /// That of the weights of its shells and then of each puff, while it has shells or the stage has a budget.
         weights: f32,
         /// The address of its shells' vertices, and how many shells it has.
         shells: f32,
@@ -71,7 +73,11 @@ gpu_struct! {
     struct WeightRecord {
         /// Multiplies the opacity of one puff's card.
         factor: f32,
-        padding: Vec3,
+        /// What the budget leaves of it.
+        kept: f32,
+        /// Multiplies its outline and its opacity, for the puffs that have gone.
+        thickening: f32,
+        padding: f32,
     }
 }
 
@@ -152,10 +158,39 @@ impl Cloud {
         }
         let confinement = Confinement::new(subject, space);
         let puffs = self.placed(self.now(subject), (layout_of(space), subject.life.fraction), confinement.planes());
-        Handover::at(Vec3::from(view.eye) - subject.origin(), puffs)
+        // Shells would fill a small budget by themselves, and cannot shrink. So only a screen keeps any, and only one.
+        let thrift = output.max_layers.map_or(0.0, |max| crate::math::smoothstep(2.0, 1.0, max / SHELLS as f32));
+        let farther = if subject.part.setup.is_screen { 1.0 } else { (1.0 - thrift).max(1e-3).recip() };
+        let mut handover = Handover::at(Vec3::from(view.eye) - subject.origin(), puffs, farther);
+        handover.layering *= 1.0 - thrift;
+        handover
     }
 
-    /// Appends its puffs' weights and its shells' vertices, and notes them in its record.
+    /// Appends the weights of its shells and its puffs, and lists the puffs for a budget.
+    fn append_weights(&self, medium: &CloudMedium, handover: Handover, output: &mut Output<'_>) {
+        let weight = |factor| [WeightRecord { factor, kept: 1.0, thickening: 1.0, padding: 0.0 }];
+        output.append(&weight(1.0));
+        for puff in &medium.puffs {
+            let (factor, weight_address) = (handover.card_weight(puff), Some(output.next_address() as u32));
+            output.append(&weight(factor));
+            if output.max_layers.is_some() && factor > 0.0 {
+                let center = Vec3A::from(medium.origin + puff.center) - output.view.eye;
+                let footprint = output.view.disc_footprint(center, CARD_RADIUS * puff.radius);
+                let opacity = factor * medium.mean_opacity(center.length());
+                output.scratch.splats.push(Splat {
+                    footprint,
+                    layers: 1.0,
+                    opacity,
+                    light: 0.0,
+                    distance: 0.0,
+                    weight_address,
+                    shrinks: true,
+                });
+            }
+        }
+    }
+
+    /// Appends its shells' vertices, and notes them in its record.
     fn append_shells(
         &self,
         medium: &CloudMedium,
@@ -163,10 +198,6 @@ impl Cloud {
         (record, life_opacity): (&mut CloudRecord, f32),
         output: &mut Output<'_>,
     ) {
-        record.weights = output.next_address();
-        medium.puffs.iter().for_each(|puff| {
-            output.append(&[WeightRecord { factor: handover.card_weight(puff), padding: Vec3::ZERO }])
-        });
         record.shells = output.next_address();
         record.shell_count = if handover.layering > 0.0 { SHELLS as f32 } else { 1.0 };
 
@@ -182,6 +213,10 @@ impl Cloud {
         for triangle in SPHERE.indices.as_chunks::<3>().0 {
             let shows = triangle.iter().any(|&index| vertices[index as usize][0].opacity > MIN_SHELL_OPACITY);
             triangle.iter().for_each(|&index| is_used[index as usize] |= shows);
+        }
+        if output.max_layers.is_some() {
+            let splat = shells::splat(&vertices, &is_used, record.shell_count, view);
+            output.scratch.splats.push(Splat { weight_address: Some(record.weights as u32), ..splat });
         }
         for (shells, is_used) in vertices.into_iter().zip(is_used) {
             // A vertex at the eye leaves its triangles no area. The shader multiplies by its life's opacity again.
@@ -220,14 +255,14 @@ impl Behavior for Cloud {
             output.draft.footprint = Footprint::NOTHING;
             output.cover(|| Extent::of_box(centers.moved(offset), radius));
         }
-        if handover.has_shells() {
-            self.append_shells(
-                &self.cloud_medium(subject, space),
-                handover,
-                (&mut record, subject.life.opacity),
-                output,
-            );
-            output.draft.footprint = Footprint::SCREEN;
+        if handover.has_shells() || output.max_layers.is_some() {
+            let medium = self.cloud_medium(subject, space);
+            record.weights = output.next_address();
+            self.append_weights(&medium, handover, output);
+            if handover.has_shells() {
+                self.append_shells(&medium, handover, (&mut record, subject.life.opacity), output);
+                output.draft.footprint = Footprint::SCREEN;
+            }
         }
         if self.has_shells && handover.has_cards() && output.view.is_optimized() {
             output.draft.submesh = if handover.has_shells() { CARDS_AND_SHELL } else { CARDS };

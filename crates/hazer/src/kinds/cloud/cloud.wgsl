@@ -69,10 +69,15 @@ fn pose_shell() -> Pose {
 fn shade_vertex() -> Varyings {
     let is_shell = INSIDE_SHELLS && vertex.role == ROLE_INSIDE_SHELL;
     var card_weight = 1.0;
-    if INSIDE_SHELLS && placed_shell_count() > 0.0 {
-        card_weight = weight_factor(u32(vertex.pivot_index));
+    var kept = 1.0;
+    if placed_weights() > 0.0 {
+        let index = select(u32(vertex.pivot_index) + 1u, 0u, is_shell);
+        kept = weight_kept(index);
+        // A puff that the budget thins shrinks, and fades only at the last.
+        card_weight = weight_factor(index) * select(saturate(2.5 * kept) * weight_thickening(index), kept, is_shell);
+        vertex.alpha *= 0.8 + 0.2 * weight_thickening(index);
     }
-    let is_drawn = select(card_weight > 0.0, u32(vertex.point) % SHELL_COUNT < u32(placed_shell_count()), is_shell);
+    let is_drawn = card_weight > 0.0 && (!is_shell || u32(vertex.point) % SHELL_COUNT < u32(placed_shell_count()));
     // Besides saving the rest, the branch keeps a phone's compiler from running out of registers.
     if instance_intensity() == 0.0 || !is_drawn {
         return unused_vertex();
@@ -82,13 +87,14 @@ fn shade_vertex() -> Varyings {
     var roll = vec2(0.0);
     if is_shell {
         pose = pose_shell();
+        pose.visibility *= card_weight;
         in_cloud = position_in_cloud(pose.local, pose.to_eye);
         in_cloud /= max(length(in_cloud), 1.0);
     } else {
         let middle = scatter_puff();
         let entry = place_puff(middle);
         vertex.pivot = in_object_space(middle + entry.xyz);
-        vertex.position += vertex.pivot;
+        vertex.position = vertex.position * sqrt(kept) + vertex.pivot;
         pose = pose_card();
         pose.detour = entry.w;
         pose.visibility *= card_weight;

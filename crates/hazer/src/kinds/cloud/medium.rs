@@ -54,10 +54,12 @@ fn apparent_size(puff: &Puff, eye: Vec3) -> f32 {
 impl Handover {
     pub const CARDS: Self = Self { eye: Vec3::ZERO, progress: 0.0, min_apparent_size: 0.0, layering: 0.0 };
 
-    pub fn at(eye: Vec3, puffs: impl Iterator<Item = Puff>) -> Self {
+    /// The eye counts as `farther` times as far away as it is.
+    pub fn at(eye: Vec3, puffs: impl Iterator<Item = Puff>, farther: f32) -> Self {
         let sizes = puffs.map(|puff| apparent_size(&puff, eye));
         let (sum, max) = sizes.fold((0.0_f32, 0.0_f32), |(sum, max), size| (sum + size, max.max(size)));
         let distance = sum.sqrt().recip().max(MIN_OF_NEAREST / max.sqrt());
+        let distance = distance * farther;
         let progress = ((distance - HANDOVER[0]) / (HANDOVER[1] - HANDOVER[0])).clamp(0.0, 1.0);
         let fraction = FIRST_TO_GO * (8.0 * progress).min(1.0) + (1.0 - FIRST_TO_GO) * progress;
         Self {
@@ -133,6 +135,15 @@ impl CloudMedium {
             confinement,
             has_shells,
         }
+    }
+
+    /// How much a puff at that distance hides, on average over its card.
+    pub fn mean_opacity(&self, distance: f32) -> f32 {
+        let rings = (0..)
+            .zip(self.depths)
+            .map(|(ring, depth)| Vec2::new(depth / (1.0 + depth / 2.0), 1.0).min(Vec2::ONE) * ring as f32);
+        let sums: Vec2 = rings.sum();
+        sums.x / sums.y * self.setup.common.distance_fade([distance / self.distance_scale; 2])
     }
 
     /// How much of a card or a shell at that distance covers what is `length` away. It is as soft as on a wall.
@@ -252,7 +263,8 @@ impl Medium for CloudMedium {
         if Ray::between(eye, to - self.origin).intersect_box(self.bounds.min, self.bounds.max, 1.0).is_none() {
             return 1.0;
         }
-        let handover = if self.has_shells { Handover::at(eye, self.puffs.iter().copied()) } else { Handover::CARDS };
+        let handover =
+            if self.has_shells { Handover::at(eye, self.puffs.iter().copied(), 1.0) } else { Handover::CARDS };
         let mut transmittance =
             if handover.has_cards() { self.through_cards(eye, direction, length, &handover) } else { 1.0 };
         if handover.has_shells() {

@@ -9,7 +9,9 @@ use std::sync::LazyLock;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::geometry::Triangles;
+use crate::part::Splat;
 use crate::shader::{Vertex, gpu_struct};
+use crate::view::{Footprint, ViewContext};
 
 pub(super) const SHELLS: usize = 3;
 /// The vertices of each.
@@ -60,4 +62,30 @@ pub(super) fn shell(number: usize, puffs: &Triangles) -> Triangles {
         Vertex { position, role: SHELL_ROLE, along: 0.6, point, uv, color, alpha: 100.0, ..Vertex::default() }
     };
     Triangles { vertices: SPHERE.vertices.iter().enumerate().map(vertex).collect(), indices: SPHERE.indices.clone() }
+}
+
+/// What `count` shells with those vertices hide and shade. It lies where they are thick.
+pub(super) fn splat(vertices: &[[ShellRecord; SHELLS]], is_used: &[bool], count: f32, view: &ViewContext) -> Splat {
+    let (mut shaded, mut hidden, mut moments) = (0.0, 0.0, [Vec2::ZERO; 2]);
+    for triangle in SPHERE.indices.as_chunks::<3>().0.iter().map(|it| it.map(|index| index as usize)) {
+        if triangle.iter().filter(|&&index| is_used[index]).count() < 3 {
+            continue;
+        }
+        let footprint = view.footprint_around(triangle.map(|index| SPHERE.vertices[index].position.into()));
+        let clear = |index: usize| vertices[index].iter().map(|shell| 1.0 - shell.opacity.min(1.0)).product::<f32>();
+        // A triangle fills about half of the rectangle round it.
+        let area = 0.5 * footprint.overlap(Footprint::SCREEN);
+        if area > 0.0 {
+            let own = area * (1.0 - triangle.map(clear).iter().sum::<f32>() / 3.0);
+            let middle = (footprint.low.max(Vec2::NEG_ONE) + footprint.high.min(Vec2::ONE)) / 2.0;
+            (shaded, hidden) = (shaded + area, hidden + own);
+            moments = [moments[0] + own * middle, moments[1] + own * middle * middle];
+        }
+    }
+    // The rectangle that has the same spread.
+    let [middle, squared] = moments.map(|moment| moment / hidden.max(1e-9));
+    let half_size = (3.0 * (squared - middle * middle) + 0.03).max(Vec2::ZERO).map(f32::sqrt);
+    let footprint = Footprint { low: middle - half_size, high: middle + half_size };
+    let area = footprint.overlap(Footprint::SCREEN).max(1e-9);
+    Splat { opacity: (hidden / area).min(1.0), ..Splat::usual(footprint, count * shaded.min(4.0) / area, true, 1.0) }
 }

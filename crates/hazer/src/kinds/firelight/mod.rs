@@ -13,10 +13,10 @@ use crate::geometry::{GeometryBuilder, GeometryRecipe, Outline, Triangles, Verte
 use crate::math::smoothstep;
 use crate::part::{
     Answers, Behavior, Context, EffectLights, FrameLight, FreeSpace, KindInfo, KindPart, Output, PartState, Receivers,
-    Region, Setup, Site, Subject, Surface, Survey, Sweep, slack,
+    Region, Setup, Site, Splat, Subject, Surface, Survey, Sweep, slack,
 };
 use crate::shader::{Attributes, Block, Features, Module, ObjectRecord, Program, Storage, Varying, Vertex, gpu_struct};
-use crate::view::Extent;
+use crate::view::{Extent, Footprint};
 use crate::world::{HOUSING_REACH, RayCaster};
 use crate::{Bounds, Common, Facing, Light, LightShape, Lighting, Mesh};
 
@@ -74,6 +74,9 @@ static MODULE: Module = Module {
     ..Module::EMPTY
 };
 
+/// From afar, only this fraction of its reach stands out.
+const BRIGHT_FRACTION: f32 = 0.07;
+
 pub(crate) fn setup(glow: &Glow, mesh: &Mesh, reach: f32) -> KindPart {
     let build = |_: &Mesh, _: &GeometryRecipe, builder: &mut GeometryBuilder| {
         let vertex = |index| Vertex { point: index as f32, ..Vertex::default() };
@@ -96,6 +99,7 @@ pub(crate) fn setup(glow: &Glow, mesh: &Mesh, reach: f32) -> KindPart {
     let space = setup.find_free_space(Bounds::point(glam::Vec3A::ZERO).grown(reach), MAX_CELLS);
     (space.max_detour, space.visible_detour) = (VISIBLE_DETOUR, VISIBLE_DETOUR);
     (setup.max_displacement, setup.receivers, setup.is_dynamic) = (reach, Some(Receivers::SmokeAndWeather), true);
+    (setup.detail_size, setup.is_adornment) = (Some(BRIGHT_FRACTION * reach), true);
     (setup.own_records, setup.appended_texels) = (Some(2), 32 * TRIANGLES);
     (setup, Box::new(Firelight { center: mesh.bounds().center().into(), reach }))
 }
@@ -161,6 +165,17 @@ impl Behavior for Firelight {
         }
         output.draft.depth = DEPTH;
         output.cover(|| Extent::of_box(space.bounds.moved(-view.eye), 0.0));
+        if output.max_layers.is_some() {
+            let corners = |it: &TriangleRecord| {
+                [it.first, it.second, it.third].map(|corner| glam::Vec3A::from(corner) - view.eye)
+            };
+            let footprints = shown.iter().map(|triangle| view.footprint_around(corners(triangle)));
+            let (all, area) = footprints.fold((Footprint::NOTHING, 0.0), |(all, area), own| {
+                (all.union(own), area + 0.5 * own.overlap(Footprint::SCREEN))
+            });
+            let layers = (area / all.overlap(Footprint::SCREEN).max(1e-9)).min(1.0);
+            output.scratch.splats.push(Splat::usual(all, layers, false, output.draft.opacity));
+        }
     }
 
     fn shine(&self, subject: &Subject<'_>, context: &Context<'_>, lights: &mut EffectLights) {

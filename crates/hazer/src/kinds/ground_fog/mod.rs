@@ -68,6 +68,7 @@ pub(crate) fn setup(material: &Smoke, mesh: &Mesh) -> KindPart {
         setup.features |= Features::WALLS;
     }
     setup.find_free_space(mesh.bounds(), MAX_CELLS).takes_holes = true;
+    setup.layers = 1.2;
     (setup.has_query, setup.is_dynamic, setup.max_displacement) = (true, true, 2.0 * MAX_RISE);
     if setup.geometry.usage != VertexUse::Tube {
         // The ground moves each vertex differently, which a cut would change.

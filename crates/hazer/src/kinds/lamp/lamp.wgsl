@@ -42,7 +42,7 @@ fn shade_vertex() -> Varyings {
 
     let lit = wave(object_phase(), vertex.blue) * lamp_in_sight();
     let hue = material_color() * object_light() * lit;
-    let aim = select(1.0, smoothstep(material_beam_gone(), material_beam_whole(), -dot(pose.axis, pose.to_eye)), BEAM);
+    let aim = select(1.0, smoothstep(material_beam_gone(), material_beam_whole(), -dot(pose.axis, select(pose.to_eye, direction_to_eye(pose.pivot), FACE_CAMERA))), BEAM);
     // An enlarged lamp spreads the same light over more pixels.
     let strength = distance_fade(pose.eye_distance) * pose.visibility * aim / (enlarged * enlarged);
     out.color = light_through_fog(hue * strength, position);
@@ -54,6 +54,9 @@ fn shade_vertex() -> Varyings {
     }
     if COLLAPSE && (EVEN_BLINK || MANY_LAMPS) {
         out.position = select(out.position, NOWHERE, lit == 0.0);
+    }
+    if COLLAPSE && BEAM && FACE_CAMERA {
+        out.position = select(out.position, NOWHERE, aim == 0.0);
     }
     return out;
 }

@@ -101,6 +101,7 @@ pub(crate) fn setup(glow: &Glow, mesh: &Mesh) -> KindPart {
         ..Surface::new(GlowShading::new(glow, mesh))
     };
     let (mut setup, card) = card::setup(&glow.common, mesh, surface, &PROGRAM, true);
+    setup.commutes_with_itself = true;
     if pivots.is_some() {
         (setup.space, setup.has_query) = (None, true);
     }

@@ -4,6 +4,8 @@
 mod sparks;
 mod surface;
 
+mod overdraw;
+
 use glam::{Affine3A, Quat, Vec3, Vec3A};
 pub use sparks::Sparks;
 use sparks::{GENERATIONS, SparksUniform};
@@ -157,6 +159,8 @@ pub(crate) fn setup(sparks: &Sparks, mesh: &Mesh) -> Result<KindPart, Invalid> {
         (space.max_detour, space.visible_detour) = (VISIBLE_DETOUR, VISIBLE_DETOUR);
     }
     (setup.manner, setup.is_dynamic) = (None, true);
+    // A bright spark shows from farther away.
+    setup.detail_size = Some(sparks.size * sparks.growth.max(1.0) * setup.surface.peak.max(1.0).sqrt());
     Ok((setup, Box::new(Particles(sparks.clone()))))
 }
 
@@ -219,6 +223,10 @@ impl Behavior for Particles {
             });
         }
         output.write(&record);
+        if output.max_layers.is_some() {
+            let splat = overdraw::splat(&self.0, subject, output.view, output.draft.opacity);
+            output.scratch.splats.push(splat);
+        }
     }
 
     fn region(&self, part: &PartState, site: &Site, _: &RayCaster<'_>) -> Region {

@@ -117,7 +117,9 @@ fn shade_vertex() -> Varyings {
     let width = max(size, width_of_pixels(material_min_pixels(), middle));
     let turned = select(1.0, cos(TAU * (chance.y + seconds * material_tumble() * (0.5 + 0.5 * chance.z))), TUMBLE);
     let outward = side * (vertex.uv.x * turned) + cross(to_eye, side) * vertex.uv.y;
-    let position = middle + outward * (0.5 * width);
+    // A puff shrinks as it erodes, and its pattern keeps its size.
+    let left = select(1.0, sqrt(saturate(1.15 * (1.0 - spent * spent * spent))), ERODE && !BASE_FRAMES);
+    let position = middle + outward * (0.5 * width * left);
 
     var pose: Pose;
     pose = moved_to(pose, position);
@@ -135,7 +137,7 @@ fn shade_vertex() -> Varyings {
     }
     out.uv = vertex.uv;
     out.spent = spent;
-    out.base_uv = 0.5 + vertex.uv * vec2(0.5, -0.5);
+    out.base_uv = 0.5 + vertex.uv * vec2(0.5, -0.5) * left;
     if BASE_FRAMES {
         let count = material_grid().x * material_grid().y;
         let playing = seconds * material_fps() + select(0.0, floor(chance.z * count), material_fps() == 0.0);

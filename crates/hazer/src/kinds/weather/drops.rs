@@ -9,9 +9,10 @@ use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::keys::Weather;
 use super::lights::Lights;
-use super::path::{DropRecord, Seed, Trajectory};
+use super::path::{DropRecord, SPLASH_SECONDS, Seed, ShownDrop, Trajectory};
 use crate::Bounds;
-use crate::part::{Context, Output, Query, Request, Requests, Subject, Urgency};
+use crate::geometry::Submesh;
+use crate::part::{Context, Output, Query, Request, Requests, Splat, Subject, Urgency};
 use crate::shader::gpu_struct;
 use crate::space::Flood;
 use crate::view::{Footprint, ViewContext};
@@ -34,7 +35,9 @@ gpu_struct! {
         density: f32,
         /// A bit for each slot that holds a light.
         lights: f32,
-        padding: Vec3,
+        /// How many drops it lists.
+        count: f32,
+        padding: Vec2,
     }
 }
 
@@ -62,6 +65,11 @@ pub(super) struct Drops {
 fn center(subject: &Subject<'_>, view: &ViewContext) -> Vec3A {
     let depth = if view.is_orthographic() { view.depth_of(subject.object.origin()) } else { 0.0 };
     view.eye - Vec3A::from(view.uniform.backward) * depth
+}
+
+/// The quads of each submesh, for that many drops. Each has about a fifth fewer than the one before.
+pub(super) fn submesh_counts(drops: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(drops), |count| Some(count - count / 5)).take(16)
 }
 
 /// The fraction of its drops that show.
@@ -92,6 +100,40 @@ impl Drops {
 
     fn trajectory(&self, index: usize, size: f32) -> Trajectory {
         Trajectory::new(&self.weather, size, self.anchors[index], self.records[index].wind)
+    }
+
+    /// Appends the drops that may be in view. Returns how many those are, and about how many pixels they cover.
+    fn append_shown(&self, subject: &Subject<'_>, lights: u32, output: &mut Output<'_>) -> (usize, f32) {
+        /// For a headset that reads its pose late: as a fraction of a drop's distance.
+        const LATE_MARGIN: f32 = 0.05;
+        let (weather, view, size, density) = (&*self.weather, output.view, subject.object.size(), density(subject));
+        let streak = weather.stretch * (weather.speed + self.wind(subject).length());
+        let radius = size * (weather.size + weather.splash + weather.wander + streak);
+        let (mut count, mut pixels) = (0, 0.0);
+        for (index, (seed, record)) in self.seeds.iter().zip(&self.records).enumerate() {
+            let spent = self.cycles + seed.offset;
+            let spent = spent - f32::from(spent >= 1.0);
+            let is_dark = weather.only_in_beams && record.flags as u32 & lights == 0;
+            let has_landed = (spent - record.reach) * weather.lifetime > SPLASH_SECONDS;
+            if record.reach <= 0.0 || seed.randoms.x >= density || is_dark || has_landed {
+                continue;
+            }
+            let Trajectory { start, end } = self.trajectory(index, size);
+            let position = Vec3A::from(start.lerp(end, spent.min(record.reach))) - view.eye;
+            let distance = position.length();
+            if view.frustum.clearance(position.extend(1.0)) < -radius - LATE_MARGIN * distance
+                && view.view.second_eye.is_none()
+            {
+                continue;
+            }
+            let DropRecord { wind, reach, flags } = *record;
+            let (position, randoms) = (seed.position.into(), seed.randoms);
+            output.append(&[ShownDrop { wind, reach, flags, position, randoms, ..ShownDrop::default() }]);
+            let scale = 0.8 * size * view.pixels_per_metre(distance.max(0.5));
+            let width = (weather.size * scale).max(weather.min_pixels);
+            (count, pixels) = (count + 1, pixels + width * (width + streak * scale));
+        }
+        (count, pixels)
     }
 
     /// Marks the answers that the world or its lights have put out of date.
@@ -196,17 +238,26 @@ impl Query for Drops {
             lights |= 1 << slot;
         }
         let ambient = view.view.exposed_ambient(context.lighting.ambient);
+        let (drops, (count, pixels)) = (output.next_address(), self.append_shown(subject, lights, output));
         output.write(&WeatherRecord {
             center: (center - view.eye).into(),
-            drops: output.next_address(),
+            drops,
             ambient: if self.weather.only_in_beams { Vec3::ZERO } else { ambient },
             density: density(subject),
             lights: lights as f32,
-            padding: Vec3::ZERO,
+            count: count as f32,
+            padding: Vec2::ZERO,
         });
-        output.append(&self.records);
+        output.draft.submesh =
+            Submesh(submesh_counts(self.seeds.len()).filter(|&quads| quads >= count).count() as u8 - 1);
         output.draft.footprint = Footprint::SCREEN;
+        if output.max_layers.is_some() {
+            /// Some of those pixels lie beside the screen.
+            const IN_VIEW: f32 = 0.6;
+            let layers = IN_VIEW * pixels / view.uniform.size.element_product();
+            output.scratch.splats.push(Splat::usual(Footprint::SCREEN, layers, false, output.draft.opacity));
+        }
         output.draft.depth = SORTED_AT * self.weather.radius * subject.object.size() - subject.object.order;
-        output.draft.opacity *= f32::from(lights != 0 || !self.weather.only_in_beams);
+        output.draft.opacity *= f32::from(count > 0);
     }
 }

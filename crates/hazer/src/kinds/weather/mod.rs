@@ -16,7 +16,7 @@ use std::sync::Arc;
 use drops::{Drops, WeatherRecord};
 pub use keys::Weather;
 use keys::WeatherUniform;
-use path::{DropRecord, FLATNESS, HAS_ROOM, MIN_EXTENT, SPLASHES, START, Seed};
+use path::{FLATNESS, HAS_ROOM, MIN_EXTENT, SPLASH_SECONDS, SPLASHES, START, Seed, ShownDrop};
 
 use crate::geometry::{GeometryBuilder, GeometryRecipe, Outline, Triangles, VertexUse};
 use crate::part::{Answers, Behavior, KindInfo, KindPart, Output, Queries, Setup, Subject, Surface, queries};
@@ -43,7 +43,8 @@ static MODULE: Module = Module {
     wgsl: include_str!("weather.wgsl"),
     flags: flag_values::<Flags>,
     constants: || {
-        let floats = [("FLATNESS", FLATNESS), ("MIN_EXTENT", MIN_EXTENT), ("START", START)];
+        let floats =
+            [("FLATNESS", FLATNESS), ("MIN_EXTENT", MIN_EXTENT), ("START", START), ("SPLASH_SECONDS", SPLASH_SECONDS)];
         let integers = [("SPLASHES", SPLASHES), ("HAS_ROOM", HAS_ROOM), ("MAX_LIGHTS", MAX_LIGHTS as u32)];
         floats.map(|(name, value)| format!("const {name}: f32 = {value:?};\n")).concat()
             + &integers.map(|(name, value)| format!("const {name}: u32 = {value}u;\n")).concat()
@@ -52,9 +53,9 @@ static MODULE: Module = Module {
     blocks: &[
         Block::of::<WeatherRecord>("weather", Storage::Record),
         Block::of::<LightRecord>("lamp", Storage::Record).times(MAX_LIGHTS),
-        Block::of::<DropRecord>("drop", Storage::Array("weather_drops")),
+        Block::of::<ShownDrop>("drop", Storage::Array("weather_drops")),
     ],
-    attributes: |_, _| Attributes::TRAVEL | Attributes::POINT | Attributes::UV | Attributes::COLOR,
+    attributes: |_, _| Attributes::POINT | Attributes::UV,
     varyings: |features, flags| {
         vec![
             Varying::new("uv", 2, true),
@@ -83,14 +84,15 @@ pub(crate) fn setup(weather: &Weather, mesh: &Mesh) -> KindPart {
     let build = |mesh: &Mesh, recipe: &GeometryRecipe, builder: &mut GeometryBuilder| {
         let mut quads = Triangles::of(mesh, recipe.usage);
         quads.vertices.iter_mut().enumerate().for_each(|(index, vertex)| vertex.point = (index / 4) as f32);
-        builder.append_submesh(&quads);
+        let count = builder.append(&quads).end as usize / 6;
+        drops::submesh_counts(count).for_each(|quads| builder.add_submesh(0..6 * quads as u32));
     };
     let recipe = GeometryRecipe { name: "drops", build, usage: VertexUse::Travel, outline: Outline::default() };
     let common = Common { facing: Facing::Fixed, contact_fade: 0.0, smooth_order: false, ..weather.common.clone() };
     let mut setup = Setup::new(&common, mesh, surface, &PROGRAM, recipe);
     let seeds: Arc<[Seed]> = (0..mesh.data().positions.len()).step_by(4).map(|at| Seed::of(&mesh.vertex(at))).collect();
     (setup.is_everywhere, setup.has_query, setup.is_dynamic) = (true, true, true);
-    (setup.manner, setup.appended_texels) = (None, seeds.len());
+    (setup.manner, setup.appended_texels) = (None, 3 * seeds.len());
     (setup, Box::new(Falling(Drops::new(weather, seeds))))
 }
 

@@ -19,6 +19,8 @@ pub(super) const START: f32 = 0.65;
 pub(super) const SPLASHES: u32 = 1 << MAX_LIGHTS;
 pub(super) const HAS_ROOM: u32 = 2 << MAX_LIGHTS;
 
+pub(super) const SPLASH_SECONDS: f32 = 0.16;
+
 /// What stops a drop. A sky that is a mesh casts no shadow, and a figure is not worth a new ray in each frame.
 const SHELTERS: Filter = Filter::EdgedShadowCasters;
 
@@ -32,10 +34,26 @@ gpu_struct! {
     }
 }
 
-/// A drop's random numbers, as its shader reads them from its vertices.
+gpu_struct! {
+    /// A drop that may be in view.
+    pub(super) struct ShownDrop {
+        /// These three are its [`DropRecord`].
+        wind: Vec2,
+        reach: f32,
+        flags: f32,
+        position: Vec3,
+        padding: f32,
+        randoms: Vec3,
+        more_padding: f32,
+    }
+}
+
+/// A drop's random numbers.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Seed {
-    position: Vec3A,
+    pub position: Vec3A,
+    /// The first rises with its index, and says from which density on it falls. The others give the next two.
+    pub randoms: Vec3,
     /// Its box's half size, as a fraction of the radius.
     pub extent: Vec3A,
     /// Its offset in the cycle of its life.
@@ -46,7 +64,7 @@ impl Seed {
     pub fn of(corner: &Corner) -> Self {
         let [extent, offset] = corner.color.yz().to_array();
         let extent = Vec3A::new(1.0, FLATNESS, 1.0) * (MIN_EXTENT + (1.0 - MIN_EXTENT) * extent);
-        Self { position: corner.normal.into(), extent, offset }
+        Self { position: corner.normal.into(), randoms: corner.color.xyz(), extent, offset }
     }
 
     /// The copy of its anchor that is nearest to `center`. Twin of that in `shade_vertex`.

@@ -1,6 +1,5 @@
-// A drop's quad has its corners as UVs. Its normal and its colour are random numbers, of which red rises with its index.
+// Each quad has its corners as UVs, and draws one of the drops that its record lists.
 
-const SPLASH_SECONDS: f32 = 0.16;
 // A drop fades over this fraction of its life at each end, and of its box at each side.
 const LIFE_FADE: f32 = 0.12;
 const BOX_FADE: f32 = 0.2;
@@ -28,15 +27,18 @@ fn light_on_drop(local: vec3<f32>, to_eye: vec3<f32>, flags: u32) -> vec3<f32> {
 }
 
 fn shade_vertex() -> Varyings {
+    if vertex.point >= weather_count() {
+        return unused_vertex();
+    }
     let index = u32(vertex.point);
+    vertex.travel = drop_position(index);
+    vertex.color = drop_randoms(index);
     let reach = drop_reach(index);
     let flags = u32(drop_flags(index));
     let spent = fract(material_cycles() + vertex.color.z);
     let since_landing = (spent - reach) * material_lifetime();
     let is_splash = SPLASH && since_landing > 0.0 && (flags & SPLASHES) != 0u;
-    let is_over = since_landing > select(0.0, SPLASH_SECONDS, is_splash);
-    let is_dark = GLITTER && (flags & u32(weather_lights())) == 0u;
-    if reach <= 0.0 || vertex.color.x >= weather_density() || is_over || is_dark {
+    if since_landing > select(0.0, SPLASH_SECONDS, is_splash) {
         return unused_vertex();
     }
 
