@@ -8,7 +8,8 @@ use crate::world::RayCaster;
 const REFRESH_DIVISOR: u32 = 8;
 /// What is smaller on screen than this ranks as if it were not, so that none waits for long.
 const MIN_SCREEN_SIZE: f32 = 0.02;
-const NEAR_SCREEN_SIZE: f32 = 0.9;
+/// While urgent turns wait, adornments get turns in one frame of this many, so that a busy game still shows them.
+const ADORNMENT_PERIOD: u32 = 16;
 /// Once more urgent turns than this have to wait, queries give rough answers for the second number of frames. Those
 /// are refined later.
 const MAX_WAITING: usize = 8;
@@ -45,6 +46,8 @@ pub(super) struct Scheduler {
     has_waiting: bool,
     /// This frame has turned some away.
     has_postponed: bool,
+    /// Frames since adornments last had their turn.
+    adornment_phase: u32,
 }
 
 impl Scheduler {
@@ -56,6 +59,7 @@ impl Scheduler {
     pub fn begin_frame(&mut self, has_budget: bool) {
         self.min_refresh_priority *= if has_budget { 0.9 } else { 0.0 };
         (self.has_waiting, self.has_postponed) = (self.has_waiting && has_budget, false);
+        self.adornment_phase = (self.adornment_phase + 1) % ADORNMENT_PERIOD;
     }
 
     /// Whether the last frame has left anything undone that is new or has moved.
@@ -63,10 +67,10 @@ impl Scheduler {
         self.has_waiting || self.has_postponed
     }
 
-    /// As [`add`](Self::add), for what only adorns an effect. Unless it is near, it waits while others do.
+    /// As [`add`](Self::add), for what only adorns an effect. It mostly waits while others do.
     #[inline]
     pub fn add_adornment(&mut self, turn: Turn, request: Request, screen_size: f32) {
-        if self.has_waiting && screen_size < NEAR_SCREEN_SIZE {
+        if self.has_waiting && self.adornment_phase != 0 {
             self.has_postponed |= request.urgency != Urgency::Refresh;
         } else {
             self.add(turn, request, screen_size);

@@ -9,7 +9,7 @@ pub const TABLE_WIDTH: usize = 2048;
 /// Changes are tracked in pages of this many texels.
 const PAGE: usize = 32;
 /// Changes fewer pages apart than this are uploaded as one, since each upload has a cost of its own.
-const MIN_GAP: usize = 96;
+const MIN_GAP: usize = 64;
 
 /// One RGBA texel.
 pub type Texel = [f32; 4];

@@ -80,7 +80,7 @@ fn a_crowd_that_appears_at_once_keeps_to_the_budget_and_all_of_it_shows_soon() {
     rays(&mut stage, &mut host.builder, &eyes()[..1]);
     spawn_rows(&mut stage, &[Preset::Plume], 200);
     let mut shown = Vec::new();
-    for _ in 0..80 {
+    for _ in 0..100 {
         let before = stage.world().rays_cast();
         stage.set_time(stage.time() + 1.0 / 60.0);
         host.plan(&stage, &view, &[]);
@@ -89,7 +89,7 @@ fn a_crowd_that_appears_at_once_keeps_to_the_budget_and_all_of_it_shows_soon() {
         assert!(cast < 500 + 650, "{cast}");
         shown.push(std::collections::HashSet::<_>::from_iter(host.objects(&stage)).len());
     }
-    assert!(shown.is_sorted() && (1..50).contains(&shown[2]) && shown[79] == 200, "{shown:?}");
+    assert!(shown.is_sorted() && (1..50).contains(&shown[2]) && shown[99] == 200, "{shown:?}");
 }
 
 #[test]
