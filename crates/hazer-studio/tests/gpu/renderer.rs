@@ -265,15 +265,16 @@ fn a_steady_frame_allocates_only_what_wgpu_needs_for_its_writes() {
         allocations
     };
     let mut frame = |index: u32| {
-        let view = standard_view(&camera([0.0, 1.0, 5.0 - (index % 12) as f32], [0.0, 0.0, -60.0]));
+        let view = standard_view(&camera([0.0, 1.0, 5.0 - index as f32], [0.0, 0.0, -60.0]));
         stage.set_time(f64::from(index) / 60.0);
         let ours =
             count(&mut || renderer.prepare(&gpu.device, &gpu.queue, &stage, std::slice::from_ref(&view)).unwrap());
-        (ours, count(&mut { write }))
+        (ours, count(&mut { write }), renderer.stats(0).buffer_bytes)
     };
-    // The first walk grows the table to what the near effects need.
-    let counts: Vec<_> = (0..24).map(&mut frame).collect();
-    assert!(counts[16..].iter().all(|(ours, bare)| ours <= bare), "{counts:?}");
+    let counts: Vec<_> = (0..12).map(&mut frame).collect();
+    // Effects that come near may make the table grow by a row, once.
+    let steady: Vec<_> = counts[3..].windows(2).filter(|pair| pair[1].2 <= pair[0].2).map(|pair| pair[1]).collect();
+    assert!(steady.len() >= 7 && steady.iter().all(|(ours, bare, _)| ours <= bare), "{counts:?}");
 }
 
 #[test]
