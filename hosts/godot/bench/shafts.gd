@@ -13,7 +13,9 @@ func run() -> void:
 	var shafts: Node3D = hall.get_node("Sun/Shafts")
 	environment = get_world_3d().environment
 	await settle()
-	var set_ups: Array[Callable] = [_show.bind(shafts, 0), _show.bind(shafts, 1), _show.bind(shafts, 2)]
+	var set_ups: Array[Callable] = [
+		_show.bind(shafts, 0), _show.bind(shafts, 1), _show.bind(shafts, 2)
+	]
 	var times: Array[float] = await time_side_by_side(set_ups, 12)
 	report("shafts", times[0], times[1], times[2])
 	for which: int in 2:

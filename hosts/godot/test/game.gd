@@ -52,7 +52,9 @@ func take_output():
 
 
 func look(from, at):
-	camera.look_at_from_position(from, at, Vector3.UP if (at - from).cross(Vector3.UP) else Vector3.FORWARD)
+	camera.look_at_from_position(
+		from, at, Vector3.UP if (at - from).cross(Vector3.UP) else Vector3.FORWARD
+	)
 
 
 func add(node, properties = {}, parent = self):
@@ -95,7 +97,8 @@ func frames(count):
 
 
 func settle():
-	for frame in 3000:
+	var deadline = Time.get_ticks_msec() + 120000
+	while Time.get_ticks_msec() < deadline:
 		await get_tree().process_frame
 		if Hazer.is_ready():
 			return
@@ -114,7 +117,9 @@ func picture(viewport = get_viewport()):
 	if not viewport.use_hdr_2d:
 		image.convert(Image.FORMAT_RGB8)
 		return image
-	var encoded = Image.create_empty(image.get_width(), image.get_height(), false, Image.FORMAT_RGB8)
+	var encoded = Image.create_empty(
+		image.get_width(), image.get_height(), false, Image.FORMAT_RGB8
+	)
 	var half_step = Color(1, 1, 1, 0) * 0.5 / 255
 	for y in image.get_height():
 		for x in image.get_width():
@@ -143,9 +148,12 @@ func fraction_wrong(image, expected, steps):
 	var theirs = expected.get_data()
 	var wrong = 0
 	for at in range(0, ours.size(), 3):
-		var difference = Vector3i(
-			ours[at] - theirs[at], ours[at + 1] - theirs[at + 1], ours[at + 2] - theirs[at + 2]
-		).abs()
+		var difference = (
+			Vector3i(
+				ours[at] - theirs[at], ours[at + 1] - theirs[at + 1], ours[at + 2] - theirs[at + 2]
+			)
+			. abs()
+		)
 		wrong += int(difference[difference.max_axis_index()] > steps)
 	return 3.0 * wrong / ours.size()
 

@@ -267,8 +267,10 @@ func test_a_budget_thins_a_crowd():
 		haze("campfire", {position = Vector3(0, 0.6, 2.6 - 0.1 * index)})
 	await still()
 	var free = Hazer.get_frame_cost().draws
+	var whole = mean(await picture()).x
 	Hazer.max_layers = 1
 	await still(5)
 	var held = Hazer.get_frame_cost().draws
-	check(held < 0.5 * free and await brightness() > 5, [held, free])
+	var thinned = mean(await picture()).x
+	check(held < 0.5 * free and thinned > 0.3 * whole, [held, free, thinned, whole])
 	Hazer.max_layers = 0

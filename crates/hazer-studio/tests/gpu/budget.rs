@@ -98,3 +98,14 @@ fn each_presets_estimate_is_near_its_count_and_a_budget_that_is_not_reached_chan
     }
     assert_eq!(wrong, []);
 }
+
+#[test]
+fn of_fires_behind_each_other_a_few_stay_whole() {
+    let one = |index: u8| preset("campfire") + &format!("position = [0, 0.9, {}]\n", -1.2 - 0.1 * f32::from(index));
+    let [(_, whole), (held, kept)] = ["", BUDGET].map(|budget| {
+        let mut viewer = viewer(&format!("background = [0, 0, 0]\n{budget}{}", String::from_iter((0..20).map(one))));
+        let red: f32 = viewer.picture(&eye(), 5.0).unwrap().rgba().chunks(4).map(|pixel| f32::from(pixel[0])).sum();
+        (layers(&mut viewer, &eye(), 5.0), red)
+    });
+    assert!(held < 3.5 && kept > 0.5 * whole, "{held} layers, with {kept} of {whole}");
+}

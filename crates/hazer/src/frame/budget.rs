@@ -19,12 +19,14 @@ const COLUMNS: usize = 12;
 const ROWS: usize = 8;
 /// A splat is gone at the threshold, and whole when it is worth this many times as much.
 const BAND: f32 = 1.8;
+/// The same for what only fades. That costs as much when it is faint, so a few are kept whole and not many in part.
+const FADE_BAND: f32 = 1.1;
 /// The threshold lies between these, and is found in that many halvings of their ratio.
 const THRESHOLDS: [f32; 2] = [0.002, 40.0];
-const HALVINGS: usize = 8;
+const HALVINGS: usize = 10;
 /// Being there at all is worth as much as hiding this fraction of the screen, so what is small goes last.
 const PRESENCE: f32 = 0.002;
-/// What only fades costs all its fragments until it is gone. It counts in full from this weight on.
+/// What only fades costs all its fragments until it is gone. It counts in full from this weight on, and shows only then.
 const FULL_COST_WEIGHT: f32 = 0.04;
 /// The thinning of a smoke screen ends at this threshold, even if that breaks the budget.
 const SCREEN_THRESHOLD: f32 = 0.12;
@@ -139,7 +141,8 @@ impl Budget {
                 / it.area
                 / it.splat.layers.max(1.0);
             let own = if it.is_screen { threshold.min(SCREEN_THRESHOLD) } else { threshold };
-            let wanted = if own == 0.0 { 1.0 } else { smoothstep(1.0, BAND, worth / own) };
+            let band = if it.splat.shrinks { BAND } else { FADE_BAND };
+            let wanted = if own == 0.0 { 1.0 } else { smoothstep(1.0, band, worth / own) };
             it.weight = wanted.max(it.limits[0]).min(it.limits[1]);
             layers += cost * if it.splat.shrinks { it.weight } else { (it.weight / FULL_COST_WEIGHT).min(1.0) };
             if opacity * it.weight > 0.0 {
@@ -158,7 +161,8 @@ impl Budget {
         let thickening = (hidden.x / hidden.y.max(1e-6)).sqrt().clamp(1.0, MAX_THICKENING);
         for it in &self.candidates {
             let Some(address) = it.splat.weight_address.map(|address| address as usize) else {
-                view.items[it.item as usize].opacity *= it.weight;
+                view.items[it.item as usize].opacity *=
+                    (it.weight - FULL_COST_WEIGHT).max(0.0) / (1.0 - FULL_COST_WEIGHT);
                 continue;
             };
             let [own, ..] = view.records.texels()[address];
