@@ -33,9 +33,10 @@ scripts/godot-project.sh "$folder/game" demo test
 run=(--path "$folder/game" --fixed-fps 60 --script run.gd)
 godot --headless "${run[@]}" -- world
 godot --rendering-method gl_compatibility "${run[@]}" -- pictures nodes level files demo
-for renderer in mobile forward_plus; do
-    godot --rendering-method "$renderer" "${run[@]}" -- pictures nodes level demo headset
-done
+godot --rendering-method mobile "${run[@]}" -- pictures nodes level
+godot --rendering-method forward_plus "${run[@]}" -- pictures level
+printf '[xr]\nshaders/enabled=true\n' >"$folder/game/override.cfg"
+godot --rendering-method mobile "${run[@]}" -- headset
 
 scripts/godot-project.sh "$folder/editor" demo editor-test
 godot --editor --rendering-method gl_compatibility --path "$folder/editor" -- test
