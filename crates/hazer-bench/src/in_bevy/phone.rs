@@ -44,7 +44,7 @@ fn remove_materials(world: &mut World) {
 
 /// Has the driver compile each pipeline twice: with the default camera's tone mapping, and with none.
 pub fn compile(name: &str) -> Result {
-    for contest in subjects(name)? {
+    for contest in subjects(name)?.into_iter().filter(|contest| contest.name == name) {
         for (_, part) in contest.contestants().iter().flat_map(Contestant::split) {
             for tonemapping in [Tonemapping::default(), Tonemapping::None] {
                 let mut arena = Arena::new(&contest.shot, (Msaa::Off, tonemapping));
@@ -97,7 +97,11 @@ fn count(shot: &Shot, part: &Contestant) -> Result<[f64; 2]> {
 }
 
 pub fn model(launcher: &str, name: &str) -> Result {
-    let pipelines = compiled_pipelines(launcher, name)?;
+    // The launcher's driver runs out of address space if one process compiles them all.
+    let mut pipelines = Vec::new();
+    for contest in subjects(name)? {
+        pipelines.extend(compiled_pipelines(launcher, contest.name)?);
+    }
     let mut pipelines = pipelines.as_chunks().0.iter();
     print_head(&[
         "Effect",
