@@ -23,7 +23,7 @@ pub(super) fn hard_border(smoke: &Smoke, mesh: &Mesh) -> Option<Finding> {
         let left = match smoke.erosion {
             _ if smoke.ignore_alpha => return 1.0,
             0.0 => paint * thick,
-            erosion => smoke.eroded(paint - erosion * (1.0 - thick)),
+            erosion => smoke.eroded(paint - erosion * (1.0 - thick.min(smoke.max_density))),
         };
         left * smoke.color.0.w * smoke.intensity
     };

@@ -38,8 +38,10 @@ fn cloud(life: Life, contact_fade: f32) -> Smoke {
         base: layer(billows(1), [0.8, 0.8], [0.0, 0.05]),
         detail: layer(billows(2), [1.15, 1.15], [0.02, 0.11]),
         erosion: 0.6,
+        max_density: 0.66,
         softness: 0.4,
-        scatter: 0.55,
+        scatter: 0.45,
+        trim_hidden: true,
         roll: 0.25,
         wind: 0.12,
         lit: true,
@@ -76,7 +78,7 @@ pub(super) fn explosion() -> Vec<Ingredient> {
     let life = Life {
         duration: Some(3.2),
         size: blast(0.2, 0.085),
-        strength: Curve::new([(0.0, 1.0), (0.4, 0.95), (0.75, 0.6), (1.0, 0.0)]),
+        strength: Curve::new([(0.0, 1.0), (0.45, 1.0), (0.75, 0.72), (1.0, 0.0)]),
         ..Life::default()
     };
     let fireball = Smoke {
@@ -99,7 +101,7 @@ pub(super) fn explosion() -> Vec<Ingredient> {
             (0.4, 0.6),
             (0.5, 0.0),
         ]),
-        erosion_over_life: Curve::new([(0.0, 1.0), (0.3, 1.0), (0.65, 1.3), (1.0, 1.85)]),
+        erosion_over_life: Curve::new([(0.0, 1.0), (0.3, 1.0), (0.65, 1.2), (1.0, 1.7)]),
         rise: 0.75,
         blast: 2.8,
         erosion: 0.68,
@@ -160,7 +162,7 @@ pub(super) fn explosion() -> Vec<Ingredient> {
         ..dust.clone()
     };
     vec![
-        ingredient("dust", thrown(dust), shapes::Sparks { count: 13, height: 0.3, ..Default::default() }),
+        ingredient("dust", thrown(dust), shapes::Sparks { count: 10, height: 0.3, ..Default::default() }),
         ingredient(
             "debris",
             thrown(debris),
@@ -169,7 +171,7 @@ pub(super) fn explosion() -> Vec<Ingredient> {
         ingredient(
             "fireball",
             fireball,
-            shapes::Puffs { count: 7, spread: Vec3::new(1.45, 1.1, 1.45), height: 1.25, size: 3.0, tiles: 0.72 },
+            shapes::Puffs { count: 7, spread: Vec3::new(1.55, 1.17, 1.55), height: 1.25, size: 3.0, tiles: 0.72 },
         ),
         ingredient(
             "sparks",
@@ -182,7 +184,7 @@ pub(super) fn explosion() -> Vec<Ingredient> {
 }
 
 pub(super) fn dust_burst() -> Vec<Ingredient> {
-    let strength = Curve::new([(0.0, 0.9), (0.25, 0.7), (0.6, 0.35), (1.0, 0.0)]);
+    let strength = Curve::new([(0.0, 1.0), (0.25, 0.85), (0.6, 0.45), (1.0, 0.0)]);
     let dust = Smoke {
         base: layer(grit(1), [0.8, 0.8], [0.0, 0.05]),
         detail: layer(grit(2), [1.15, 1.15], [0.02, 0.11]),
@@ -279,7 +281,7 @@ pub(super) fn smoke_grenade() -> Vec<Ingredient> {
         color: white,
         erosion: 0.5,
         erosion_over_life: Curve::new([(0.0, 1.1), (0.2, 0.9), (0.6, 1.0), (1.0, 2.0)]),
-        softness: 0.78,
+        softness: 0.72,
         roll: 0.5,
         rise: 0.05,
         wind: 0.03,
@@ -291,6 +293,7 @@ pub(super) fn smoke_grenade() -> Vec<Ingredient> {
         detail: layer(wisps(8), [1.2, 0.9], [-0.03, 1.2]),
         color: white,
         erosion: 0.55,
+        max_density: 0.66,
         softness: 0.7,
         wind: 0.1,
         lit: true,

@@ -163,6 +163,7 @@ pub(super) fn campfire() -> Vec<Ingredient> {
         detail: layer(wisps(6), [1.3, 1.1], [-0.02, 0.37]),
         color: Color::rgba(0.34, 0.33, 0.33, 0.6),
         erosion: 0.6,
+        max_density: 0.65,
         softness: 0.9,
         warp: 0.1,
         wind: 0.2,

@@ -15,6 +15,7 @@ pub(super) fn trail(seconds: f32, width: [f32; 2], tile: f32) -> Smoke {
         base: layer(billows(1), [1.0, 1.0], [0.0; 2]),
         detail: layer(billows(2), [1.4, 1.4], [0.04, 0.0]),
         erosion: 0.55,
+        max_density: 0.6,
         softness: 0.4,
         dissolve: 0.6,
         wind: 0.2,

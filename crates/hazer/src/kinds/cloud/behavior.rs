@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
 use super::fill::{Filling, STAGES};
+use super::hidden;
 use super::medium::{CloudMedium, Handover};
 use super::puffs::{Moment, Puff, Puffs};
 use super::shells::{self, DIRECTIONS, SHELLS, SPHERE, ShellRecord};
@@ -31,8 +32,6 @@ const FLOODED_VOLUMES: f32 = 3.0;
 const LEVEL: f32 = 0.9;
 /// Less than this changes no 8-bit pixel.
 const MIN_SHELL_OPACITY: f32 = 0.001;
-/// A puff's card is as large as a disc of this fraction of its radius.
-const CARD_RADIUS: f32 = 0.95;
 /// Laying out this many nodes takes as long as one ray.
 const NODES_PER_RAY: usize = 25;
 
@@ -45,6 +44,9 @@ gpu_struct! {
         center_height: f32,
         per_radius: f32,
         foot_and_per_height: Vec2,
+        /// See [`Puffs::outer_ring`].
+        inner_outline: f32,
+        rim_per_outline: f32,
     }
 }
 
@@ -57,6 +59,9 @@ gpu_struct! {
         /// The address of its shells' vertices, and how many shells it has.
         shells: f32,
         shell_count: f32,
+        /// With `trim_hidden`: its largest puff, relative to its origin.
+        core_center: Vec3,
+        core_radius: f32,
     }
 }
 
@@ -146,7 +151,7 @@ impl Cloud {
     fn cloud_medium(&self, subject: &Subject<'_>, space: Option<&FreeSpace>) -> CloudMedium {
         let (moment, confinement) = (self.now(subject), Confinement::new(subject, space));
         let puffs = self.placed(moment, (layout_of(space), subject.life.fraction), confinement.planes()).collect();
-        let (opacity, keys) = (SmokeOpacity::new(&self.model, subject), (self.material().roll, self.has_shells));
+        let (opacity, keys) = (SmokeOpacity::new(&self.model, subject), (self.material(), self.has_shells));
         CloudMedium::new((subject, moment), (self.puffs.clone(), puffs), (opacity, confinement), keys)
     }
 
@@ -175,7 +180,8 @@ impl Cloud {
             output.append(&weight(factor));
             if output.max_layers.is_some() && factor > 0.0 {
                 let center = Vec3A::from(medium.origin + puff.center) - output.view.eye;
-                let footprint = output.view.disc_footprint(center, CARD_RADIUS * puff.radius);
+                let area = medium.trim(puff, Vec3::from(output.view.eye) - medium.origin).area();
+                let footprint = output.view.disc_footprint(center, medium.card_radius * area.sqrt() * puff.radius);
                 let opacity = factor * medium.mean_opacity(center.length());
                 output.scratch.splats.push(Splat {
                     footprint,
@@ -245,6 +251,14 @@ impl Behavior for Cloud {
             record.entries = output.next_address();
             self.filling.entries(layout_of(space), subject.life.fraction).for_each(|entry| output.append(&[entry]));
         }
+        if let Some(index) = self.puffs.core {
+            let confinement = Confinement::new(subject, space);
+            let mut puffs =
+                self.placed(self.now(subject), (layout_of(space), subject.life.fraction), confinement.planes());
+            let core = puffs.nth(index).expect("it is one of the puffs");
+            (record.core_center, record.core_radius) =
+                (core.center, core.radius * hidden::solidity(self.material(), subject.life.fraction));
+        }
         if output.needs_footprint && (record.entries > 0.0 || subject.planes(space).any(turns_puffs_back)) {
             let confinement = Confinement::new(subject, space);
             let puffs = self.placed(self.now(subject), (layout_of(space), subject.life.fraction), confinement.planes());
@@ -278,6 +292,8 @@ impl Behavior for Cloud {
             center_height: self.puffs.mesh_bounds.center().y,
             per_radius: safe_recip(self.puffs.mesh_bounds.half_size().max_element()),
             foot_and_per_height: self.puffs.foot_and_per_height(),
+            inner_outline: self.puffs.outer_ring.inner_outline,
+            rim_per_outline: self.puffs.outer_ring.rim_per_outline,
         });
     }
 

@@ -10,10 +10,25 @@ fn puff_randoms() -> vec3<f32> {
     return fract(vertex.pivot_index * vec3(0.618, 0.755, 0.57) + object_phase() * vec3(7.0, 13.0, 19.0) * (vertex.pivot_index + 1.0));
 }
 
+// What multiplies its distance from the origin, its size, and its drift.
+fn puff_variation() -> vec3<f32> {
+    return 1.0 + cloud_scatter() * (puff_randoms() - 0.5);
+}
+
+// Draws a puff's rim in as erosion grows, which changes no pixel.
+fn trim_puff() {
+    if CAP_DENSITY && !ROUND {
+        let hidden = max(min(min_outline(), cloud_inner_outline()) - vertex.alpha, 0.0);
+        let left = 1.0 - hidden * cloud_rim_per_outline() / max(vertex.rim, 1e-6);
+        vertex.position = mix(vertex.pivot, vertex.position, left);
+        vertex.uv *= left;
+        vertex.alpha += hidden;
+    }
+}
+
 // Sizes the vertex's puff, and returns its middle in the open, relative to the object's origin. Twin of `Puffs::scattered`.
 fn scatter_puff() -> vec3<f32> {
-    let randoms = puff_randoms();
-    let odd = 1.0 + cloud_scatter() * (randoms - 0.5);
+    let odd = puff_variation();
     let turn = vec2(cos(TAU * object_phase()), sin(TAU * object_phase()));
     let level = vec2(dot(vertex.pivot.xz, turn * vec2(1.0, -1.0)), dot(vertex.pivot.xz, turn.yx));
     // Higher puffs rise faster, which draws the cloud out.
@@ -22,7 +37,6 @@ fn scatter_puff() -> vec3<f32> {
     let middle = object_basis() * (vec3(level.x, vertex.pivot.y, level.y) * odd.x) + carried;
     vertex.position = (vertex.position - vertex.pivot) * odd.y;
     vertex.bulge *= odd.y * length(object_basis()[0]);
-    vertex.uv += randoms.yz;
     return middle;
 }
 
@@ -38,6 +52,24 @@ fn place_puff(middle: vec3<f32>) -> vec4<f32> {
         entry -= vec4(normal * ((1.0 + REBOUND) * depth / max(dot(normal, normal), 1e-20)), 0.0);
     }
     return entry;
+}
+
+// Narrows the side of a puff that lies over the largest one, and shrinks a puff that lies behind that. Its pattern stays
+// in place. Twin of `Trim`.
+fn trim_hidden(center: vec3<f32>, radius: f32) {
+    let to_eye = direction_to_eye(object_origin() + center);
+    let right = right_of(vec3(0.0, 1.0, 0.0), to_eye);
+    let to_core = (placed_core_center() - center) / radius;
+    let on_card = vec2(dot(to_core, right) * sign(determinant(object_basis())), dot(to_core, cross(to_eye, right)));
+    let distance = length(on_card);
+    let emerged = smoothstep(EMERGING.x, EMERGING.y, distance);
+    let cut = (1.0 - clamp(distance / SOLID_RADIUS - placed_core_radius() / radius, MIN_WIDTH, 1.0)) * emerged;
+    let scale = mix(1.0, emerged, smoothstep(0.0, SOLID_RADIUS, dot(to_core, to_eye)));
+    let facing = 0.5 + 0.5 * dot(vertex.position.xy, on_card) / max(length(vertex.position.xy) * distance, 1e-12);
+    let left = (1.0 - cut * facing * facing) * scale;
+    vertex.position *= left;
+    vertex.uv *= left;
+    vertex.rim *= left;
 }
 
 // From the cloud's middle, in its radii, as the eye sees it.
@@ -70,12 +102,13 @@ fn shade_vertex() -> Varyings {
     let is_shell = INSIDE_SHELLS && vertex.role == ROLE_INSIDE_SHELL;
     var card_weight = 1.0;
     var kept = 1.0;
+    var thickening = 1.0;
     if placed_weights() > 0.0 {
         let index = select(u32(vertex.pivot_index) + 1u, 0u, is_shell);
         kept = weight_kept(index);
         // A puff that the budget thins shrinks, and fades only at the last.
         card_weight = weight_factor(index) * select(saturate(2.5 * kept) * weight_thickening(index), kept, is_shell);
-        vertex.alpha *= 0.8 + 0.2 * weight_thickening(index);
+        thickening = 0.8 + 0.2 * weight_thickening(index);
     }
     let is_drawn = card_weight > 0.0 && (!is_shell || u32(vertex.point) % SHELL_COUNT < u32(placed_shell_count()));
     // Besides saving the rest, the branch keeps a phone's compiler from running out of registers.
@@ -91,8 +124,18 @@ fn shade_vertex() -> Varyings {
         in_cloud = position_in_cloud(pose.local, pose.to_eye);
         in_cloud /= max(length(in_cloud), 1.0);
     } else {
+        // It is 0 at the puff's middle, which nothing moves.
+        let radius = distance(vertex.position, vertex.pivot) / max(vertex.rim, 1e-6) * length(object_basis()[0]) * puff_variation().y;
+        trim_puff();
+        vertex.alpha = mix(min(min_outline(), vertex.alpha), vertex.alpha, thickening);
         let middle = scatter_puff();
         let entry = place_puff(middle);
+        if TRIM_HIDDEN {
+            trim_hidden(middle + entry.xyz, max(radius, 1e-6));
+        }
+        vertex.uv += puff_randoms().yz;
+        // This changes nothing, but has a phone's compiler read the record anew, where it would spill the earlier reads.
+        instance.record = select(instance.record, 0.0, length(vertex.position) < 0.0);
         vertex.pivot = in_object_space(middle + entry.xyz);
         vertex.position = vertex.position * sqrt(kept) + vertex.pivot;
         pose = pose_card();

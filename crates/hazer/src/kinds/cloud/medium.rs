@@ -5,12 +5,13 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec4};
 use smallvec::SmallVec;
 
+use super::hidden::{self, Trim};
 use super::puffs::{MAX_BULGE, Moment, PROFILE, Puff, Puffs, bulge};
 use super::shells::{SHELLS, ShellRecord};
-use crate::Bounds;
 use crate::math::{Ray, safe_recip, smoothstep};
 use crate::part::{Confinement, Medium, Setup, Subject};
 use crate::surfaces::smoke::SmokeOpacity;
+use crate::{Bounds, Smoke};
 
 /// The puffs give way to one shell between these distances from the eye, and the other shells come in between the
 /// second pair. They are in radii of the one puff that would look as large as all together.
@@ -29,6 +30,9 @@ const OPAQUE_DEPTH: f32 = 5.0;
 const MIN_SHELL_DISTANCE: f32 = 0.2;
 /// A puff counts as no more opaque than this, since its optical depth must be finite.
 const MAX_OPACITY: f32 = 0.985;
+
+/// An octagon is as large as a disc of this fraction of its radius.
+const OCTAGON: f32 = 0.95;
 
 /// It allocates nothing for a usual cloud.
 type PuffList = SmallVec<[Puff; 12]>;
@@ -93,6 +97,8 @@ impl Handover {
 pub(super) struct CloudMedium {
     pub origin: Vec3,
     pub puffs: PuffList,
+    /// A puff's whole card is as large as a disc of this fraction of its radius.
+    pub card_radius: f32,
     shapes: Arc<Puffs>,
     setup: Arc<Setup>,
     opacity: SmokeOpacity,
@@ -104,6 +110,7 @@ pub(super) struct CloudMedium {
     /// Its middle, and how many tiles its first layer has rolled for each metre from there.
     middle: Vec3,
     roll: f32,
+    core_solidity: f32,
     distance_scale: f32,
     has_shells: bool,
     /// A puff's mean optical depth, from its middle to its rim.
@@ -115,17 +122,19 @@ impl CloudMedium {
         (subject, moment): (&Subject<'_>, Moment),
         (shapes, puffs): (Arc<Puffs>, PuffList),
         (opacity, confinement): (SmokeOpacity, Confinement),
-        (roll, has_shells): (f32, bool),
+        (material, has_shells): (&Smoke, bool),
     ) -> Self {
-        let basis = moment.basis;
+        let (basis, ring) = (moment.basis, shapes.outer_ring);
         let per_radius = safe_recip(shapes.mesh_bounds.half_size().max_element() * basis.x_axis.length());
         Self {
             origin: subject.origin(),
+            card_radius: OCTAGON * (1.0 - opacity.min_outline().min(ring.inner_outline) * ring.rim_per_outline),
             bounds: puffs.iter().map(Puff::bounds).fold(Bounds::EMPTY, Bounds::union),
             per_card_size: Vec2::new(basis.x_axis.length() * basis.determinant().signum(), basis.y_axis.length())
                 .recip(),
             middle: basis * (Vec3::Y * shapes.mesh_bounds.center().y) + 0.75 * moment.drift,
-            roll: roll * subject.life.fraction.sqrt() * per_radius,
+            core_solidity: hidden::solidity(material, subject.life.fraction),
+            roll: material.roll * subject.life.fraction.sqrt() * per_radius,
             distance_scale: subject.part.distance_scale(subject.object.size()),
             depths: shapes.outline.map(|outline| -(1.0 - opacity.mean(outline, 0.5).min(MAX_OPACITY)).ln()),
             setup: subject.part.setup.clone(),
@@ -144,6 +153,16 @@ impl CloudMedium {
             .map(|(ring, depth)| Vec2::new(depth / (1.0 + depth / 2.0), 1.0).min(Vec2::ONE) * ring as f32);
         let sums: Vec2 = rings.sum();
         sums.x / sums.y * self.setup.common.distance_fade([distance / self.distance_scale; 2])
+    }
+
+    /// What the largest puff hides of another, from an eye that is relative to the origin.
+    #[inline]
+    pub fn trim(&self, puff: &Puff, eye: Vec3) -> Trim {
+        let Some(core) = self.shapes.core.map(|index| &self.puffs[index]) else { return Trim::NONE };
+        let (to_eye, to_core) = ((eye - puff.center).normalize_or(Vec3::Z), (core.center - puff.center) / puff.radius);
+        let right = Vec3::Y.cross(to_eye).normalize_or(Vec3::X);
+        let axes = [right * self.per_card_size.x.signum(), to_eye.cross(right), to_eye];
+        Trim::new(axes.map(|axis| axis.dot(to_core)).into(), self.core_solidity * core.radius / puff.radius)
     }
 
     /// How much of a card or a shell at that distance covers what is `length` away. It is as soft as on a wall.
@@ -168,7 +187,8 @@ impl CloudMedium {
             let right = to_center.cross(Vec3::Y).normalize_or(Vec3::X);
             let up = right.cross(to_center) / center_distance;
             let on_card = Vec2::new(offset.dot(right), offset.dot(up)) * self.per_card_size / puff.scale;
-            let Some((uv, outline)) = image.at(on_card) else { continue };
+            let Some((uv, _)) = image.at(on_card) else { continue };
+            let Some((_, outline)) = image.at(self.trim(puff, eye).undo(on_card)) else { continue };
             let in_cloud = (puff.center + offset - puff.displacement - self.middle).reject_from_normalized(direction);
             let rolled = Vec2::new(-in_cloud.dot(right) * self.per_card_size.x.signum(), in_cloud.dot(up)) * self.roll;
             let opacity = self.opacity.at((uv + puff.uv_shift, outline), rolled, 0.5);

@@ -1,6 +1,7 @@
 //! A burst of smoke as round puffs, which are scattered anew for each object, drift with the wind, and fill the space
 //! that they are in.
 
+mod hidden;
 mod puffs;
 mod shells;
 
@@ -26,7 +27,12 @@ use crate::{Bounds, Facing, Mesh, Smoke};
 
 pub(crate) static INFO: KindInfo = KindInfo {
     programs: &[&PROGRAM],
-    keys: &[card::KEYS, FADE_KEYS, card::SMOKE_KEYS, &["wind", "rise", "scatter", "roll", "smoky_inside", "blast"]],
+    keys: &[
+        card::KEYS,
+        FADE_KEYS,
+        card::SMOKE_KEYS,
+        &["wind", "rise", "scatter", "roll", "trim_hidden", "smoky_inside", "blast"],
+    ],
 };
 
 /// Scattered puffs are up to this many times as large, and as far from the origin.
@@ -45,6 +51,8 @@ bitflags::bitflags! {
     struct Flags: u32 {
         /// Has shells, for an eye that is inside it.
         const INSIDE_SHELLS = 1;
+        /// Cuts away what its largest puff hides of the others.
+        const TRIM_HIDDEN = 1 << 1;
     }
 }
 
@@ -55,7 +63,8 @@ static MODULE: Module = Module {
     flags: flag_values::<Flags>,
     constants: || {
         format!(
-            "const MAX_BULGE: f32 = {MAX_BULGE:?};\nconst REBOUND: f32 = {REBOUND:?};\nconst ROLE_INSIDE_SHELL: f32 = {SHELL_ROLE:?};\nconst SHELL_COUNT: u32 = {SHELLS}u;\n"
+            "const MAX_BULGE: f32 = {MAX_BULGE:?};\nconst REBOUND: f32 = {REBOUND:?};\nconst ROLE_INSIDE_SHELL: f32 = {SHELL_ROLE:?};\nconst SHELL_COUNT: u32 = {SHELLS}u;\n{}",
+            hidden::constants()
         )
     },
     uniform: Some(("cloud", CloudUniform::LAYOUT)),
@@ -65,8 +74,9 @@ static MODULE: Module = Module {
             | Attributes::ALONG
             | Attributes::PIVOT_INDEX
             | Attributes::SHADOW_SAMPLE
+            | Attributes::RIM
             | Attributes::BULGE;
-        of_puffs | flags_where([(Attributes::ROLE | Attributes::POINT, flags != 0)])
+        of_puffs | flags_where([(Attributes::ROLE | Attributes::POINT, flags & Flags::INSIDE_SHELLS.bits() != 0)])
     },
     ..Module::EMPTY
 };
@@ -86,12 +96,13 @@ pub(crate) fn is_implied(material: &Smoke, mesh: &Mesh) -> bool {
 #[inline(never)]
 pub(crate) fn setup(material: &Smoke, mesh: &Mesh) -> KindPart {
     let (mut setup, card) = card::smoke_setup(material, mesh, &PROGRAM, false);
-    let puffs = Arc::new(Puffs::new(mesh, material.scatter));
+    let puffs = Arc::new(Puffs::new(mesh, material.scatter, material.trim_hidden));
     let has_shells = material.smoky_inside && material.erosion > 0.0 && !material.ignore_vertex_colors;
     let cloud =
         Cloud { card, model: SmokeModel::new(material), filling: Filling::new(&puffs, material), puffs, has_shells };
     setup.light_as_round();
-    setup.flags = flags_where([(Flags::INSIDE_SHELLS, has_shells)]).bits();
+    setup.flags =
+        flags_where([(Flags::INSIDE_SHELLS, has_shells), (Flags::TRIM_HIDDEN, cloud.puffs.core.is_some())]).bits();
     let (name, build) =
         if has_shells { ("cloud with shells", build::<true> as _) } else { ("cloud", build::<false> as _) };
     setup.geometry =
@@ -120,7 +131,7 @@ pub(crate) fn setup(material: &Smoke, mesh: &Mesh) -> KindPart {
 }
 
 fn build<const HAS_SHELLS: bool>(mesh: &Mesh, recipe: &GeometryRecipe, builder: &mut GeometryBuilder) {
-    let (mut whole, puffs) = (Triangles::of(mesh, recipe.usage), Puffs::new(mesh, 0.0));
+    let (mut whole, puffs) = (Triangles::of(mesh, recipe.usage), Puffs::new(mesh, 0.0, false));
     for vertex in &mut whole.vertices {
         let puff = puffs.all[vertex.pivot_index as usize];
         (vertex.shadow_sample, vertex.bulge) = (puff.shadow_sample, puffs::bulge(puff.radius, vertex.rim));

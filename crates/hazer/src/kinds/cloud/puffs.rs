@@ -37,6 +37,15 @@ pub(super) struct MeshPuff {
     pub shadow_sample: f32,
 }
 
+/// The triangles along a puff's rim, across which its vertex alpha rises from 0.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct OuterRing {
+    /// The vertex alpha of their inner corners.
+    pub inner_outline: f32,
+    /// Their width in radii, over that.
+    pub rim_per_outline: f32,
+}
+
 /// The cloud as a whole at one moment.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Moment {
@@ -88,13 +97,17 @@ pub(super) struct Puffs {
     pub mesh_bounds: Bounds,
     /// The first one's vertex alpha, from its middle to its rim.
     pub outline: [f32; PROFILE],
+    /// The index of the largest, if it is to hide parts of the others.
+    pub core: Option<usize>,
+    /// It is empty unless the mesh is of round puffs.
+    pub outer_ring: OuterRing,
     scatter: f32,
     mesh: Mesh,
     images: OnceLock<Vec<CardImage>>,
 }
 
 impl Puffs {
-    pub fn new(mesh: &Mesh, scatter: f32) -> Self {
+    pub fn new(mesh: &Mesh, scatter: f32, trims_hidden: bool) -> Self {
         let (mut all, triangles) = (Vec::new(), Triangles::of(mesh, VertexUse::Surface));
         for vertex in &triangles.vertices {
             let index = vertex.pivot_index as usize;
@@ -114,7 +127,25 @@ impl Puffs {
         // Halfway between a corner of its outline and a side.
         let step = Vec2::from_angle(0.2) * all[0].radius / (PROFILE - 1) as f32;
         let outline = std::array::from_fn(|sample| first.at(step * sample as f32).map_or(0.0, |(_, alpha)| alpha));
-        Self { all, sampled, outline, mesh_bounds: mesh.bounds(), scatter, mesh: mesh.clone(), images: OnceLock::new() }
+        let largest = (0..all.len()).max_by(|&a, &b| all[a].radius.total_cmp(&all[b].radius));
+        let core = largest.filter(|_| trims_hidden && mesh.is_puffs());
+        let shown = triangles.vertices.iter().filter(|vertex| vertex.alpha > 0.0);
+        let inner = shown.max_by(|a, b| a.rim.total_cmp(&b.rim)).filter(|it| it.rim < 0.99 && mesh.is_puffs());
+        let outer_ring = inner.map_or_else(OuterRing::default, |inner| OuterRing {
+            inner_outline: inner.alpha,
+            rim_per_outline: (1.0 - inner.rim) / inner.alpha,
+        });
+        Self {
+            all,
+            sampled,
+            outline,
+            core,
+            outer_ring,
+            mesh_bounds: mesh.bounds(),
+            scatter,
+            mesh: mesh.clone(),
+            images: OnceLock::new(),
+        }
     }
 
     /// Each puff's card, about its pivot.

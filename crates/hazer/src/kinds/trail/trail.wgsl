@@ -99,7 +99,11 @@ fn shade_vertex() -> Varyings {
     let cap = saturate(1.0 - 2.0 * radii_from_end);
     let puff = 0.9 * max(bend.puff * select(max(smoothstep(0.5, 1.0, bend.turn), bend.apart), 1.0, point_has_puff(index) > 0.0), cap);
 
-    let offset = vertex.offset;
+    // Its edges are drawn in to where erosion leaves something, which changes no pixel.
+    let on_spine = (1.0 - 0.6 * fraction) * mix(0.6, 1.0, strength);
+    let rim = min(dot(vertex.offset, vertex.offset), 1.0);
+    let hidden = select(0.0, min(min_outline() / on_spine, 0.75), CAP_DENSITY && rim > 0.9);
+    let offset = vertex.offset * (1.0 - hidden * select(1.0 / 1.5, 1.0, is_puff));
     let level = unit_or(cross(vec3(0.0, 1.0, 0.0), pose.to_eye), vec3(1.0, 0.0, 0.0));
     pose.across = select(unit_or(bend.side, level), level, is_puff);
     pose.down = cross(pose.to_eye, pose.across);
@@ -108,8 +112,7 @@ fn shade_vertex() -> Varyings {
     // `under_the_ceiling` must come after `bend_at`, or a phone's compiler runs out of registers.
     pose.rest = object_origin() + under_the_ceiling(index, point.xyz) + outward * (radius * select(1.0, 1.15, is_puff) * f32(has_width));
     pose.local = pose.rest - object_origin();
-    let rim = min(dot(offset, offset), 1.0);
-    pose.outward = outward + pose.to_eye * sqrt(1.0 - rim);
+    pose.outward = outward + pose.to_eye * sqrt(saturate(1.0 - dot(offset, offset)));
     pose.eye_distance = length(pose.pivot);
     pose.visibility = select(ribbon, puff, is_puff) * strength * (1.0 - fraction * fraction) * f32(has_width) * f32((drawn >> segment) & 1u);
     // Besides saving the rest, the branch keeps a phone's compiler from running out of registers.
@@ -121,7 +124,7 @@ fn shade_vertex() -> Varyings {
 
     vertex.along = fraction;
     vertex.color = vec3(1.0);
-    vertex.alpha = (1.0 - rim) * (1.0 - 0.6 * fraction) * mix(0.6, 1.0, strength) * f32(has_width);
+    vertex.alpha = (1.0 - rim + hidden) * on_spine * f32(has_width);
     // Seen from behind, the ribbon's pattern would be squashed into crosswise streaks, so it is drawn out along it.
     let drawn_out = (point_distance(0u) * trail_per_tile() - point.w) * (1.0 - bend.side_on) * 0.85 * (1.0 - smoothstep(0.1, 0.3, fraction));
     vertex.uv = select(vec2(0.0, point.w + drawn_out), vec2(0.35 * point.w, point.w), is_puff) + offset * (radius / object_size() * trail_per_tile());

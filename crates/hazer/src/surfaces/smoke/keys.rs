@@ -20,6 +20,8 @@ params! {
         /// How deeply thin smoke is eaten away. What remains is vertex alpha − erosion · (1 − density),
         /// where density is the layers' alpha, or their brightness if they have no alpha.
         erosion: f32 = 0.0, "", NOT_NEGATIVE;
+        /// Erosion takes density as no more than this, and the mesh is cut down to what then shows. 0.7 saves about a fifth of the pixels.
+        max_density: f32 = 1.0, "", FRACTION;
         /// The width of an eroded edge. Near 0 it is crisp.
         softness: f32 = 0.5, "", FRACTION;
         /// How much eroded smoke softens and thins toward the top of the mesh.
@@ -49,6 +51,8 @@ params! {
         scatter: f32 = 0.0, "", FRACTION;
         /// For a burst on `puffs`: how far the first layer rolls outward in its life.
         roll: f32 = 0.0, "UV", -10.0..=10.0;
+        /// For a burst on `puffs`: cuts away what the largest puff hides of the others. It saves about a quarter of the pixels.
+        trim_hidden: bool = false;
         /// Multiplies a burst's `erosion`, by the share of its life.
         erosion_over_life: Curve = Curve::default(), "×", 0.0..=100.0;
         /// Makes a burst a fireball. Its `ramp` is then read by this heat, and the ramp's alpha says how much

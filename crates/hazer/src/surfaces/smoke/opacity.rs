@@ -139,7 +139,12 @@ impl SmokeOpacity {
         self.of_density(base * detail, outline, along)
     }
 
-    /// The same on average over its pattern.
+    /// Nothing shows where vertex alpha is this or less. Twin of `min_outline` in WGSL.
+    pub fn min_outline(&self) -> f32 {
+        self.erosion * (1.0 - self.model.keys.max_density)
+    }
+
+    /// As [`at`](Self::at), on average over its pattern.
     #[inline]
     pub fn mean(&self, outline: f32, along: f32) -> f32 {
         self.model.densities.iter().map(|&density| self.of_density(density, outline, along)).sum::<f32>() / 3.0
@@ -153,7 +158,7 @@ impl SmokeOpacity {
             _ if keys.ignore_alpha => 1.0,
             true => {
                 let width = keys.softness.max(1e-4) + keys.dissolve * along * along * along;
-                smoothstep(0.0, width, outline - self.erosion * (1.0 - density))
+                smoothstep(0.0, width, outline - self.erosion * (1.0 - density.min(keys.max_density)))
             }
             false => outline * if self.model.has_alpha { density } else { 1.0 },
         };

@@ -26,14 +26,15 @@ gpu_struct! {
         erosion: f32,
         // One over the softness.
         hardness: f32,
+        max_density: f32,
+        flame: f32,
+
         warp: f32,
         additive: f32,
-
         // Per unit of the mesh's height.
         additive_loss: f32,
         // The same for its being fire.
         burning_loss: f32,
-        flame: f32,
     }
 }
 
@@ -67,6 +68,8 @@ bitflags::bitflags! {
         const ROUND = 1 << 13;
         /// Its light comes in steps.
         const STEPPED = 1 << 14;
+        /// It has a `max_density`.
+        const CAP_DENSITY = 1 << 15;
     }
 }
 
@@ -138,6 +141,7 @@ pub(crate) fn surface(smoke: &Smoke, mesh: &Mesh, cools_along: bool) -> Surface 
         (Flags::ROUND, is_round),
         (Flags::STEPPED, smoke.lit && common.light_steps > 1),
         (Flags::ERODE, smoke.erosion > 0.0),
+        (Flags::CAP_DENSITY, smoke.erosion > 0.0 && smoke.max_density < 1.0),
         (Flags::DISSOLVE, smoke.erosion > 0.0 && smoke.dissolve > 0.0),
         (Flags::DENSITY_IN_COLOR, !smoke.has_alpha()),
         (Flags::WARP, smoke.warp != 0.0),
@@ -195,7 +199,7 @@ fn outline(smoke: &Smoke) -> Outline {
         let density: f32 =
             smoke.textures().iter().flatten().map(|(texture, _)| f32::from(densest(texture)) / 255.0).product();
         let min_erosion = smoke.erosion * if is_burst { smoke.erosion_over_life.min() } else { 1.0 };
-        let min_alpha = (min_erosion >= 0.0).then_some(min_erosion * (1.0 - density));
+        let min_alpha = (min_erosion >= 0.0).then_some(min_erosion * (1.0 - density.min(smoke.max_density)));
         return Outline { masks: [None, None], min_alpha };
     }
     // A burst's layers scroll by its age, which no mask follows.
@@ -221,6 +225,7 @@ impl Shading for Smoke {
             color: (if self.ignore_alpha { color.with_w(1.0) } else { color }).to_array(),
             erosion: self.erosion,
             hardness: softness.recip(),
+            max_density: self.max_density,
             warp: self.warp,
             additive: self.additive,
             additive_loss: self.additive_until.map_or(0.0, safe_recip),

@@ -32,6 +32,11 @@ fn plain_smoke(uv: vec2<f32>) -> SmokeVertex {
     return SmokeVertex(uv, vec2(0.0), 1.1, 1.0 - vertex.along, -1.0);
 }
 
+// Nothing shows where vertex alpha is this or less.
+fn min_outline() -> f32 {
+    return material_erosion() * select(1.0, smoke_erosion(), ERODES_WITH_AGE) * (1.0 - material_max_density());
+}
+
 fn firelight_at(local: vec3<f32>) -> vec3<f32> {
     if !FIRELIGHT {
         return vec3(0.0);
@@ -136,7 +141,8 @@ fn shade_fragment() -> vec4<f32> {
     var body = outline * thick;
     if ERODE {
         let squared = dot(from_middle, from_middle);
-        body = outline * select(1.0, 1.0 - squared * sqrt(squared), ROUND) - select(material_erosion(), erosion, ERODES_WITH_AGE) * (1.0 - thick);
+        let eroded = 1.0 - select(thick, min(thick, material_max_density()), CAP_DENSITY);
+        body = outline * select(1.0, 1.0 - squared * sqrt(squared), ROUND) - select(material_erosion(), erosion, ERODES_WITH_AGE) * eroded;
         layers.a = smoothstep(0.0, 1.0, body * select(material_hardness(), hardness, DISSOLVE));
     }
     if RAMP && !HEAT {
