@@ -47,6 +47,7 @@ pub(crate) fn cull(stage: &Stage, summaries: &Summaries, view: &ViewContext, vis
                 first: 0,
                 count: 1,
                 submesh: Submesh::WHOLE,
+                is_small: false,
                 opacity: 1.0,
                 screen_size: 0.0,
                 life: u32::MAX,
@@ -88,8 +89,10 @@ impl Culler<'_> {
         let blocks = |wanted| (0..objects.block_stamps().len()).filter(move |&block| containment(block) == wanted);
         let whole = |block: usize| {
             let radius = self.part.state.radius(summaries[block].max_scale);
-            let screen_size = radius / summaries[block].origins.distances_from(self.view.eye)[0].max(radius);
-            Sighting { first: (block * BLOCK) as u32, count: BLOCK as u16, screen_size, ..self.template }
+            let distance = summaries[block].origins.distances_from(self.view.eye)[0];
+            let (screen_size, is_small) =
+                (radius / distance.max(radius), self.is_small(summaries[block].max_scale, distance - radius));
+            Sighting { first: (block * BLOCK) as u32, count: BLOCK as u16, screen_size, is_small, ..self.template }
         };
         visible.sightings.extend(blocks(Containment::Inside).map(whole));
         for block in blocks(Containment::Mixed) {
@@ -101,6 +104,16 @@ impl Culler<'_> {
     #[inline]
     fn enlargement(&self, distance: f32) -> f32 {
         self.part.state.setup.surface.min_pixels / self.view.pixels_per_metre(distance)
+    }
+
+    /// Whether its coarse submesh serves at that scale and distance.
+    #[inline]
+    fn is_small(&self, scale: f32, distance: f32) -> bool {
+        let surface = &self.part.state.setup.surface;
+        self.part.prepared.resources.geometry.coarse().is_some_and(|coarse| {
+            let metres = (coarse.size + 2.0 * surface.travel.max(0.0)) * scale;
+            (metres * self.view.pixels_per_metre(distance.max(1e-6))).max(surface.min_pixels) <= coarse.max_pixels
+        })
     }
 
     fn test_block(&self, block: &Summary) -> Containment {
@@ -222,6 +235,7 @@ impl Culler<'_> {
             |min: &f32| object.max_scale * view.pixels_per_metre(distance) >= *min && subject.life.size == 1.0;
         let min_scale = prepared.resources.geometry.min_trimmed_scale().filter(is_large);
         let trims = min_scale.is_some_and(|min| trims_exactly(subject, view, &bounds(), prepared.flat_normal, min));
-        Some(Sighting { submesh: if trims { Submesh::TRIMMED } else { Submesh::WHOLE }, ..sighting })
+        let is_small = self.is_small(object.max_scale * subject.life.size, distance - radius);
+        Some(Sighting { submesh: if trims { Submesh::TRIMMED } else { Submesh::WHOLE }, is_small, ..sighting })
     }
 }

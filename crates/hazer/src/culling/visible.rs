@@ -15,6 +15,8 @@ pub(crate) struct Sighting {
     pub first: u32,
     pub count: u16,
     pub submesh: Submesh,
+    /// It may be drawn with its geometry's coarse submesh.
+    pub is_small: bool,
     /// What its life and its visible range leave of it.
     pub opacity: f32,
     /// The largest radius of its objects, over the least distance.

@@ -30,6 +30,9 @@ pub struct Draw {
     pub after: u32,
 }
 
+/// This many coarse instances save more than a draw of their own costs.
+const MIN_COARSE_DRAW: u32 = 128;
+
 /// The draws of one view. Keep it from frame to frame.
 #[derive(Debug, Default)]
 pub struct DrawList {
@@ -55,8 +58,8 @@ impl DrawList {
         if view.is_optimized && others.is_empty() && (view.needs_no_order || self.entries.first().is_none_or(commutes))
         {
             // A field of lamps needs no order at all.
-            for (batch, entries) in (0..).zip(self.entries.chunk_by_mut(|a, b| a.part == b.part)) {
-                entries.iter_mut().for_each(|entry| entry.batch = batch);
+            for (number, entries) in (0..).zip(self.entries.chunk_by_mut(|a, b| a.part == b.part)) {
+                batch_by_detail(frame, view, entries, 2 * number);
             }
         } else {
             self.sort(view);
@@ -167,4 +170,14 @@ impl DrawList {
             self.sorter.sort(&mut self.entries);
         }
     }
+}
+
+/// Puts one part's entries, which need no order, into that batch. If many are coarse, the others go into the next.
+fn batch_by_detail(frame: &Frame, view: &FrameView, entries: &mut [Entry], batch: u32) {
+    let geometry = &frame.parts[entries[0].part].resources().geometry;
+    let is_coarse = |entry: &Entry| geometry.is_coarse(view.items[entry.item as usize].submesh);
+    let splits =
+        entries.iter().filter(|entry| is_coarse(entry)).map(|entry| entry.count).sum::<u32>() >= MIN_COARSE_DRAW;
+    entries.iter_mut().for_each(|entry| entry.batch = batch + u32::from(splits && !is_coarse(entry)));
+    entries.sort_unstable_by_key(|entry| (entry.batch, entry.item));
 }

@@ -12,6 +12,7 @@ use super::regions::{Region, Regions, capacity_for};
 use crate::Stage;
 use crate::basics::reserve_total;
 use crate::culling::{Sighting, Visible};
+use crate::geometry::Submesh;
 use crate::object::{BLOCK, ObjectList, TRACK_SAMPLES};
 use crate::part::{Answers, Context, Draft, FreeSpace, MAX_RESERVED, Output, Scratch, Splat, Subject};
 use crate::queries::{EffectCache, FrameLights, WorldQueries};
@@ -222,6 +223,11 @@ impl PartWriter<'_> {
         self.region.first + self.region.texels - (index + 1) * self.part.prepared.layout.answers_size
     }
 
+    #[inline]
+    fn at_detail(&self, sighting: &Sighting, submesh: Submesh) -> Submesh {
+        if sighting.is_small { self.part.prepared.resources.geometry.coarsened(submesh) } else { submesh }
+    }
+
     /// A whole block as one item.
     fn write_block(&mut self, sighting: &Sighting, visible: &Visible) {
         let block = sighting.first as usize / BLOCK;
@@ -239,7 +245,7 @@ impl PartWriter<'_> {
         }
         self.frame.items.push(Item {
             part: sighting.part,
-            submesh: sighting.submesh,
+            submesh: self.at_detail(sighting, sighting.submesh),
             record: self.record_address(sighting.first as usize) as u32,
             count: sighting.count.into(),
             is_block: true,
@@ -362,7 +368,8 @@ impl PartWriter<'_> {
             let answers = Answers { space, glow_pulse, lighting: self.context.lighting };
             self.part.prepared.behavior.write(subject, &answers, &mut output);
         }
-        Some(output.draft)
+        let draft = output.draft;
+        Some(Draft { submesh: self.at_detail(sighting, draft.submesh), ..draft })
     }
 
     /// Tells the budget of the item that is listed next.

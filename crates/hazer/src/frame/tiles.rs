@@ -5,10 +5,11 @@ use glam::{UVec2, Vec2, Vec4};
 use crate::shader::BlendState;
 use crate::view::Footprint;
 
-/// Tiles along each side of the screen.
-const SIDE: usize = 96;
+/// Tiles along each side of the screen, and cells along each side of a tile. A tile's cells are the bits of a `u64`.
+const SIDE: usize = 64;
+const CELLS: u32 = 8;
 
-/// A rectangle of tiles, with both its corners in it.
+/// A rectangle of cells, with both its corners in it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Patch {
     first: UVec2,
@@ -18,38 +19,63 @@ pub(super) struct Patch {
 impl Patch {
     #[inline]
     pub fn under(Footprint { low, high }: Footprint) -> Self {
-        let tile = |at: Vec2| ((at + 1.0) * (SIDE as f32 / 2.0)).as_uvec2().min(UVec2::splat(SIDE as u32 - 1));
+        const ACROSS: u32 = SIDE as u32 * CELLS;
+        let cell = |at: Vec2| ((at + 1.0) * (ACROSS as f32 / 2.0)).as_uvec2().min(UVec2::splat(ACROSS - 1));
         // A footprint of nothing has its corners the wrong way round.
-        Self { first: tile(low).min(tile(high)), last: tile(high) }
+        Self { first: cell(low).min(cell(high)), last: cell(high) }
     }
 
-    /// The tiles' indices, row by row.
+    /// Visits each tile's index, with the cells that it covers there.
     #[inline]
-    fn rows(self) -> impl Iterator<Item = std::ops::Range<usize>> {
-        let [first, last] = [self.first, self.last].map(|corner| corner.as_usizevec2());
-        (first.y..last.y + 1).map(move |row| row * SIDE + first.x..row * SIDE + last.x + 1)
+    fn for_each_tile(self, mut visit: impl FnMut(usize, u64)) {
+        const FIRST_COLUMN: u64 = u64::MAX / 0xFF;
+        let (first, last) = (self.first / CELLS, self.last / CELLS);
+        let (before, after) = (self.first % CELLS, CELLS - 1 - self.last % CELLS);
+        let [from_left, to_right] = [0xFF_u8 << before.x, 0xFF >> after.x].map(|row| u64::from(row) * FIRST_COLUMN);
+        let only_if = |is_edge: bool, cells: u64| if is_edge { cells } else { u64::MAX };
+        for y in first.y..last.y + 1 {
+            let rows = only_if(y == first.y, u64::MAX << (CELLS * before.y))
+                & only_if(y == last.y, u64::MAX >> (CELLS * after.y));
+            for x in first.x..last.x + 1 {
+                let cells = rows & only_if(x == first.x, from_left) & only_if(x == last.x, to_right);
+                visit(y as usize * SIDE + x as usize, cells);
+            }
+        }
     }
 }
 
-/// For each tile and blend: the highest mark of the items there whose order against that blend matters.
-/// Marks are floats, which hold any count of draws exactly, so that one instruction serves all blends.
+/// Each pair is of its latest item, and of all before that.
+#[derive(Clone, Copy, Debug, Default)]
+struct Tile {
+    /// For each blend: the highest mark of those whose order against that blend matters. Marks are floats, which hold
+    /// any count of draws exactly, so that one instruction serves all blends.
+    marks: [Vec4; 2],
+    cells: [u64; 2],
+}
+
 #[derive(Debug)]
-pub(super) struct Tiles(Vec<Vec4>);
+pub(super) struct Tiles(Vec<Tile>);
 
 impl Default for Tiles {
     fn default() -> Self {
-        Self(vec![Vec4::ZERO; SIDE * SIDE])
+        Self(vec![Tile::default(); SIDE * SIDE])
     }
 }
 
 impl Tiles {
     pub fn clear(&mut self) {
-        self.0.fill(Vec4::ZERO);
+        self.0.fill(Tile::default());
     }
 
     #[inline]
     pub fn highest(&self, patch: Patch, blend: BlendState) -> u32 {
-        let marks = patch.rows().flat_map(|row| &self.0[row]).copied().fold(Vec4::ZERO, Vec4::max);
+        let mut marks = Vec4::ZERO;
+        patch.for_each_tile(|tile, cells| {
+            let tile = &self.0[tile];
+            for (own_marks, own_cells) in tile.marks.into_iter().zip(tile.cells) {
+                marks = marks.max(own_marks * f32::from(own_cells & cells != 0));
+            }
+        });
         marks[blend as usize] as u32
     }
 
@@ -57,8 +83,10 @@ impl Tiles {
     pub fn mark(&mut self, patch: Patch, blend: BlendState, mark: u32) {
         let against_itself = if blend.commutes() { Vec4::AXES[blend as usize] } else { Vec4::ZERO };
         let marks = (Vec4::ONE - against_itself) * mark as f32;
-        for row in patch.rows() {
-            self.0[row].iter_mut().for_each(|tile| *tile = tile.max(marks));
-        }
+        patch.for_each_tile(|tile, cells| {
+            let tile = &mut self.0[tile];
+            tile.marks = [marks, tile.marks[0].max(tile.marks[1])];
+            tile.cells = [cells, tile.cells[0] | tile.cells[1]];
+        });
     }
 }

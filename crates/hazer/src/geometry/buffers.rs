@@ -32,6 +32,16 @@ pub(crate) struct GeometryRecipe {
     pub outline: Outline,
 }
 
+/// A submesh of fewer vertices, which stands for another while that is small on screen.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Coarse {
+    submesh: Submesh,
+    stands_for: Submesh,
+    /// It serves while this many metres of the mesh cover at most that many pixels.
+    pub size: f32,
+    pub max_pixels: f32,
+}
+
 /// Buffers to upload. Clones are cheap.
 #[derive(Clone, Debug)]
 pub struct Geometry(Arc<GeometryBuilder>);
@@ -49,6 +59,7 @@ pub(crate) struct GeometryBuilder {
     submeshes: Vec<(Range<u32>, u32)>,
     /// See [`Geometry::min_trimmed_scale`].
     pub min_trimmed_scale: Option<f32>,
+    coarse: Option<Coarse>,
     pub table: Vec<Texel>,
 }
 
@@ -81,6 +92,12 @@ impl GeometryBuilder {
         let indices = self.append(triangles);
         self.submeshes.push((indices, triangles.vertices.len() as u32));
     }
+
+    /// Appends triangles as its [`Coarse`] submesh.
+    pub fn append_coarse(&mut self, triangles: &Triangles, stands_for: Submesh, size: f32, max_pixels: f32) {
+        self.coarse = Some(Coarse { submesh: Submesh(self.submeshes.len() as u8), stands_for, size, max_pixels });
+        self.append_submesh(triangles);
+    }
 }
 
 impl Geometry {
@@ -99,6 +116,7 @@ impl Geometry {
                 indices: Vec::new(),
                 submeshes: Vec::new(),
                 min_trimmed_scale: None,
+                coarse: None,
                 table: Vec::new(),
             };
             (recipe.build)(mesh, recipe, &mut builder);
@@ -144,6 +162,8 @@ impl Geometry {
             let [outer, inner] = [outer, inner].map(|submesh| self.index_range(submesh));
             outer.start <= inner.start && inner.end <= outer.end
         };
+        let fine = |submesh| self.0.coarse.filter(|it| it.submesh == submesh).map_or(submesh, |it| it.stands_for);
+        let [a, b] = if a == b { [a, b] } else { [a, b].map(fine) };
         if a == b || contains(a, b) {
             a
         } else if contains(b, a) {
@@ -151,6 +171,22 @@ impl Geometry {
         } else {
             Submesh::WHOLE
         }
+    }
+
+    #[inline]
+    pub(crate) fn coarse(&self) -> Option<&Coarse> {
+        self.0.coarse.as_ref()
+    }
+
+    /// What is drawn in place of a submesh that is small on screen.
+    #[inline]
+    pub(crate) fn coarsened(&self, submesh: Submesh) -> Submesh {
+        self.0.coarse.filter(|coarse| coarse.stands_for == submesh).map_or(submesh, |coarse| coarse.submesh)
+    }
+
+    #[inline]
+    pub(crate) fn is_coarse(&self, submesh: Submesh) -> bool {
+        self.0.coarse.is_some_and(|coarse| coarse.submesh == submesh)
     }
 
     /// For a geometry with a trimmed submesh: how many pixels a metre must cover for that to save more than it costs,

@@ -118,7 +118,9 @@ pub(super) fn explosion() -> Vec<Ingredient> {
         stretch: 0.04,
         ..sparks_of_fire()
     };
-    let glow = flash(Color::rgb(1.0, 0.5, 0.18), 2.4, 0.4, patterns::Halo { core: 0.12, halo: 0.5, size: 64 });
+    let mut glow = flash(Color::rgb(1.0, 0.5, 0.18), 2.4, 0.4, patterns::Halo { core: 0.12, halo: 0.5, size: 64 });
+    // Its rim fades from sight first.
+    glow.common.life.size = Curve::new([(0.15, 1.0), (0.5, 0.7), (1.0, 0.4)]);
     let dust = Sparks {
         texture: texture(grit(1)),
         color: Color::rgba(0.36, 0.3, 0.23, 0.75),

@@ -11,7 +11,7 @@ use super::timer::Timer;
 use crate::Stage;
 use crate::culling::{Sighting, Visible};
 use crate::object::EffectId;
-use crate::part::{Context, EffectLights, Request, SmokeScreens, Subject};
+use crate::part::{Context, EffectLights, MAX_RESERVED, Request, SmokeScreens, Subject};
 use crate::space::{Flood, Holes};
 use crate::view::ViewContext;
 use crate::world::{RayCaster, RecentChanges};
@@ -51,7 +51,7 @@ impl WorldQueries {
             cache.release_unseen(self.timer.clock.frame);
         }
         let asking = stage.effects.iter().filter(|&(id, _)| self.caches[id].asks_world());
-        let turns = asking.map(|(_, effect)| TURNS_PER_OBJECT * effect.objects.len()).sum();
+        let turns = asking.map(|(_, effect)| TURNS_PER_OBJECT * effect.objects.len().min(MAX_RESERVED)).sum();
 
         let (rays, clock) = (RayCaster::new(stage.world_ref()), self.timer.clock);
         let (changes, holes, flood) = (&self.changes, &self.holes, &mut self.flood);

@@ -78,7 +78,12 @@ impl Table {
     #[inline]
     pub(crate) fn grow_to(&mut self, texels: usize) {
         if texels > self.texels.len() {
-            self.texels.resize(texels.next_multiple_of(TABLE_WIDTH), [0.0; 4]);
+            let length = texels.next_multiple_of(TABLE_WIDTH);
+            if length > self.texels.capacity() {
+                // Doubling would waste tens of megabytes of a large one.
+                self.texels.reserve_exact(length + length / 8 - self.texels.len());
+            }
+            self.texels.resize(length, [0.0; 4]);
             self.pages.resize(self.texels.len() / PAGE, self.version.frame);
             self.last_change = self.version.frame;
         }

@@ -18,11 +18,11 @@ fn three_hundred_mixed_presets_share_their_draws() {
     let draws = [vec3(0.0, 110.0, 90.0), vec3(0.0, 25.0, 165.0)].map(|position| {
         Host::default().plan(&stage, &Camera { position, look_at: Vec3::ZERO, fov: 50.0 }.view([1280, 720]), &[]).len()
     });
-    assert!(draws[0] <= 35 && draws[1] <= 55, "{draws:?}");
+    assert!(draws[0] <= 35 && draws[1] <= 40, "{draws:?}");
 }
 
 #[test]
-fn thirty_thousand_lanterns_take_under_140_mb() {
+fn thirty_thousand_lanterns_take_under_100_mb() {
     let heap = allocation_counter::measure(|| {
         let (mut stage, mut host) = (Stage::default(), Host::default());
         let ground = [[-1.0, -1.0], [1.0, -1.0], [0.0, 1.0]].map(|[x, z]| vec3(x, 0.0, z) * 3000.0);
@@ -39,5 +39,5 @@ fn thirty_thousand_lanterns_take_under_140_mb() {
             assert!(!host.plan(&stage, &view, &[]).is_empty());
         }
     });
-    assert!(heap.bytes_max < 140_000_000, "{}", heap.bytes_max);
+    assert!(heap.bytes_max < 100_000_000, "{}", heap.bytes_max);
 }

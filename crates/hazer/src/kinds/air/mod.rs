@@ -38,7 +38,7 @@ pub(crate) static INFO: KindInfo = KindInfo { programs: &[&PROGRAM], keys: &[&["
 const LAMP_INSTANCES: usize = 5;
 
 /// The air round a lamp is bright only in this fraction of its reach.
-const BRIGHT_FRACTION: f32 = 0.06;
+const BRIGHT_FRACTION: f32 = 0.05;
 
 /// All that its shader has use for.
 const FEATURES: Features = Features::NEAR_FADE

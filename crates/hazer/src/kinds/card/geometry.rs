@@ -37,7 +37,7 @@ pub(crate) fn alpha_outline(surface: &Surface) -> Outline {
     Outline { masks: [None, None], ..surface.outline.clone() }
 }
 
-fn whole_and_trimmed(mesh: &Mesh, recipe: &GeometryRecipe, builder: &mut GeometryBuilder) {
+pub(crate) fn whole_and_trimmed(mesh: &Mesh, recipe: &GeometryRecipe, builder: &mut GeometryBuilder) {
     let whole = Triangles::of(mesh, recipe.usage);
     builder.append_submesh(&whole);
     if let Some(trimmed) = geometry::trim(&whole, &recipe.outline) {

@@ -8,7 +8,7 @@ mod behavior;
 pub(crate) use behavior::Card;
 pub(crate) use billboard::STEADY_BEND;
 use billboard::TubeView;
-pub(crate) use geometry::{alpha_outline, tube};
+pub(crate) use geometry::{alpha_outline, tube, whole_and_trimmed};
 
 use crate::part::{FADE_KEYS, KindInfo, KindPart, Receivers, Response, Setup, Surface};
 use crate::shader::{Attributes, Features, Module, Program, flags_where};

@@ -44,9 +44,6 @@ gpu_struct! {
         center_height: f32,
         per_radius: f32,
         foot_and_per_height: Vec2,
-        /// See [`Puffs::outer_ring`].
-        inner_outline: f32,
-        rim_per_outline: f32,
     }
 }
 
@@ -62,6 +59,10 @@ gpu_struct! {
         /// With `trim_hidden`: its largest puff, relative to its origin.
         core_center: Vec3,
         core_radius: f32,
+        /// Its puffs' rims are drawn in to this vertex alpha. See [`Puffs::outer_ring`].
+        min_outline: f32,
+        rim_per_outline: f32,
+        padding: Vec2,
     }
 }
 
@@ -243,7 +244,11 @@ fn layout_of(space: Option<&FreeSpace>) -> &[Vec4] {
 impl Behavior for Cloud {
     fn write(&self, subject: &Subject<'_>, answers: &Answers<'_>, output: &mut Output<'_>) {
         let (space, handover) = (answers.space, self.handover(subject, answers.space, output));
-        let mut record = CloudRecord::default();
+        let mut record = CloudRecord {
+            min_outline: self.puffs.outer_ring.min_outline(self.material(), subject.life.fraction),
+            rim_per_outline: self.puffs.outer_ring.rim_per_outline,
+            ..CloudRecord::default()
+        };
         self.card.write_in_flight(subject, answers, &self.flight(subject.life.age), output);
         let up = subject.placement.transform.matrix3.y_axis.normalize_or_zero();
         let turns_puffs_back = |plane: Vec4| Vec3A::from_vec4(plane).dot(up) < LEVEL * plane.truncate().length();
@@ -292,8 +297,6 @@ impl Behavior for Cloud {
             center_height: self.puffs.mesh_bounds.center().y,
             per_radius: safe_recip(self.puffs.mesh_bounds.half_size().max_element()),
             foot_and_per_height: self.puffs.foot_and_per_height(),
-            inner_outline: self.puffs.outer_ring.inner_outline,
-            rim_per_outline: self.puffs.outer_ring.rim_per_outline,
         });
     }
 

@@ -10,25 +10,10 @@ fn puff_randoms() -> vec3<f32> {
     return fract(vertex.pivot_index * vec3(0.618, 0.755, 0.57) + object_phase() * vec3(7.0, 13.0, 19.0) * (vertex.pivot_index + 1.0));
 }
 
-// What multiplies its distance from the origin, its size, and its drift.
-fn puff_variation() -> vec3<f32> {
-    return 1.0 + cloud_scatter() * (puff_randoms() - 0.5);
-}
-
-// Draws a puff's rim in as erosion grows, which changes no pixel.
-fn trim_puff() {
-    if CAP_DENSITY && !ROUND {
-        let hidden = max(min(min_outline(), cloud_inner_outline()) - vertex.alpha, 0.0);
-        let left = 1.0 - hidden * cloud_rim_per_outline() / max(vertex.rim, 1e-6);
-        vertex.position = mix(vertex.pivot, vertex.position, left);
-        vertex.uv *= left;
-        vertex.alpha += hidden;
-    }
-}
 
 // Sizes the vertex's puff, and returns its middle in the open, relative to the object's origin. Twin of `Puffs::scattered`.
 fn scatter_puff() -> vec3<f32> {
-    let odd = puff_variation();
+    let odd = 1.0 + cloud_scatter() * (puff_randoms() - 0.5);
     let turn = vec2(cos(TAU * object_phase()), sin(TAU * object_phase()));
     let level = vec2(dot(vertex.pivot.xz, turn * vec2(1.0, -1.0)), dot(vertex.pivot.xz, turn.yx));
     // Higher puffs rise faster, which draws the cloud out.
@@ -54,9 +39,23 @@ fn place_puff(middle: vec3<f32>) -> vec4<f32> {
     return entry;
 }
 
-// Narrows the side of a puff that lies over the largest one, and shrinks a puff that lies behind that. Its pattern stays
-// in place. Twin of `Trim`.
-fn trim_hidden(center: vec3<f32>, radius: f32) {
+// Moves a scattered vertex toward its puff's middle. The pattern stays in place.
+fn draw_in(factor: f32) {
+    vertex.position *= factor;
+    vertex.uv *= factor;
+    vertex.rim *= factor;
+}
+
+// Draws a puff's rim in as erosion grows, which changes no pixel.
+fn trim_eroded() {
+    let hidden = max(placed_min_outline() - vertex.alpha, 0.0);
+    draw_in(1.0 - hidden * placed_rim_per_outline() / max(1.0 - vertex.alpha * placed_rim_per_outline(), 1e-6));
+    vertex.alpha += hidden;
+}
+
+// Narrows the side of a puff that lies over the largest one, and shrinks a puff that lies behind that. Twin of `Trim`.
+fn trim_hidden(center: vec3<f32>) {
+    let radius = max(length(vertex.position) / vertex.rim * length(object_basis()[0]), 1e-6);
     let to_eye = direction_to_eye(object_origin() + center);
     let right = right_of(vec3(0.0, 1.0, 0.0), to_eye);
     let to_core = (placed_core_center() - center) / radius;
@@ -66,10 +65,7 @@ fn trim_hidden(center: vec3<f32>, radius: f32) {
     let cut = (1.0 - clamp(distance / SOLID_RADIUS - placed_core_radius() / radius, MIN_WIDTH, 1.0)) * emerged;
     let scale = mix(1.0, emerged, smoothstep(0.0, SOLID_RADIUS, dot(to_core, to_eye)));
     let facing = 0.5 + 0.5 * dot(vertex.position.xy, on_card) / max(length(vertex.position.xy) * distance, 1e-12);
-    let left = (1.0 - cut * facing * facing) * scale;
-    vertex.position *= left;
-    vertex.uv *= left;
-    vertex.rim *= left;
+    draw_in((1.0 - cut * facing * facing) * scale);
 }
 
 // From the cloud's middle, in its radii, as the eye sees it.
@@ -124,18 +120,16 @@ fn shade_vertex() -> Varyings {
         in_cloud = position_in_cloud(pose.local, pose.to_eye);
         in_cloud /= max(length(in_cloud), 1.0);
     } else {
-        // It is 0 at the puff's middle, which nothing moves.
-        let radius = distance(vertex.position, vertex.pivot) / max(vertex.rim, 1e-6) * length(object_basis()[0]) * puff_variation().y;
-        trim_puff();
-        vertex.alpha = mix(min(min_outline(), vertex.alpha), vertex.alpha, thickening);
         let middle = scatter_puff();
         let entry = place_puff(middle);
-        if TRIM_HIDDEN {
-            trim_hidden(middle + entry.xyz, max(radius, 1e-6));
+        if TRIM_HIDDEN && vertex.rim > 0.0 {
+            trim_hidden(middle + entry.xyz);
         }
+        if CAP_DENSITY && !ROUND {
+            trim_eroded();
+        }
+        vertex.alpha = mix(placed_min_outline(), vertex.alpha, thickening);
         vertex.uv += puff_randoms().yz;
-        // This changes nothing, but has a phone's compiler read the record anew, where it would spill the earlier reads.
-        instance.record = select(instance.record, 0.0, length(vertex.position) < 0.0);
         vertex.pivot = in_object_space(middle + entry.xyz);
         vertex.position = vertex.position * sqrt(kept) + vertex.pivot;
         pose = pose_card();
@@ -154,6 +148,8 @@ fn shade_vertex() -> Varyings {
     // Each puff is round, and so is the whole cloud.
     pose.outward = unit_or(pose.outward + 1.2 * in_cloud, pose.to_eye);
 
+    // This changes nothing, but has a phone's compiler read the record anew, where it would spill the earlier reads.
+    instance.record = select(instance.record, 0.0, pose.visibility < -1.0);
     var smoke = plain_smoke(vertex.uv);
     smoke.shadow_sample = vertex.shadow_sample;
     smoke.base_shift = roll;

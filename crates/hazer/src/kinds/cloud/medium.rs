@@ -128,7 +128,7 @@ impl CloudMedium {
         let per_radius = safe_recip(shapes.mesh_bounds.half_size().max_element() * basis.x_axis.length());
         Self {
             origin: subject.origin(),
-            card_radius: OCTAGON * (1.0 - opacity.min_outline().min(ring.inner_outline) * ring.rim_per_outline),
+            card_radius: OCTAGON * (1.0 - ring.min_outline(material, subject.life.fraction) * ring.rim_per_outline),
             bounds: puffs.iter().map(Puff::bounds).fold(Bounds::EMPTY, Bounds::union),
             per_card_size: Vec2::new(basis.x_axis.length() * basis.determinant().signum(), basis.y_axis.length())
                 .recip(),

@@ -41,9 +41,17 @@ pub(super) struct MeshPuff {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct OuterRing {
     /// The vertex alpha of their inner corners.
-    pub inner_outline: f32,
+    inner_outline: f32,
     /// Their width in radii, over that.
     pub rim_per_outline: f32,
+}
+
+impl OuterRing {
+    /// The vertex alpha up to which erosion leaves nothing of it.
+    #[inline]
+    pub fn min_outline(&self, material: &Smoke, life_fraction: f32) -> f32 {
+        (material.min_outline() * material.erosion_over_life.at(life_fraction)).min(self.inner_outline)
+    }
 }
 
 /// The cloud as a whole at one moment.

@@ -2,6 +2,7 @@
 
 mod glow;
 mod occlusion;
+mod triangle;
 
 use std::sync::Arc;
 
@@ -101,6 +102,9 @@ pub(crate) fn setup(glow: &Glow, mesh: &Mesh) -> KindPart {
         ..Surface::new(GlowShading::new(glow, mesh))
     };
     let (mut setup, card) = card::setup(&glow.common, mesh, surface, &PROGRAM, true);
+    if setup.has(Features::FACE_CAMERA) && !setup.has(Features::TUBE | Features::ROLES) {
+        setup.geometry = triangle::recipe(&setup.geometry, &setup.surface.outline);
+    }
     setup.commutes_with_itself = true;
     if pivots.is_some() {
         (setup.space, setup.has_query) = (None, true);

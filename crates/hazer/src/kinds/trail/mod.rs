@@ -42,6 +42,7 @@ gpu_struct! {
         height: f32,
         widths: Vec2,
         fade_in: f32,
+        min_outline: f32,
     }
 }
 
@@ -118,6 +119,7 @@ impl Behavior for Trail {
             height: trail.height,
             widths: trail.width,
             fade_in: trail.fade_in,
+            min_outline: self.model.keys.min_outline(),
         });
     }
 

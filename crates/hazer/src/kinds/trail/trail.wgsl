@@ -102,7 +102,7 @@ fn shade_vertex() -> Varyings {
     // Its edges are drawn in to where erosion leaves something, which changes no pixel.
     let on_spine = (1.0 - 0.6 * fraction) * mix(0.6, 1.0, strength);
     let rim = min(dot(vertex.offset, vertex.offset), 1.0);
-    let hidden = select(0.0, min(min_outline() / on_spine, 0.75), CAP_DENSITY && rim > 0.9);
+    let hidden = select(0.0, min(trail_min_outline() / on_spine, 0.75), CAP_DENSITY && rim > 0.9);
     let offset = vertex.offset * (1.0 - hidden * select(1.0 / 1.5, 1.0, is_puff));
     let level = unit_or(cross(vec3(0.0, 1.0, 0.0), pose.to_eye), vec3(1.0, 0.0, 0.0));
     pose.across = select(unit_or(bend.side, level), level, is_puff);

@@ -87,6 +87,11 @@ impl Smoke {
         crate::math::smoothstep(0.0, self.softness.max(1e-4), excess)
     }
 
+    /// Nothing shows where vertex alpha is this or less, whatever its textures hold.
+    pub(crate) fn min_outline(&self) -> f32 {
+        self.erosion * (1.0 - self.max_density)
+    }
+
     fn check_curves(&self) -> Result<(), Invalid> {
         self.common.life.check_curve("erosion_over_life", self.erosion_over_life.points.len())?;
         self.common.life.check_curve("heat_over_life", self.heat_over_life.points.len())?;

@@ -139,11 +139,6 @@ impl SmokeOpacity {
         self.of_density(base * detail, outline, along)
     }
 
-    /// Nothing shows where vertex alpha is this or less. Twin of `min_outline` in WGSL.
-    pub fn min_outline(&self) -> f32 {
-        self.erosion * (1.0 - self.model.keys.max_density)
-    }
-
     /// As [`at`](Self::at), on average over its pattern.
     #[inline]
     pub fn mean(&self, outline: f32, along: f32) -> f32 {

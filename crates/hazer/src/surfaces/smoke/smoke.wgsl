@@ -32,11 +32,6 @@ fn plain_smoke(uv: vec2<f32>) -> SmokeVertex {
     return SmokeVertex(uv, vec2(0.0), 1.1, 1.0 - vertex.along, -1.0);
 }
 
-// Nothing shows where vertex alpha is this or less.
-fn min_outline() -> f32 {
-    return material_erosion() * select(1.0, smoke_erosion(), ERODES_WITH_AGE) * (1.0 - material_max_density());
-}
-
 fn firelight_at(local: vec3<f32>) -> vec3<f32> {
     if !FIRELIGHT {
         return vec3(0.0);
