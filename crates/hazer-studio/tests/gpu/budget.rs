@@ -41,7 +41,7 @@ fn thirty_explosions_round_the_camera_keep_to_it_with_most_of_their_cover() {
     for distances in [[1.5, 5.0], [3.0, 9.0], [4.0, 12.0]] {
         let (free, mut covers) = (around("explosion", distances), [0.0; 2]);
         let held = BUDGET.to_owned() + &free;
-        assert!(layers(&mut viewer(&free), &eye(), 1.0) > 2.75);
+        assert!(layers(&mut viewer(&free), &eye(), 0.6) > 2.75, "{distances:?}");
         let mut viewer = viewer(&held);
         for seconds in (0..16).map(|step| 0.05 + 0.2 * f64::from(step)) {
             let layers = layers(&mut viewer, &eye(), seconds);
@@ -100,6 +100,17 @@ fn each_presets_estimate_is_near_its_count_and_a_budget_that_is_not_reached_chan
 }
 
 #[test]
+fn columns_and_glows_at_arms_length_keep_to_it() {
+    for name in ["campfire", "plume", "steam", "torch", "lantern", "cloud"] {
+        let place = |index: u8| [0.7 * f32::from(index % 5) - 1.4, 0.3, -1.2 - 0.6 * f32::from(index / 5)];
+        let objects =
+            String::from_iter((0..20).map(|index| preset(name) + &format!("position = {:?}\n", place(index))));
+        let layers = layers(&mut viewer(&format!("{BUDGET}{objects}")), &eye(), 5.0);
+        assert!(layers <= 2.75, "{name}: {layers}");
+    }
+}
+
+#[test]
 fn of_fires_behind_each_other_a_few_stay_whole() {
     let one = |index: u8| preset("campfire") + &format!("position = [0, 0.9, {}]\n", -1.2 - 0.1 * f32::from(index));
     let [(_, whole), (held, kept)] = ["", BUDGET].map(|budget| {
@@ -107,5 +118,5 @@ fn of_fires_behind_each_other_a_few_stay_whole() {
         let red: f32 = viewer.picture(&eye(), 5.0).unwrap().rgba().chunks(4).map(|pixel| f32::from(pixel[0])).sum();
         (layers(&mut viewer, &eye(), 5.0), red)
     });
-    assert!(held < 3.5 && kept > 0.5 * whole, "{held} layers, with {kept} of {whole}");
+    assert!(held < 2.75 && kept > 0.5 * whole, "{held} layers, with {kept} of {whole}");
 }

@@ -15,9 +15,6 @@ use crate::shader::Features;
 use crate::stage::{StagedEffect, StagedPart};
 use crate::view::{Optimizations, ViewContext};
 
-/// A view of fewer pixels from top to bottom keeps as much detail as one of this many.
-const MIN_DETAIL_HEIGHT: f32 = 720.0;
-
 /// What a view sees of a block.
 #[derive(Clone, Copy, PartialEq)]
 enum Containment {
@@ -170,13 +167,7 @@ impl Culler<'_> {
         let range = if subject.object.has_visible_range { subject.placement.visible_range } else { None };
         let detail = subject.part.setup.detail_size.map_or(1.0, |size| {
             let nearest = (distance - subject.part.radius(subject.object.max_scale)).max(0.5 * distance).max(1e-6);
-            smoothstep(
-                0.5,
-                1.0,
-                size * subject.object.size()
-                    * self.view.pixels_per_metre(nearest)
-                    * (MIN_DETAIL_HEIGHT / self.view.uniform.size.y).max(1.0),
-            )
+            smoothstep(0.5, 1.0, size * subject.object.size() * self.view.detail_per_metre(nearest))
         });
         subject.life.opacity * detail * range.map_or(1.0, |range| range.opacity(distance))
     }

@@ -4,10 +4,10 @@
 //! are kept. All that are worth less than a threshold are thinned, and that is the lowest at which the rest fits. Weights
 //! follow the threshold smoothly, and change no faster than a fade.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use glam::Vec2;
+use hashbrown::HashMap;
 
 use super::data::FrameView;
 use crate::math::smoothstep;

@@ -1,7 +1,8 @@
 //! Keeps effects that stand in each other from jumping when the camera changes their order.
 //!
 //! While two are nearly equally far away, the smaller is drawn twice: with some weight before the larger, and with
-//! the rest after it. The weight passes smoothly from one side to the other.
+//! the rest after it. The weight passes smoothly from one side to the other. A budget allows that only where it
+//! has layers to spare.
 
 use std::ops::Range;
 
@@ -11,6 +12,7 @@ use super::sorting::{Entry, MAX_SLICES, Side};
 use crate::basics::reserve_total;
 use crate::math::smoothstep;
 use crate::shader::BlendState;
+use crate::view::Footprint;
 
 /// An object is compared with this many on each side of it in the order.
 const MAX_NEIGHBOURS: usize = 24;
@@ -56,7 +58,7 @@ impl CrossFader {
             }
         }
         (0..self.bodies.len()).for_each(|first| self.compare_with_neighbours(first, entries));
-        self.slice(entries);
+        self.slice(view, entries);
         entries.len() > count
     }
 
@@ -88,8 +90,8 @@ impl CrossFader {
         }
     }
 
-    fn slice(&self, entries: &mut Vec<Entry>) {
-        let count = entries.len();
+    fn slice(&self, view: &FrameView, entries: &mut Vec<Entry>) {
+        let (count, mut spare_layers) = (entries.len(), view.spare_layers);
         let weighted = |entry: Entry, weight: f32| Entry {
             opacity: entry.opacity * if entry.blend == BlendState::Over { weight.powf(COVERING_POWER) } else { weight },
             ..entry
@@ -100,6 +102,13 @@ impl CrossFader {
             if entries.len() + 2 * parts.len() > count + MAX_SLICES {
                 break;
             }
+            let screens = |entry: &Entry| view.items[entry.item as usize].footprint.overlap(Footprint::SCREEN) / 4.0;
+            let copies = slices.iter().filter(|slice| slice.0 > 0.0).count() as f32;
+            let layers = copies * entries[parts.clone()].iter().map(screens).sum::<f32>();
+            if layers > spare_layers {
+                continue;
+            }
+            spare_layers -= layers;
             for index in parts.clone() {
                 let own = entries[index];
                 for (side, &(weight, other)) in

@@ -74,6 +74,8 @@ pub struct FrameView {
     pub(super) segment_depths: Vec<f32>,
     pub(super) bulks: Vec<Bulk>,
     pub(super) estimated_layers: Option<[f32; 2]>,
+    /// What the budget leaves for drawing things twice. It is infinite without one.
+    pub(super) spare_layers: f32,
 }
 
 impl FrameView {
@@ -111,6 +113,7 @@ impl FrameView {
         (self.id, self.uniform, self.features) = (source.id, source.uniform, source.features);
         (self.is_optimized, self.has_footprints) = (source.is_optimized, source.has_footprints);
         (self.needs_no_order, self.estimated_layers) = (source.needs_no_order, source.estimated_layers);
+        self.spare_layers = source.spare_layers;
         self.parts_with_fields.clear();
         self.parts_with_fields.extend(source.parts_with_fields.keys().map(|id| (id, ())));
         self.records.copy_from(&source.records);

@@ -122,6 +122,8 @@ impl RecordWriter {
         }
         std::mem::swap(&mut frame.segment_depths, &mut self.scratch.segment_depths);
         frame.estimated_layers = max_layers.map(|max| self.budget.hold(max, queries.elapsed(), frame));
+        frame.spare_layers =
+            max_layers.zip(frame.estimated_layers).map_or(f32::INFINITY, |(max, [_, kept])| max - kept);
     }
 
     /// A part that has outgrown its region gets a larger one.

@@ -1,7 +1,6 @@
 //! Says which GPU resources a host must create and drop. Parts share what they have in common.
 
-use std::collections::HashSet;
-
+use hashbrown::HashSet;
 use slotmap::SecondaryMap;
 
 use super::data::Frame;

@@ -54,24 +54,28 @@ struct Tile {
 }
 
 #[derive(Debug)]
-pub(super) struct Tiles(Vec<Tile>);
+pub(super) struct Tiles {
+    all: Vec<Tile>,
+    /// The indices of those that are not empty.
+    used: Vec<u16>,
+}
 
 impl Default for Tiles {
     fn default() -> Self {
-        Self(vec![Tile::default(); SIDE * SIDE])
+        Self { all: vec![Tile::default(); SIDE * SIDE], used: Vec::with_capacity(SIDE * SIDE) }
     }
 }
 
 impl Tiles {
     pub fn clear(&mut self) {
-        self.0.fill(Tile::default());
+        self.used.drain(..).for_each(|index| self.all[usize::from(index)] = Tile::default());
     }
 
     #[inline]
     pub fn highest(&self, patch: Patch, blend: BlendState) -> u32 {
         let mut marks = Vec4::ZERO;
         patch.for_each_tile(|tile, cells| {
-            let tile = &self.0[tile];
+            let tile = &self.all[tile];
             for (own_marks, own_cells) in tile.marks.into_iter().zip(tile.cells) {
                 marks = marks.max(own_marks * f32::from(own_cells & cells != 0));
             }
@@ -83,8 +87,11 @@ impl Tiles {
     pub fn mark(&mut self, patch: Patch, blend: BlendState, mark: u32) {
         let against_itself = if blend.commutes() { Vec4::AXES[blend as usize] } else { Vec4::ZERO };
         let marks = (Vec4::ONE - against_itself) * mark as f32;
-        patch.for_each_tile(|tile, cells| {
-            let tile = &mut self.0[tile];
+        patch.for_each_tile(|index, cells| {
+            let tile = &mut self.all[index];
+            if tile.cells[0] == 0 {
+                self.used.push(index as u16);
+            }
             tile.marks = [marks, tile.marks[0].max(tile.marks[1])];
             tile.cells = [cells, tile.cells[0] | tile.cells[1]];
         });

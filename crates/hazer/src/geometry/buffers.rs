@@ -1,8 +1,9 @@
 //! Vertex and index buffers, made once for each mesh and recipe.
 
-use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
+
+use hashbrown::HashSet;
 
 use super::outline::Outline;
 use super::vertices::{Triangles, VertexUse};

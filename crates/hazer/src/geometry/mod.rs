@@ -3,6 +3,7 @@
 mod outline;
 mod vertices;
 
+mod patches;
 mod trim;
 
 mod buffers;
@@ -10,5 +11,6 @@ mod buffers;
 pub use buffers::{Geometry, Submesh};
 pub(crate) use buffers::{GeometryBuilder, GeometryRecipe};
 pub(crate) use outline::{Mask, Outline};
+pub(crate) use patches::{Patch, patches};
 pub(crate) use trim::{by_alpha, trim};
 pub(crate) use vertices::{Triangles, VertexUse};

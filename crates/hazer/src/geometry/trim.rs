@@ -10,9 +10,8 @@
 //! - The rasteriser rounds a new vertex to its grid, which nudges an edge. So both sides of an inner
 //!   edge always have the same vertices, and the border is cut only where it is dark.
 
-use std::collections::{HashMap, HashSet};
-
 use glam::{DVec2, DVec3};
+use hashbrown::{HashMap, HashSet};
 
 use super::outline::{Mask, Outline, Side};
 use super::vertices::Triangles;

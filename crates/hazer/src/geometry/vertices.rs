@@ -1,8 +1,7 @@
 //! Works out, once for each vertex, all that does not depend on the object or the view.
 
-use std::collections::HashMap;
-
 use glam::Vec3;
+use hashbrown::HashMap;
 
 use crate::mesh::Corner;
 use crate::shader::Vertex;

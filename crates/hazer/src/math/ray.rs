@@ -51,7 +51,7 @@ impl Ray {
     pub fn intersect_triangle(&self, corners: &[Vec3; 3], max_t: f32) -> Option<RayHit> {
         /// Neighbours overlap by this much in barycentric coordinates, so that no ray slips between them.
         const OVERLAP: f32 = 1e-4;
-        let [a, b, c] = corners.map(Vec3A::from);
+        let (a, b, c) = (Vec3A::from(corners[0]), Vec3A::from(corners[1]), Vec3A::from(corners[2]));
         let (first, second, offset) = (b - a, c - a, self.origin - a);
         let (normal, sideways) = (first.cross(second), offset.cross(self.delta));
         let scale = -self.delta.dot(normal).recip();

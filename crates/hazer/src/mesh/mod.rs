@@ -231,7 +231,7 @@ impl Mesh {
         if self.data().pivots.is_empty() {
             return (vec![self.bounds().center().into()], vec![0; self.data().positions.len()]);
         }
-        let (mut places, mut known) = (Vec::new(), std::collections::HashMap::new());
+        let (mut places, mut known) = (Vec::new(), hashbrown::HashMap::new());
         let lamp = |&pivot: &Vec3| {
             *known.entry(pieces::position_key(pivot)).or_insert_with(|| {
                 places.push(pivot);

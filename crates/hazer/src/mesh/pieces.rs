@@ -1,8 +1,7 @@
 //! Finds the separate cards of a modelled mesh, so that each can turn about its own middle.
 
-use std::collections::HashMap;
-
 use glam::{Vec2, Vec3};
+use hashbrown::HashMap;
 
 use crate::Bounds;
 

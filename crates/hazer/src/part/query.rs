@@ -5,10 +5,10 @@ use super::light::EffectLights;
 use super::medium::{MediumSlot, SmokeScreens};
 use super::output::Output;
 use super::subject::Subject;
-use crate::Lighting;
 use crate::space::{Flood, Holes};
 use crate::view::ViewContext;
 use crate::world::{RayCaster, RecentChanges};
+use crate::{Bounds, Lighting};
 
 /// The passing of frames, as fades need it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,6 +32,15 @@ pub(crate) struct Context<'a> {
     /// All the frame's views. A query that is [per view](Query::IS_PER_VIEW) gets only its own.
     pub views: &'a [ViewContext],
     pub clock: Clock,
+}
+
+impl Context<'_> {
+    /// The most [detail](ViewContext::detail_per_metre) that any view needs within these bounds.
+    #[inline]
+    pub fn detail_per_metre(&self, bounds: &Bounds) -> f32 {
+        let in_view = |view: &ViewContext| view.detail_per_metre(bounds.distances_from(view.eye)[0].max(1e-3));
+        self.views.iter().map(in_view).fold(0.0, f32::max)
+    }
 }
 
 /// Why a query wants a turn, from least to most urgent.

@@ -155,7 +155,7 @@ pub(crate) struct Setup {
     /// About how many fragments it shades for each pixel of its footprint, unless it lists its own splats.
     pub layers: f32,
     /// Its effect is whole without it, so it is the last to get rays.
-    pub is_adornment: bool,
+    pub is_deferrable: bool,
     /// It covers, but with light of one hue, so its objects need no order among themselves.
     pub commutes_with_itself: bool,
     /// It fades out as this many metres, at its own size, shrink from a pixel to half of one.
@@ -197,7 +197,7 @@ impl Setup {
             own_records: None,
             appended_texels: 0,
             layers: 0.65,
-            is_adornment: false,
+            is_deferrable: false,
             commutes_with_itself: false,
             detail_size: None,
         }

@@ -20,6 +20,10 @@ use crate::world::{Filter, RayCaster};
 
 /// A new answer fades in over this many seconds.
 const FADE_SECONDS: f32 = 1.5;
+/// A fade takes a step in each frame while a cell is this many pixels wide. With smaller cells it takes fewer, but
+/// at least one in the second number of seconds.
+const SMOOTH_CELL_PIXELS: f32 = 24.0;
+const MAX_STEP_SECONDS: f32 = 0.07;
 /// What takes as long as one ray.
 const BLENDED_TEXELS_PER_RAY: usize = 500;
 const CARVED_NODES_PER_RAY: usize = 40;
@@ -60,6 +64,7 @@ pub(crate) struct SpaceQuery {
     /// It has no earlier frame to fade from.
     snaps: bool,
     seconds_since_flood: f32,
+    seconds_since_composed: f32,
     /// For how many frames it has waited to be composed.
     needs_composing: Option<u32>,
     blend: Option<Box<Blend>>,
@@ -99,6 +104,7 @@ impl SpaceQuery {
         }
         let elapsed = if last_checked == Some(clock.frame.wrapping_sub(1)) { clock.elapsed } else { f32::INFINITY };
         (self.snaps, self.seconds_since_flood) = (elapsed.is_infinite(), self.seconds_since_flood + elapsed);
+        self.seconds_since_composed += elapsed;
         let state = (subject.object.stamp, subject.part.conditions.wind);
         if self.current_for != state || self.course.is_moving() {
             self.course.follow(subject, elapsed);
@@ -116,7 +122,14 @@ impl SpaceQuery {
         }
         self.staleness.request(FLOOD, requests);
 
-        let is_blending = self.blend.as_ref().is_some_and(|blend| blend.previous.is_some() || blend.earlier.is_some());
+        let steps = |previous: &FreeSpace| {
+            let pixels = previous.lattice.cell * context.detail_per_metre(&previous.bounds);
+            self.seconds_since_composed >= MAX_STEP_SECONDS * (1.0 - pixels / SMOOTH_CELL_PIXELS)
+        };
+        let is_blending = self
+            .blend
+            .as_ref()
+            .is_some_and(|blend| blend.earlier.is_some() || blend.previous.as_ref().is_some_and(steps));
         if self.find_cavities(subject, context) || is_blending {
             self.needs_composing.get_or_insert(0);
         }
@@ -233,7 +246,7 @@ impl SpaceQuery {
     }
 
     fn compose(&mut self, subject: &Subject<'_>, rays: &RayCaster<'_>) {
-        (self.needs_composing, self.shown_version) = (None, unique_id());
+        (self.needs_composing, self.seconds_since_composed, self.shown_version) = (None, 0.0, unique_id());
         if let Some((blend, latest)) = self.blend.as_mut().zip(self.latest.as_ref()) {
             // One that has waited for its turn is past its latest keyframe.
             let progress = if self.staleness.urgency().is_some() { 1.0 } else { Course::progress(subject) };

@@ -283,7 +283,7 @@ pub(super) fn smoke_grenade() -> Vec<Ingredient> {
         color: white,
         erosion: 0.5,
         erosion_over_life: Curve::new([(0.0, 1.1), (0.2, 0.9), (0.6, 1.0), (1.0, 2.0)]),
-        softness: 0.72,
+        softness: 0.78,
         roll: 0.5,
         rise: 0.05,
         wind: 0.03,

@@ -8,8 +8,8 @@ use crate::world::RayCaster;
 const REFRESH_DIVISOR: u32 = 8;
 /// What is smaller on screen than this ranks as if it were not, so that none waits for long.
 const MIN_SCREEN_SIZE: f32 = 0.02;
-/// While urgent turns wait, adornments get turns in one frame of this many, so that a busy game still shows them.
-const ADORNMENT_PERIOD: u32 = 16;
+/// While urgent turns wait, deferrable ones are taken in one frame of this many, so that they do not starve.
+const DEFERRED_PERIOD: u32 = 16;
 /// Once more urgent turns than this have to wait, queries give rough answers for the second number of frames. Those
 /// are refined later.
 const MAX_WAITING: usize = 8;
@@ -46,8 +46,10 @@ pub(super) struct Scheduler {
     has_waiting: bool,
     /// This frame has turned some away.
     has_postponed: bool,
-    /// Frames since adornments last had their turn.
-    adornment_phase: u32,
+    /// Frames since deferrable turns were last taken.
+    deferred_phase: u32,
+    /// The rays by which refreshing has overrun its share. Later frames make up for them.
+    refresh_debt: u32,
 }
 
 impl Scheduler {
@@ -59,7 +61,7 @@ impl Scheduler {
     pub fn begin_frame(&mut self, has_budget: bool) {
         self.min_refresh_priority *= if has_budget { 0.9 } else { 0.0 };
         (self.has_waiting, self.has_postponed) = (self.has_waiting && has_budget, false);
-        self.adornment_phase = (self.adornment_phase + 1) % ADORNMENT_PERIOD;
+        self.deferred_phase = (self.deferred_phase + 1) % DEFERRED_PERIOD;
     }
 
     /// Whether the last frame has left anything undone that is new or has moved.
@@ -67,10 +69,10 @@ impl Scheduler {
         self.has_waiting || self.has_postponed
     }
 
-    /// As [`add`](Self::add), for what only adorns an effect. It mostly waits while others do.
+    /// As [`add`](Self::add), for a part that its effect can do without. It mostly waits while others do.
     #[inline]
-    pub fn add_adornment(&mut self, turn: Turn, request: Request, screen_size: f32) {
-        if self.has_waiting && self.adornment_phase != 0 {
+    pub fn add_deferrable(&mut self, turn: Turn, request: Request, screen_size: f32) {
+        if self.has_waiting && self.deferred_phase != 0 {
             self.has_postponed |= request.urgency != Urgency::Refresh;
         } else {
             self.add(turn, request, screen_size);
@@ -86,7 +88,7 @@ impl Scheduler {
         }
     }
 
-    /// Gives turns, by priority, until `budget` more rays have been cast. Each queue gets at least one, so none starves.
+    /// Gives turns, by priority, until `budget` more rays have been cast. What is urgent gets at least one.
     pub fn run(&mut self, rays: &RayCaster<'_>, budget: Option<u32>, mut run: impl FnMut(Turn)) {
         let [urgent, refreshing] = &mut self.queues;
         let is_behind = self.frames_behind > 0;
@@ -96,7 +98,13 @@ impl Scheduler {
             return urgent.drain(..).chain(refreshing.drain(..)).for_each(|(_, turn)| run(turn));
         };
         let end = rays.rays().saturating_add(budget);
-        for (queue, max_rays, is_refresh) in [(refreshing, budget / REFRESH_DIVISOR, true), (urgent, budget, false)] {
+        let (start, share) = (rays.rays(), (budget / REFRESH_DIVISOR).max(1));
+        let allowance = share.saturating_sub(self.refresh_debt);
+        self.refresh_debt = self.refresh_debt.saturating_sub(share);
+        if allowance == 0 {
+            refreshing.clear();
+        }
+        for (queue, max_rays, is_refresh) in [(refreshing, allowance, true), (urgent, budget, false)] {
             let end = end.min(rays.rays().saturating_add(max_rays));
             rays.set_budget(end, is_behind && !is_refresh);
             let by_priority = |a: &(f32, Turn), b: &(f32, Turn)| b.0.total_cmp(&a.0);
@@ -115,6 +123,9 @@ impl Scheduler {
                 if rays.rays() >= end {
                     break;
                 }
+            }
+            if is_refresh {
+                self.refresh_debt += (rays.rays() - start).saturating_sub(allowance).min(budget);
             }
             self.has_waiting = !is_refresh && turns.len() > 0;
             if !is_refresh && turns.len() > MAX_WAITING {

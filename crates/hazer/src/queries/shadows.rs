@@ -6,18 +6,21 @@
 use glam::{Affine3A, Vec3};
 
 use super::lights::FrameLights;
-use crate::ObjectId;
 use crate::basics::unique_id;
 use crate::part::{
     Behavior, Context, FrameLight, MAX_SHADOW_SAMPLES, Output, Request, Requests, ShadowSamples, SpaceQuery, Subject,
     Urgency, chosen_fraction, keep_strongest,
 };
 use crate::shader::{GridShadows, LightingRecord, LineShadows, MAX_LIGHTS};
+use crate::{Bounds, ObjectId};
 
 /// A shadow comes or goes within this many real seconds.
 const FADE_SECONDS: f32 = 0.12;
 /// An object's shadows are sampled again after this many seconds at the earliest.
 const SAMPLE_SECONDS: f32 = 0.1;
+/// One at rest waits longer where a metre covers fewer pixels than this, but no more than the second number of seconds.
+const SHARP_PIXELS_PER_METRE: f32 = 30.0;
+const MAX_SAMPLE_SECONDS: f32 = 2.0;
 /// This fraction of a light gets through the thickest smoke, which scatters far more than it absorbs.
 const SCATTERED: f32 = 0.35;
 /// Weaker light than this changes no picture.
@@ -96,6 +99,13 @@ impl LitPart {
         }
 
         let since = std::mem::replace(&mut self.revision, context.changes.revision());
+        let patience = || {
+            let farness =
+                SHARP_PIXELS_PER_METRE / context.detail_per_metre(&Bounds::point(center.into()).grown(radius));
+            (SAMPLE_SECONDS * farness * farness).min(MAX_SAMPLE_SECONDS)
+        };
+        let waited = self.seconds_since_sampled + clock.elapsed;
+        let is_due = || waited >= SAMPLE_SECONDS && (has_moved || waited >= patience());
         let mut urgency = None;
         for chosen in &mut self.chosen[..self.count] {
             let line = [center, chosen.light.source_for(center)];
@@ -111,12 +121,11 @@ impl LitPart {
                 || is_in_smoke
                 || was_in_smoke
                 || (since != self.revision && is_in_the_way());
-            let is_due = self.seconds_since_sampled + clock.elapsed >= SAMPLE_SECONDS;
             urgency = urgency.max(match chosen.goal {
                 None if !self.has_answer => Some(Urgency::New),
                 None => Some(Urgency::Moved),
                 Some(_) if chosen.is_stale && self.snaps => Some(Urgency::Moved),
-                Some(_) => (chosen.is_stale && is_due).then_some(Urgency::Refresh),
+                Some(_) => (chosen.is_stale && is_due()).then_some(Urgency::Refresh),
             });
         }
         self.seconds_since_sampled += clock.elapsed;

@@ -191,7 +191,7 @@ impl Pass<'_> {
         let part = &mut cache.parts[sighting.part_index as usize];
         if let Some(space) = part.spaces.get_mut(index) {
             space.check(subject, &self.context, &mut |request| {
-                let add = if subject.part.setup.is_adornment { Scheduler::add_adornment } else { Scheduler::add };
+                let add = if subject.part.setup.is_deferrable { Scheduler::add_deferrable } else { Scheduler::add };
                 add(scheduler, Turn { task: Task::Space(request.task), ..turn }, request, sighting.screen_size);
             });
         }

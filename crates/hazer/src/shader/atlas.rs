@@ -1,9 +1,9 @@
 //! One 3D texture that holds the fields of all visible objects and the streaks of all visible shafts, so that they can share draws.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{UVec3, Vec3};
+use hashbrown::HashMap;
 
 use super::record::FieldRecord;
 use crate::basics::unique_id;
@@ -71,6 +71,8 @@ pub struct AtlasRegion<'a> {
 #[derive(Clone, Debug)]
 struct Slot {
     entry: Arc<dyn AtlasEntry>,
+    /// The entry's, which is seldom in the cache.
+    id: u64,
     /// In blocks.
     origin: UVec3,
     /// Later slots have higher ones.
@@ -136,9 +138,9 @@ impl AtlasPacker {
     pub fn begin_frame(&mut self) {
         let Self { atlas, known, rows, .. } = self;
         atlas.slots.retain(|slot| {
-            let is_used = known.get_mut(&slot.entry.id()).is_some_and(|(_, is_used)| std::mem::take(is_used));
+            let is_used = known.get_mut(&slot.id).is_some_and(|(_, is_used)| std::mem::take(is_used));
             if !is_used {
-                known.remove(&slot.entry.id());
+                known.remove(&slot.id);
                 toggle(rows, slot.origin, blocks_of(&*slot.entry));
             }
             is_used
@@ -191,7 +193,7 @@ impl AtlasPacker {
         toggle(&mut self.rows, origin, blocks);
         self.atlas.latest_stamp = unique_id();
         self.known.insert(entry.id(), (origin, true));
-        self.atlas.slots.push(Slot { entry, origin, stamp: self.atlas.latest_stamp });
+        self.atlas.slots.push(Slot { id: entry.id(), entry, origin, stamp: self.atlas.latest_stamp });
         Some(origin)
     }
 }

@@ -1,9 +1,9 @@
 //! The voxelised level, in bricks that are made when a flood first enters them and kept until the level changes there.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
+use hashbrown::HashMap;
 
 use super::field::UNITS_PER_CELL;
 use super::lattice::{Lattice, corner};

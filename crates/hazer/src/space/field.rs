@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec2, Vec3, Vec3A, Vec4Swizzles};
 
-use super::lattice::{Lattice, points};
+use super::lattice::Lattice;
 use crate::Bounds;
 use crate::basics::unique_id;
 
@@ -105,10 +105,13 @@ impl Field {
     /// Visits each row of the nodes that it shares with `other`, as the texels of both.
     fn for_shared_rows(&mut self, other: &Self, mut visit: impl FnMut(&mut [[u8; 2]], &[[u8; 2]])) {
         let (min, max) = (self.min.max(other.min), self.nodes()[1].min(other.nodes()[1]));
-        points([min, max.with_x(max.x.min(min.x))]).for_each(|first| {
-            let (own, others, length) = (self.index(first), other.index(first), (max.x - min.x + 1) as usize);
-            visit(&mut self.texels[own..][..length], &other.texels[others..][..length]);
-        });
+        let Ok(length @ 1..) = usize::try_from(max.x - min.x + 1) else { return };
+        for z in min.z..max.z + 1 {
+            for first in (min.y..max.y + 1).map(|y| IVec3::new(min.x, y, z)) {
+                let (own, others) = (self.index(first), other.index(first));
+                visit(&mut self.texels[own..][..length], &other.texels[others..][..length]);
+            }
+        }
     }
 
     /// Interpolates toward another on the same lattice. A node that only one of them has keeps its value.
@@ -120,6 +123,9 @@ impl Field {
         let (opening, closing) = (Opening::at(t), Opening::at(1.0 - t));
         let is_open = |texel: [u8; 2]| texel[0] > CLEARANCE_ZERO as u8;
         mixed.for_shared_rows(self, |row, old| {
+            if row == old {
+                return;
+            }
             for (new, &old) in row.iter_mut().zip(old).filter(|(new, old)| **new != **old) {
                 *new = match (is_open(old), is_open(*new)) {
                     (false, true) => opening.mix(old, *new),
@@ -135,7 +141,8 @@ impl Field {
 #[inline]
 fn mix(from: [u8; 2], to: [u8; 2], t: f32) -> [u8; 2] {
     let weight = (t * 256.0) as u16;
-    [0, 1].map(|index| ((u16::from(to[index]) * weight + u16::from(from[index]) * (256 - weight)) >> 8) as u8)
+    let byte = |from: u8, to: u8| ((u16::from(to) * weight + u16::from(from) * (256 - weight)) >> 8) as u8;
+    [byte(from[0], to[0]), byte(from[1], to[1])]
 }
 
 /// A step of a texel's change from closed to open. Nothing shows for most of the straight line between those, and then

@@ -1,8 +1,7 @@
 //! A stage's smoke as lines of sight meet it. None of it needs a view or a GPU.
 
-use std::collections::HashMap;
-
 use glam::Vec3;
+use hashbrown::HashMap;
 
 use super::staged::{StagedEffect, StagedPart};
 use crate::math::Ray;

@@ -1,8 +1,7 @@
 //! What a stage holds, and its settings.
 
-use std::collections::HashMap;
-
 use glam::Vec3;
+use hashbrown::HashMap;
 use slotmap::SlotMap;
 
 use super::smoke::SmokeIndex;

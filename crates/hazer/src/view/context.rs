@@ -1,11 +1,13 @@
 //! A view, with what a frame's tests against it need worked out once.
 
-use glam::{Mat4, Vec2, Vec3A, Vec4Swizzles};
+use glam::{Mat4, Vec2, Vec3, Vec3A, Vec4Swizzles};
+use smallvec::SmallVec;
 
 use super::footprint::{Extent, Footprint};
 use super::frustum::Frustum;
 use super::matrices::{Optimizations, View};
 use crate::Bounds;
+use crate::math::polygon;
 use crate::shader::ViewUniform;
 
 /// An eye that moves farther than this many metres in a frame has cut to another scene.
@@ -75,6 +77,13 @@ impl ViewContext {
         self.uniform.pixels_per_metre / if self.is_orthographic() { 1.0 } else { distance }
     }
 
+    /// The same for choosing a level of detail. A small view keeps as much as one that is 720 pixels high.
+    #[inline]
+    pub fn detail_per_metre(&self, distance: f32) -> f32 {
+        const MIN_HEIGHT: f32 = 720.0;
+        self.pixels_per_metre(distance) * (MIN_HEIGHT / self.uniform.size.y).max(1.0)
+    }
+
     /// The least distance at which a mesh around the eye is clear of the near plane. Twin of that in `pose_veil`.
     #[inline]
     pub fn veil_distance(&self) -> f32 {
@@ -105,6 +114,20 @@ impl ViewContext {
             positions.into_iter().map(|position| self.clip_from_relative * position.extend(1.0)),
             Vec2::ZERO,
         )
+    }
+
+    /// The fraction of the screen that a parallelogram covers. Its centre is relative to the eye.
+    pub fn area_of_quad(&self, center: Vec3A, [across, up]: [Vec3A; 2]) -> f32 {
+        let corners = [-across - up, across - up, across + up, up - across];
+        let mut kept: SmallVec<[Vec3; 8]> =
+            corners.iter().map(|corner| (self.clip_from_relative * (center + corner).extend(1.0)).xyw()).collect();
+        for side in [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y].map(|side| side + Vec3::Z) {
+            if kept.iter().any(|corner| corner.dot(side) < 0.0) {
+                kept = polygon::clip(&kept, |corner: Vec3| corner.dot(side)).collect();
+            }
+        }
+        let doubled = |[from, to]: [Vec3; 2]| from.truncate().perp_dot(to.truncate()) / (from.z * to.z).max(1e-12);
+        (polygon::edges(&kept).map(doubled).sum::<f32>().abs() / 8.0).min(1.0)
     }
 
     /// A rectangle as large as a disc that faces the eye, whose centre is relative to that.

@@ -79,7 +79,7 @@ pub(crate) fn setup(material: &Shaft, mesh: &Mesh, air: Air) -> Result<KindPart,
     let lights = if matches!(air, Air::Openings { .. }) { MAX_PANES } else { sources.len().min(MAX_PANES) };
     setup.own_records = Some(if air.is_sunlight() { 2 * lights } else { LAMP_INSTANCES });
     let is_bulb = !air.is_sunlight() && air.cone().is_none();
-    setup.layers = if is_bulb { 0.95 } else { 0.5 };
+    setup.layers = if is_bulb { 0.95 } else { 0.75 };
     // From afar, the lamp's own glow stands for its air.
     setup.detail_size = is_bulb.then(|| BRIGHT_FRACTION * mesh.bounds().half_size().max_element());
     setup.receivers = Some(Receivers::Weather);

@@ -1,9 +1,9 @@
 //! One object's beams, cut to the world. A beam is cut again only when it, the sun or something near it has moved.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
+use hashbrown::HashMap;
 
 use super::cut::{Beam, CutLight, Neighbour, SUN_DISTANCE, Source};
 use super::instances::{Drawn, Swept};
@@ -21,6 +21,8 @@ use crate::{Air, Bounds, Placement, World};
 pub(super) const MAX_PANES: usize = 256;
 /// A shaft is sheared to follow the sun. Past this many radians, cutting it again is urgent.
 const MAX_SHEAR: f32 = 0.004;
+/// A lamp carries its shadows along. Past this many pixels, cutting it again is urgent.
+const MAX_SHIFT_PIXELS: f32 = 2.0;
 /// Within this many radians, the bounds of its last cut say whether it is in view.
 const SMALL_TURN: f32 = 0.05;
 /// Past this many, it is hidden until it has been cut.
@@ -69,11 +71,15 @@ impl Entry {
     /// Asks for a turn if its light is out of date and may be in view. Returns whether it may.
     fn check(&mut self, beam: &Beam, task: u32, context: &Context<'_>, requests: Requests<'_>) -> bool {
         let turn = if self.staleness.has_answer() { beam.turn_from(&self.light.beam) } else { f32::INFINITY };
+        let bounds = beam.bounds();
         if *beam != self.light.beam {
-            self.staleness.raise(if turn > MAX_SHEAR { Urgency::Moved } else { Urgency::Refresh });
+            let shows = match beam.is_lamp {
+                true => beam.shift_from(&self.light.beam) * context.detail_per_metre(&bounds) > MAX_SHIFT_PIXELS,
+                false => turn > MAX_SHEAR,
+            };
+            self.staleness.raise(if shows { Urgency::Moved } else { Urgency::Refresh });
         }
         self.to_world = beam.to_world;
-        let bounds = beam.bounds();
         self.staleness.watch(context.changes, |since| {
             let [from, to] = [beam.far, -SUN_DISTANCE].map(|distance| beam.in_world(beam.aperture.center(), distance));
             if beam.is_lamp {

@@ -1,15 +1,21 @@
 //! A card's record and its footprint.
 
+use std::sync::OnceLock;
+
 use glam::{Mat3A, Vec3, Vec3A};
 
 use super::billboard::{Billboard, TubeView, billboard};
 use super::geometry::{ENDS, INSIDE, SIDE};
+use super::overdraw;
 use crate::Bounds;
-use crate::geometry::Submesh;
-use crate::part::{Answers, Behavior, Context, EffectLights, Flight, LightShaft, Output, Subject, bend};
+use crate::geometry::{Patch, Submesh};
+use crate::part::{Answers, Behavior, Context, EffectLights, Flight, LightShaft, Output, Splat, Subject, bend};
 use crate::shader::{Block, Features, Storage, gpu_struct};
 use crate::surfaces::smoke::SmokeRecords;
 use crate::view::Footprint;
+
+/// A budget looks closely at a footprint that is more than this fraction of the screen.
+const MIN_LARGE_SCREENS: f32 = 0.1;
 
 gpu_struct! {
     struct BendRecord {
@@ -30,10 +36,12 @@ pub(crate) struct Card {
     /// For a tube of light: the colour that it gives to the dust in it.
     pub light: Vec3,
     pub tube_view: TubeView,
+    /// They are made when a budget first needs them.
+    pub patches: OnceLock<Vec<Patch>>,
 }
 
 impl Card {
-    /// As [`Behavior::write`], for cards that have had that `flight` so far.
+    /// As [`Behavior::write`], for cards that have had that `flight` so far. Returns how a tube turns.
     #[inline]
     pub fn write_in_flight(
         &self,
@@ -41,7 +49,7 @@ impl Card {
         answers: &Answers<'_>,
         flight: &Flight,
         output: &mut Output<'_>,
-    ) {
+    ) -> Option<Billboard> {
         let (part, view) = (subject.part, output.view);
         self.smoke.iter().for_each(|smoke| smoke.write(subject, answers, output));
         let (mut offset, mut facing) = (Vec3A::ZERO, None);
@@ -64,6 +72,7 @@ impl Card {
         if output.needs_footprint {
             cover(subject, flight, offset, facing.as_ref(), output);
         }
+        facing
     }
 }
 
@@ -96,7 +105,17 @@ fn cover(subject: &Subject<'_>, flight: &Flight, bend: Vec3A, facing: Option<&Bi
 
 impl Behavior for Card {
     fn write(&self, subject: &Subject<'_>, answers: &Answers<'_>, output: &mut Output<'_>) {
-        self.write_in_flight(subject, answers, &Flight::default(), output);
+        let tube = self.write_in_flight(subject, answers, &Flight::default(), output);
+        let is_inside = tube.is_some_and(|tube| tube.inside > 0.0);
+        let footprint = if is_inside { Footprint::SCREEN } else { output.draft.likely_footprint };
+        let screens = footprint.overlap(Footprint::SCREEN) / 4.0;
+        if output.max_layers.is_some() && screens > MIN_LARGE_SCREENS {
+            let setup = &subject.part.setup;
+            let patches = self.patches.get_or_init(|| overdraw::patches(setup));
+            let layers = overdraw::area(patches, subject, tube.as_ref(), output.view) / screens;
+            let covers = !setup.surface.blend.commutes();
+            output.scratch.splats.push(Splat::usual(footprint, layers, covers, output.draft.opacity));
+        }
     }
 
     fn shine(&self, subject: &Subject<'_>, _: &Context<'_>, lights: &mut EffectLights) {

@@ -16,7 +16,7 @@ const HIGHEST_SIGHTING: f32 = 0.6;
 const INSIDE_TO_OUTSIDE: [f32; 2] = [0.5, 1.5];
 
 gpu_struct! {
-    pub(super) struct Billboard {
+    pub(crate) struct Billboard {
         /// The card's X axis, in the world.
         across: Vec3,
         /// 1 where the card shows, and 0 where the caps or the shell do.
@@ -90,7 +90,7 @@ pub(super) fn billboard(
 }
 
 /// The card's right and up. Twin of `card_axes` in WGSL.
-fn card_axes(facing: Facing, axis: Vec3A, to_eye: Vec3A) -> [Vec3A; 2] {
+pub(super) fn card_axes(facing: Facing, axis: Vec3A, to_eye: Vec3A) -> [Vec3A; 2] {
     let up = if facing == Facing::Axis { axis } else { Vec3A::Y };
     // On the axis itself any perpendicular will do.
     let right = up.cross(to_eye).try_normalize().unwrap_or_else(|| up.any_orthonormal_vector());

@@ -3,6 +3,8 @@
 mod billboard;
 mod geometry;
 
+mod overdraw;
+
 mod behavior;
 
 pub(crate) use behavior::Card;
@@ -106,7 +108,12 @@ pub(crate) fn setup(
         setup.has(Features::TUBE | Features::WIND | Features::LIFE | Features::FIRELIGHT | Features::FRAMES);
     (
         setup,
-        Card { smoke: None, light: glam::Vec3::ZERO, tube_view: TubeView { handover: [0.25, 0.5], has_inside: false } },
+        Card {
+            smoke: None,
+            light: glam::Vec3::ZERO,
+            patches: Default::default(),
+            tube_view: TubeView { handover: [0.25, 0.5], has_inside: false },
+        },
     )
 }
 

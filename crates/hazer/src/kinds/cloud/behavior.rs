@@ -62,7 +62,12 @@ gpu_struct! {
         /// Its puffs' rims are drawn in to this vertex alpha. See [`Puffs::outer_ring`].
         min_outline: f32,
         rim_per_outline: f32,
-        padding: Vec2,
+        /// The largest puff's index, and what multiplies its opacity.
+        core_index: f32,
+        core_gain: f32,
+        /// See [`Handover::trimming`].
+        trimming: f32,
+        padding: Vec3,
     }
 }
 
@@ -176,13 +181,13 @@ impl Cloud {
     fn append_weights(&self, medium: &CloudMedium, handover: Handover, output: &mut Output<'_>) {
         let weight = |factor| [WeightRecord { factor, kept: 1.0, thickening: 1.0, padding: 0.0 }];
         output.append(&weight(1.0));
-        for puff in &medium.puffs {
+        let radii = medium.trimmed_radii(Vec3::from(output.view.eye) - medium.origin, &handover);
+        for (puff, radius) in medium.puffs.iter().zip(radii) {
             let (factor, weight_address) = (handover.card_weight(puff), Some(output.next_address() as u32));
             output.append(&weight(factor));
             if output.max_layers.is_some() && factor > 0.0 {
                 let center = Vec3A::from(medium.origin + puff.center) - output.view.eye;
-                let area = medium.trim(puff, Vec3::from(output.view.eye) - medium.origin).area();
-                let footprint = output.view.disc_footprint(center, medium.card_radius * area.sqrt() * puff.radius);
+                let footprint = output.view.disc_footprint(center, medium.card_radius * radius);
                 let opacity = factor * medium.mean_opacity(center.length());
                 output.scratch.splats.push(Splat {
                     footprint,
@@ -209,11 +214,13 @@ impl Cloud {
         record.shell_count = if handover.layering > 0.0 { SHELLS as f32 } else { 1.0 };
 
         let (view, min_distance) = (output.view, output.view.veil_distance());
+        let eye = Vec3::from(view.eye) - medium.origin;
+        let radii = medium.trimmed_radii(eye, &handover);
         let mut vertices = [[ShellRecord::default(); SHELLS]; DIRECTIONS];
         for (shells, direction) in vertices.iter_mut().zip(SPHERE.vertices.iter().map(|vertex| vertex.position)) {
             // It is in view if one of its triangles is.
             if view.may_see(&Bounds::point(Vec3A::from(direction) * 4.0 * min_distance).grown(1.4 * min_distance)) {
-                *shells = medium.shells(Vec3::from(view.eye) - medium.origin, direction, handover);
+                *shells = medium.shells((eye, &radii), direction, handover);
             }
         }
         let mut is_used = [false; DIRECTIONS];
@@ -247,6 +254,7 @@ impl Behavior for Cloud {
         let mut record = CloudRecord {
             min_outline: self.puffs.outer_ring.min_outline(self.material(), subject.life.fraction),
             rim_per_outline: self.puffs.outer_ring.rim_per_outline,
+            trimming: handover.trimming(),
             ..CloudRecord::default()
         };
         self.card.write_in_flight(subject, answers, &self.flight(subject.life.age), output);
@@ -261,6 +269,7 @@ impl Behavior for Cloud {
             let mut puffs =
                 self.placed(self.now(subject), (layout_of(space), subject.life.fraction), confinement.planes());
             let core = puffs.nth(index).expect("it is one of the puffs");
+            (record.core_index, record.core_gain) = (index as f32, hidden::core_gain(subject.life.opacity));
             (record.core_center, record.core_radius) =
                 (core.center, core.radius * hidden::solidity(self.material(), subject.life.fraction));
         }

@@ -62,10 +62,11 @@ fn trim_hidden(center: vec3<f32>) {
     let on_card = vec2(dot(to_core, right) * sign(determinant(object_basis())), dot(to_core, cross(to_eye, right)));
     let distance = length(on_card);
     let emerged = smoothstep(EMERGING.x, EMERGING.y, distance);
-    let cut = (1.0 - clamp(distance / SOLID_RADIUS - placed_core_radius() / radius, MIN_WIDTH, 1.0)) * emerged;
-    let scale = mix(1.0, emerged, smoothstep(0.0, SOLID_RADIUS, dot(to_core, to_eye)));
+    let behind = placed_trimming() * smoothstep(0.0, SOLID_RADIUS, dot(to_core, to_eye));
+    let beside = placed_trimming() * (1.0 - smoothstep(IN_FRONT.x, IN_FRONT.y, -dot(to_core, to_eye)));
+    let cut = (1.0 - clamp(distance / SOLID_RADIUS - placed_core_radius() / radius, MIN_WIDTH, 1.0)) * emerged * beside;
     let facing = 0.5 + 0.5 * dot(vertex.position.xy, on_card) / max(length(vertex.position.xy) * distance, 1e-12);
-    draw_in((1.0 - cut * facing * facing) * scale);
+    draw_in((1.0 - cut * facing * facing) * mix(1.0, emerged, behind));
 }
 
 // From the cloud's middle, in its radii, as the eye sees it.
@@ -105,6 +106,10 @@ fn shade_vertex() -> Varyings {
         // A puff that the budget thins shrinks, and fades only at the last.
         card_weight = weight_factor(index) * select(saturate(2.5 * kept) * weight_thickening(index), kept, is_shell);
         thickening = 0.8 + 0.2 * weight_thickening(index);
+    }
+    if TRIM_HIDDEN && !is_shell && vertex.pivot_index == placed_core_index() {
+        card_weight *= placed_core_gain();
+        thickening *= CORE_THICKENING;
     }
     let is_drawn = card_weight > 0.0 && (!is_shell || u32(vertex.point) % SHELL_COUNT < u32(placed_shell_count()));
     // Besides saving the rest, the branch keeps a phone's compiler from running out of registers.

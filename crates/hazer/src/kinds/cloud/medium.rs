@@ -78,6 +78,11 @@ impl Handover {
         self.progress < 1.0
     }
 
+    /// The strength of `trim_hidden`. From inside, no puff hides another.
+    pub fn trimming(&self) -> f32 {
+        1.0 - self.progress
+    }
+
     pub fn has_shells(&self) -> bool {
         self.progress > 0.0
     }
@@ -110,7 +115,10 @@ pub(super) struct CloudMedium {
     /// Its middle, and how many tiles its first layer has rolled for each metre from there.
     middle: Vec3,
     roll: f32,
+    /// See [`hidden`].
     core_solidity: f32,
+    core_gain: f32,
+    min_outline: f32,
     distance_scale: f32,
     has_shells: bool,
     /// A puff's mean optical depth, from its middle to its rim.
@@ -125,10 +133,13 @@ impl CloudMedium {
         (material, has_shells): (&Smoke, bool),
     ) -> Self {
         let (basis, ring) = (moment.basis, shapes.outer_ring);
+        let min_outline = ring.min_outline(material, subject.life.fraction);
         let per_radius = safe_recip(shapes.mesh_bounds.half_size().max_element() * basis.x_axis.length());
         Self {
             origin: subject.origin(),
-            card_radius: OCTAGON * (1.0 - ring.min_outline(material, subject.life.fraction) * ring.rim_per_outline),
+            card_radius: OCTAGON * (1.0 - min_outline * ring.rim_per_outline),
+            core_gain: hidden::core_gain(subject.life.opacity),
+            min_outline,
             bounds: puffs.iter().map(Puff::bounds).fold(Bounds::EMPTY, Bounds::union),
             per_card_size: Vec2::new(basis.x_axis.length() * basis.determinant().signum(), basis.y_axis.length())
                 .recip(),
@@ -157,12 +168,16 @@ impl CloudMedium {
 
     /// What the largest puff hides of another, from an eye that is relative to the origin.
     #[inline]
-    pub fn trim(&self, puff: &Puff, eye: Vec3) -> Trim {
+    fn trim(&self, puff: &Puff, eye: Vec3, handover: &Handover) -> Trim {
         let Some(core) = self.shapes.core.map(|index| &self.puffs[index]) else { return Trim::NONE };
         let (to_eye, to_core) = ((eye - puff.center).normalize_or(Vec3::Z), (core.center - puff.center) / puff.radius);
         let right = Vec3::Y.cross(to_eye).normalize_or(Vec3::X);
         let axes = [right * self.per_card_size.x.signum(), to_eye.cross(right), to_eye];
-        Trim::new(axes.map(|axis| axis.dot(to_core)).into(), self.core_solidity * core.radius / puff.radius)
+        Trim::new(
+            axes.map(|axis| axis.dot(to_core)).into(),
+            self.core_solidity * core.radius / puff.radius,
+            handover.trimming(),
+        )
     }
 
     /// How much of a card or a shell at that distance covers what is `length` away. It is as soft as on a wall.
@@ -173,7 +188,7 @@ impl CloudMedium {
 
     fn through_cards(&self, eye: Vec3, direction: Vec3, length: f32, handover: &Handover) -> f32 {
         let mut transmittance = 1.0;
-        for (puff, image) in self.puffs.iter().zip(self.shapes.images()) {
+        for (index, (puff, image)) in self.puffs.iter().zip(self.shapes.images()).enumerate() {
             let to_center = puff.center - eye;
             let (squared, ahead) = (to_center.length_squared(), to_center.dot(direction));
             let distance = squared / ahead;
@@ -188,10 +203,13 @@ impl CloudMedium {
             let up = right.cross(to_center) / center_distance;
             let on_card = Vec2::new(offset.dot(right), offset.dot(up)) * self.per_card_size / puff.scale;
             let Some((uv, _)) = image.at(on_card) else { continue };
-            let Some((_, outline)) = image.at(self.trim(puff, eye).undo(on_card)) else { continue };
+            let Some((_, outline)) = image.at(self.trim(puff, eye, handover).undo(on_card)) else { continue };
             let in_cloud = (puff.center + offset - puff.displacement - self.middle).reject_from_normalized(direction);
             let rolled = Vec2::new(-in_cloud.dot(right) * self.per_card_size.x.signum(), in_cloud.dot(up)) * self.roll;
-            let opacity = self.opacity.at((uv + puff.uv_shift, outline), rolled, 0.5);
+            let (thickening, gain) =
+                if self.shapes.core == Some(index) { (hidden::CORE_THICKENING, self.core_gain) } else { (1.0, 1.0) };
+            let outline = self.min_outline + (outline - self.min_outline) * thickening;
+            let opacity = gain * self.opacity.at((uv + puff.uv_shift, outline), rolled, 0.5);
             if opacity > 0.0 {
                 let fade = self.setup.common.distance_fade([center_distance / self.distance_scale; 2]);
                 let distance = distance - bulge(puff.radius, offset.length() / puff.radius).min(MAX_BULGE * distance);
@@ -206,15 +224,22 @@ impl CloudMedium {
         transmittance
     }
 
+    /// For each puff: the radius of a whole one that is as large as what [`trim`](Self::trim) leaves.
+    pub fn trimmed_radii(&self, eye: Vec3, handover: &Handover) -> SmallVec<[f32; 12]> {
+        self.puffs.iter().map(|puff| puff.radius * self.trim(puff, eye, handover).area().sqrt()).collect()
+    }
+
     /// The vertex of each shell in one direction from an eye, the outermost first. They hold what the cards do not.
-    pub fn shells(&self, eye: Vec3, direction: Vec3, handover: Handover) -> [ShellRecord; SHELLS] {
+    ///
+    /// `radii` are [those from that eye](Self::trimmed_radii).
+    pub fn shells(&self, (eye, radii): (Vec3, &[f32]), direction: Vec3, handover: Handover) -> [ShellRecord; SHELLS] {
         // The part of the line in each puff, the optical depth of each metre of that, and the puff's index.
         let mut chords = SmallVec::<[(f32, f32, f32, u32); 12]>::new();
         let (mut near, mut far, mut closest) = (f32::INFINITY, 0.0_f32, (f32::INFINITY, 0.0));
-        for (index, puff) in (0..).zip(&self.puffs) {
+        for ((index, puff), &radius) in (0..).zip(&self.puffs).zip(radii) {
             let (ahead, weight) = ((puff.center - eye).dot(direction), handover.card_weight(puff));
-            let miss = ((puff.center - eye).length_squared() - ahead * ahead).max(0.0) / (puff.radius * puff.radius);
-            let half = puff.radius * (1.0 - miss).max(0.0).sqrt();
+            let miss = ((puff.center - eye).length_squared() - ahead * ahead).max(0.0) / (radius * radius).max(1e-12);
+            let half = radius * (1.0 - miss).max(0.0).sqrt();
             if half > 0.0 && ahead + half > 0.0 && weight < 1.0 {
                 let at = (miss.sqrt() * (PROFILE - 1) as f32).min(PROFILE as f32 - 1.001);
                 let [inner, outer] = [0, 1].map(|step| self.depths[at as usize + step]);
@@ -288,7 +313,9 @@ impl Medium for CloudMedium {
         let mut transmittance =
             if handover.has_cards() { self.through_cards(eye, direction, length, &handover) } else { 1.0 };
         if handover.has_shells() {
-            for ShellRecord { distance, opacity, detour, .. } in self.shells(eye, direction, handover) {
+            for ShellRecord { distance, opacity, detour, .. } in
+                self.shells((eye, &self.trimmed_radii(eye, &handover)), direction, handover)
+            {
                 if opacity > 0.0 && distance < length {
                     let visibility = self.confinement.visibility(eye + direction * distance, detour);
                     transmittance *= 1.0 - opacity * visibility * self.before_end(distance, length);

@@ -99,7 +99,7 @@ pub(crate) fn setup(glow: &Glow, mesh: &Mesh, reach: f32) -> KindPart {
     let space = setup.find_free_space(Bounds::point(glam::Vec3A::ZERO).grown(reach), MAX_CELLS);
     (space.max_detour, space.visible_detour) = (VISIBLE_DETOUR, VISIBLE_DETOUR);
     (setup.max_displacement, setup.receivers, setup.is_dynamic) = (reach, Some(Receivers::SmokeAndWeather), true);
-    (setup.detail_size, setup.is_adornment) = (Some(BRIGHT_FRACTION * reach), true);
+    (setup.detail_size, setup.is_deferrable) = (Some(BRIGHT_FRACTION * reach), true);
     (setup.own_records, setup.appended_texels) = (Some(2), 32 * TRIANGLES);
     (setup, Box::new(Firelight { center: mesh.bounds().center().into(), reach }))
 }
@@ -120,15 +120,18 @@ impl Firelight {
         let (position, size) = (subject.object.transform_point(self.center), subject.object.size());
         let glow = subject.part.light(subject.object, subject.life.age);
         let color = glow.map_or(Vec3::ZERO, |it| it.color * it.intensity) * subject.light() * size * size;
+        let is_near = |other: Vec3| other.distance_squared(position) < (OWN_LIGHT[1] * self.reach * size).powi(2);
         let replaced = |light: &Light| match light.shape {
-            LightShape::Point { position: other, .. } if light.layers & subject.object.layers != 0 => {
+            LightShape::Point { position: other, .. }
+                if is_near(other) && light.layers & subject.object.layers != 0 =>
+            {
                 let brightness = light.color.max_element() * exposure / (BRIGHT_ENOUGH * color.max_element()).max(1e-9);
                 smoothstep(OWN_LIGHT[1], OWN_LIGHT[0], other.distance(position) / (self.reach * size))
                     * brightness.min(1.0)
             }
             _ => 0.0,
         };
-        let left = 1.0 - lighting.lights.iter().map(replaced).fold(0.0, f32::max);
+        let left = 1.0 - lighting.lights.iter().map(replaced).filter(|&it| it > 0.0).fold(0.0, f32::max);
         (position, color.max(Vec3::ZERO) * left, glow.map_or(0.0, |it| it.wave.max(0.0)))
     }
 }

@@ -2,7 +2,7 @@
 
 mod glow;
 mod occlusion;
-mod triangle;
+mod quad;
 
 use std::sync::Arc;
 
@@ -103,7 +103,7 @@ pub(crate) fn setup(glow: &Glow, mesh: &Mesh) -> KindPart {
     };
     let (mut setup, card) = card::setup(&glow.common, mesh, surface, &PROGRAM, true);
     if setup.has(Features::FACE_CAMERA) && !setup.has(Features::TUBE | Features::ROLES) {
-        setup.geometry = triangle::recipe(&setup.geometry, &setup.surface.outline);
+        setup.geometry = quad::recipe(&setup.geometry, &setup.surface.outline);
     }
     setup.commutes_with_itself = true;
     if pivots.is_some() {

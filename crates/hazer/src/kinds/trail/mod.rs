@@ -71,7 +71,7 @@ pub(crate) fn setup(material: &Smoke, mesh: &Mesh, duration: f32) -> KindPart {
     let mut setup = Setup::new(&material.common, mesh, smoke::surface(material, mesh, true), &PROGRAM, recipe);
     setup.light_as_round();
     let (has_walls, max_width) = (setup.has(Features::WALLS), material.trail.width.max_element());
-    setup.layers = 0.5;
+    setup.layers = 0.35;
     (setup.manner, setup.is_dynamic, setup.has_query, setup.has_medium) = (None, true, has_walls, true);
     setup.stop_at_walls(Bounds::point(Vec3A::ZERO).grown(max_width), CELLS_IN_TWO_WIDTHS);
 

@@ -29,6 +29,11 @@ impl Node {
         Bounds { min: self.min.into(), max: self.max.into() }
     }
 
+    #[inline(always)]
+    fn entered_by(&self, ray: &Ray, max_t: f32) -> Option<f32> {
+        ray.intersect_box(self.min.into(), self.max.into(), max_t)
+    }
+
     #[inline]
     fn items(&self) -> Range<usize> {
         self.first as usize..(self.first + self.count) as usize
@@ -55,13 +60,13 @@ impl Bvh {
     /// Visits the leaves along a ray, near ones first. `visit` may shorten `max_t`, or end the traversal.
     #[inline]
     pub fn cast(&self, ray: &Ray, mut max_t: f32, mut visit: impl FnMut(Range<usize>, &mut f32) -> ControlFlow<()>) {
-        let enters = |node: &Node, max_t: f32| ray.intersect_box(node.min.into(), node.max.into(), max_t);
-        let Some(mut node) = self.nodes.first().filter(|root| enters(root, max_t).is_some()) else { return };
+        let Some(mut node) = self.nodes.first().filter(|root| root.entered_by(ray, max_t).is_some()) else { return };
         let (mut stack, mut depth) = ([0; MAX_DEPTH], 0);
         loop {
             if node.count == 0 {
                 let first = node.first as usize;
-                let [left, right] = [first, first + 1].map(|child| enters(&self.nodes[child], max_t));
+                let (left, right) =
+                    (self.nodes[first].entered_by(ray, max_t), self.nodes[first + 1].entered_by(ray, max_t));
                 let is_right_first = right.is_some_and(|right| left.is_none_or(|left| right < left));
                 if left.is_some() && right.is_some() {
                     stack[depth] = node.first + u32::from(!is_right_first);

@@ -72,6 +72,16 @@ impl Beam {
         now.distance(then)
     }
 
+    /// How many metres any of a lamp's light has moved at most since it was that beam. It is infinite if more than its
+    /// transform has changed.
+    pub fn shift_from(&self, earlier: &Self) -> f32 {
+        if (Self { to_world: earlier.to_world, ..*self }) != *earlier {
+            return f32::INFINITY;
+        }
+        let turn = (self.to_world.matrix3 - earlier.to_world.matrix3).abs() * Vec3A::splat(self.far);
+        self.to_world.translation.distance(earlier.to_world.translation) + turn.length()
+    }
+
     /// The plane across the beam at that distance.
     pub(super) fn across(&self, distance: f32) -> Linear {
         Vec3::Z * if self.is_lamp { -distance.recip() } else { distance }
