@@ -180,8 +180,8 @@ pub(super) fn campfire() -> Vec<Ingredient> {
         ingredient("flames", flames([0.75, 1.53], burning(0.4, 0.06)), shapes::Flame::default()),
         ingredient(
             "glow",
-            glow(0.57, 0.25, Common { fade_near: 1.2, contact_fade: 0.4, ..Common::default() }),
-            shapes::Lamp { size: 2.2, center: Vec3::Y * 0.4 },
+            glow(0.57, 0.3, Common { fade_near: 1.2, contact_fade: 0.4, ..Common::default() }),
+            shapes::Lamp { size: 1.8, center: Vec3::Y * 0.4 },
         ),
         ingredient(
             "embers",

@@ -35,6 +35,7 @@ fn project(pose: Pose) -> Varyings {
         out.contact = vec3(plane_distance(pose.local, 0u), plane_distance(pose.local, 1u), plane_distance(pose.local, 2u));
     }
     out.field = field_coordinates(pose.local, pose.detour);
+    out.field_hardness = common_field_hardness();
     out.depth_fade_width = common_depth_fade() * distance_scale();
     return out;
 }

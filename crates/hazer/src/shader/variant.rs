@@ -215,6 +215,8 @@ impl ShaderVariant {
         let shared = [
             Varying::factor("contact", 3, self.has(Features::CONTACT)),
             Varying::new("field", 4, self.has(Features::FIELD)),
+            // A phone interpolates eight floats in the time that it loads one uniform.
+            Varying::new("field_hardness", 1, self.has(Features::FIELD)),
             Varying::new("depth_fade_width", 1, self.has(Features::DEPTH_FADE)),
         ];
         self.modules().flat_map(|(module, flags)| (module.varyings)(self.features, flags)).chain(shared).collect()

@@ -53,6 +53,6 @@ fn free_space() -> f32 {
         return 1.0;
     }
     let bytes = 255.0 * field_texel(field.xyz).xy;
-    let clear = saturate((bytes.x - CLEARANCE_ZERO) * common_field_hardness() / UNITS_PER_CELL);
+    let clear = saturate((bytes.x - CLEARANCE_ZERO) * field_hardness / UNITS_PER_CELL);
     return clear * saturate((field.w - bytes.y / UNITS_PER_DETOUR) / DETOUR_FADE);
 }

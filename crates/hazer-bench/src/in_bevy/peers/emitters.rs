@@ -102,7 +102,7 @@ fn plume(count: u32, seconds: f32) -> Vec<Particle> {
         let random = &mut Random::with_seed(serial.into());
         let aside = Vec2::from_angle(2.4 * serial as f32) * (0.5 + 0.5 * random.fraction()) * (0.15 + 0.6 * age);
         let position = vec3(aside.x, 0.3 + 4.3 * age, aside.y);
-        let size = curve([(0.0, 0.6), (0.3, 0.82), (1.0, 0.95)], age) * size_for(count, 50, 0.22);
+        let size = curve([(0.0, 0.58), (0.3, 0.79), (1.0, 0.91)], age) * size_for(count, 50, 0.22);
         Particle {
             opacity: curve([(0.0, 0.0), (0.03, 1.0), (0.65, 0.95), (1.0, 0.0)], age),
             heat: curve([(0.0, 2.2), (0.12, 1.6), (0.25, 0.8), (0.38, 0.0)], age),
@@ -118,13 +118,13 @@ fn explosion(count: u32, seconds: f32) -> Vec<Particle> {
     let fireball = (0..count).map(|index| {
         let random = &mut Random::with_seed(index.into());
         let offset = direction(index, count) * (0.55 + 0.7 * random.fraction());
-        let position = (Vec3::Y * 1.5 + offset * vec3(1.8, 1.85, 1.5)) * growth + Vec3::Y * 0.7 * seconds;
+        let position = (Vec3::Y * 1.3 + offset * vec3(1.55, 1.55, 1.3)) * growth + Vec3::Y * 0.7 * seconds;
         // The rim, as the camera sees it, cools first.
         let cooling = age * (0.7 + 1.6 * offset.xy().length_squared());
         Particle {
             opacity: curve([(0.0, 1.0), (0.4, 0.95), (0.75, 0.35), (1.0, 0.0)], age * (1.0 + 0.15 * random.fraction())),
             heat: curve([(0.0, 4.5), (0.05, 3.2), (0.12, 2.2), (0.25, 1.1), (0.36, 0.0)], cooling),
-            ..puff(random, position, 2.2 * growth * size_for(count, 24, 0.31), 0.17, age)
+            ..puff(random, position, 1.88 * growth * size_for(count, 24, 0.31), 0.17, age)
         }
     });
     let sparks = (0..70).map(|index| {
@@ -147,7 +147,7 @@ fn grenade(count: u32, seconds: f32) -> Vec<Particle> {
         let random = &mut Random::with_seed(index.into());
         let offset = direction(index, count) * (0.55 + 0.6 * random.fraction());
         let position = (Vec3::Y * 1.9 + offset * vec3(2.8, 1.7, 2.0)) * growth + Vec3::Y * 0.05 * seconds;
-        let puff = puff(random, position, 3.48 * growth * size_for(count, 24, 0.33), 1.6, age * TAU / 4.0);
+        let puff = puff(random, position, 3.36 * growth * size_for(count, 24, 0.33), 1.6, age * TAU / 4.0);
         Particle { opacity: curve([(0.0, 0.5), (0.08, 0.85), (0.6, 0.75), (0.85, 0.15), (1.0, 0.0)], age), ..puff }
     };
     (0..count).map(particle).collect()
@@ -161,7 +161,7 @@ fn trail(rocket: Vec3) -> Vec<Particle> {
         for serial in (0..((last - first) * ROCKET_SPEED / gap) as i64).map(|index| newest - index) {
             let random = &mut Random::with_seed((3 * serial + stream) as u64);
             let seconds = (rocket.x - serial as f32 * gap) / ROCKET_SPEED;
-            let size = curve([(0.0, 0.3), (0.4, 0.62), (1.2, 1.05), (3.0, 1.6)], seconds);
+            let size = curve([(0.0, 0.3), (0.4, 0.6), (1.2, 1.0), (3.0, 1.52)], seconds);
             let drift = vec3(0.0, 0.15 * seconds + 0.2 * size * signed(random), 0.1 * signed(random));
             let fade = curve(
                 [(0.0, f32::from(first == 0.0)), (0.15, 1.0), (0.7, 1.0), (1.0, 0.0)],

@@ -41,7 +41,10 @@ fn shade_vertex() -> Varyings {
     if SUN {
         out.ray = ray;
         let offset = beam_camera().xy - beam_streak_center();
-        out.streak = vec2((offset.x * ray.y - offset.y * ray.x) * beam_per_streak_radius(), beam_streak_slot());
+        out.streak = (offset.x * ray.y - offset.y * ray.x) * beam_per_streak_radius();
+        out.streak_middle = select((atlas_slot(beam_streak_slot()) + vec3(0.5 * STREAK_STEPS, 0.0)) * view_field_scale(), vec3(-1.0), beam_streak_slot() < 0.0);
+        out.streak_half_size = vec2(0.5, -0.5) * STREAK_STEPS * view_field_scale().xy;
+        out.glare_strength = material_glare();
         out.dust_uv = layer_uv(material_dust(), vec2(0.0), FIRST_SPREAD, DETAIL_CLAMPED) + dust_tiles(beam_camera());
         let run = (beam_camera().z + ray.z * ends.x) * material_per_length();
         tint *= mix(vec3(1.0), material_end_tint(), saturate(0.6 * run)) * distance_fade(length(camera + direction * middle));
@@ -80,15 +83,15 @@ fn dusty(uv: vec2<f32>) -> f32 {
 
 // The fraction of the ray that the opening's bars leave lit.
 fn streaks() -> f32 {
-    let line = vec2(streak.x, ray.x) * select(1.0, -1.0, ray.y < 0.0) / (abs(ray.x) + abs(ray.y) + 1e-20);
-    let texel = atlas_slot(streak.y) + vec3((0.5 + clamp(line, vec2(-1.0), vec2(1.0)) * vec2(0.5, -0.5)) * STREAK_STEPS, 0.0);
-    return select(field_texel(texel * view_field_scale()).r, 1.0, streak.y < 0.0);
+    let line = vec2(streak, ray.x) * select(1.0, -1.0, ray.y < 0.0) / (abs(ray.x) + abs(ray.y) + 1e-20);
+    let at = streak_middle + vec3(clamp(line, vec2(-1.0), vec2(1.0)) * streak_half_size, 0.0);
+    return select(field_texel(at).r, 1.0, streak_middle.z < 0.0);
 }
 
 fn sunlight(ends: vec2<f32>) -> f32 {
     let squared = dot(ray, ray);
     let per_length = inverseSqrt(squared + 1e-20);
-    let boost = select(1.0, glare(-ray.z * per_length), GLARE);
+    let boost = select(1.0, glare(-ray.z * per_length, glare_strength), GLARE);
     let dust = dusty(dust_uv + dust_tiles(ray) * (0.5 * (ends.x + ends.y)));
     return min(squared * per_length * (ends.y - ends.x), material_sun_reach()) * boost * dust * streaks();
 }

@@ -83,8 +83,11 @@ fn varyings(features: Features, flags: u32) -> Vec<Varying> {
         Varying::new("per_ends", 2, true),
         Varying::factor("color", 3, true),
         Varying::new("lamp_to_camera", 3, !is_sun),
-        // The ray's offset among its streaks, and the slot of those.
-        Varying::new("streak", 2, is_sun),
+        // The ray's offset among its streaks, and their rectangle in the atlas. Its middle is negative if there are none.
+        Varying::new("streak", 1, is_sun),
+        Varying::new("streak_middle", 3, is_sun),
+        Varying::new("streak_half_size", 2, is_sun),
+        Varying::new("glare_strength", 1, is_sun && own.contains(Flags::GLARE)),
         Varying::new("dust_uv", 2, has_dust),
     ]
 }

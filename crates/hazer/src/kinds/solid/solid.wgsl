@@ -68,7 +68,7 @@ fn light_in_solid(fraction: f32) -> f32 {
         light /= (1.0 + length(from_source) * material_per_falloff()) * (1.0 + length(far_end) * material_per_falloff());
     }
     if GLARE_PER_PIXEL {
-        light *= glare(toward_source / max(camera_distance, 1e-6));
+        light *= glare(toward_source / max(camera_distance, 1e-6), material_glare());
     }
     return light;
 }

@@ -20,7 +20,7 @@ fn shade_shaft(pose: Pose) -> Varyings {
     out.dust_uv = layer_uv(material_dust(), vertex.uv * stretch, FIRST_SPREAD, DETAIL_CLAMPED);
 
     let run = select(1.0 - vertex.along, vertex.along, ALONG_SPINE);
-    let boost = select(1.0, glare(dot(light_direction(pose), pose.to_eye)), GLARE_PER_VERTEX);
+    let boost = select(1.0, glare(dot(light_direction(pose), pose.to_eye), material_glare()), GLARE_PER_VERTEX);
     let tint = material_color() * select(vec3(1.0), mix(vec3(1.0), material_end_tint(), run), END_TINT) * object_light();
     let left = max(fade - material_cutoff(), 0.0) / (1.0 - material_cutoff());
     let density = light_through_fog(vertex.color * (left * pose.visibility * boost), position);

@@ -23,13 +23,14 @@ gpu_struct! {
         detail: LayerUniform,
         color: [f32; 4],
 
+        // A pixel reads only these four.
         erosion: f32,
         // One over the softness.
         hardness: f32,
         max_density: f32,
-        flame: f32,
-
         warp: f32,
+
+        flame: f32,
         additive: f32,
         // Per unit of the mesh's height.
         additive_loss: f32,
@@ -113,10 +114,11 @@ fn varyings(features: Features, flags: u32) -> Vec<Varying> {
         Varying::factor("outline", 1, own.contains(Flags::ERODE) || features.intersects(Features::RAMP)),
         Varying::new("erosion", 1, own.contains(Flags::ERODES_WITH_AGE)),
         Varying::new("heat", 1, own.contains(Flags::HEAT)),
+        Varying::new("flame_gain", 1, own.contains(Flags::HEAT)),
         // One over the width of the eroded edge.
         Varying::factor("hardness", 1, own.contains(Flags::DISSOLVE)),
         // How much it covers what is behind, rather than adding to it.
-        Varying::factor("covering", 1, own.contains(Flags::ADDITIVE_UNTIL)),
+        Varying::factor("covering", 1, features.intersects(Features::GLOWS_AND_COVERS)),
         // The direction to the light in the textures' axes, and how much it shines through thin edges.
         Varying::new("to_light", 2, has_relief || own.contains(Flags::STEPPED)),
         Varying::new("shine", 1, features.intersects(Features::LIT) && own.contains(Flags::ERODE)),

@@ -78,6 +78,7 @@ fn shade_smoke(pose: Pose, smoke: SmokeVertex) -> Varyings {
     }
     out.erosion = material_erosion() * smoke_erosion();
     out.heat = select(1.0, smoke_heat(), BURST) * smoke.warmth;
+    out.flame_gain = material_flame();
     let tint = material_color() * vec4(object_tint(), instance_intensity());
     out.color = tint.rgb * paint.rgb;
     out.outline = paint.a;
@@ -94,7 +95,7 @@ fn shade_smoke(pose: Pose, smoke: SmokeVertex) -> Varyings {
     }
 
     let along = vertex.along;
-    out.covering = 1.0 - material_additive() * saturate(1.0 - along * material_additive_loss());
+    out.covering = 1.0 - material_additive() * select(1.0, saturate(1.0 - along * material_additive_loss()), ADDITIVE_UNTIL);
     out.hardness = 1.0 / (material_softness() + material_dissolve() * along * along * along);
     if FOG {
         let fog = fog_before(pose.rest);
@@ -164,11 +165,11 @@ fn shade_fragment() -> vec4<f32> {
         // Soot forms first on the first layer's bulges and at the edge, and the clefts glow on.
         let cooled = 0.85 * density(base_color(base)) + 0.45 * (1.0 - density(detail_color(detail))) + 0.35 * saturate(1.0 - body);
         let flame = sample_ramp(heat - cooled);
-        shaded = mix(shaded, flame.rgb * material_flame(), flame.a);
+        shaded = mix(shaded, flame.rgb * flame_gain, flame.a);
     }
     let light = premultiply(shaded, alpha);
     if GLOWS_AND_COVERS {
-        alpha *= select(1.0 - material_additive(), saturate(covering), ADDITIVE_UNTIL);
+        alpha *= saturate(covering);
     }
     return vec4(dithered(smoke_in_fog(light, alpha)), alpha);
 }
