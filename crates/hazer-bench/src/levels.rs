@@ -9,10 +9,14 @@ use hazer_studio::starters::Mason;
 
 use crate::Result;
 
+/// Reads a glTF file.
+pub fn load(path: &Path) -> Result<Level> {
+    Ok(hazer_io::gltf::Gltf::load(path, &mut hazer_io::Disk)?.level(&mut hazer_io::Disk, &mut Vec::new())?)
+}
+
 /// The hall that baking is tested on.
 pub fn hall() -> Result<Level> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/bake/hall.glb");
-    Ok(hazer_io::gltf::Gltf::load(&path, &mut hazer_io::Disk)?.level(&mut hazer_io::Disk, &mut Vec::new())?)
+    load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/bake/hall.glb"))
 }
 
 /// The first of the views that the hall's truth is known for.

@@ -1,7 +1,5 @@
 //! What lit air costs on the CPU: the search for openings, shafts under a moving sun, and lanterns.
 
-use std::path::Path;
-
 use hazer::glam::{Affine3A, Quat, Vec3, vec3};
 use hazer::{Camera, Light, LightShape, Placement, Preset, Stage, WorldMesh};
 use hazer_bench::times::Samples;
@@ -94,18 +92,16 @@ fn lanterns(gpu: &Gpu, town: &WorldMesh) -> Result<String> {
 }
 
 /// `other` is any level of the user's, which is seen from (15, 1.7, 0), toward its origin.
-pub fn all(gpu: &Gpu, other: Option<&Path>) -> Result<Vec<String>> {
+pub fn all(gpu: &Gpu, other: Option<&WorldMesh>) -> Result<Vec<String>> {
     let hall = levels::hall()?;
     let offset = |index: u8| vec3(f32::from(index % 8) * 18.0, 0.0, f32::from(index / 8) * 22.0);
     let halls = (0..40).flat_map(|index| hall.opaque_triangles().map(move |it| it.map(|at| at + offset(index))));
     let inside =
         Camera { position: offset(19) + vec3(2.5, 1.7, 6.6), look_at: offset(19) + vec3(-1.0, 2.6, -2.0), fov: 60.0 };
     let mut lines = vec![sun_shafts(gpu, "40 halls", &WorldMesh::new(halls)?, inside)?];
-    if let Some(path) = other {
-        let level =
-            hazer_io::gltf::Gltf::load(path, &mut hazer_io::Disk)?.level(&mut hazer_io::Disk, &mut Vec::new())?;
+    if let Some(level) = other {
         let camera = Camera { position: vec3(15.0, 1.7, 0.0), look_at: vec3(0.0, 6.0, 0.0), fov: 60.0 };
-        lines.push(sun_shafts(gpu, &path.display().to_string(), &level.world_mesh()?, camera)?);
+        lines.push(sun_shafts(gpu, "that level", level, camera)?);
     }
     lines.push(lanterns(gpu, &WorldMesh::new(levels::town().opaque_triangles())?)?);
     Ok(lines)
