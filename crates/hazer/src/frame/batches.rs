@@ -10,7 +10,7 @@ use slotmap::SecondaryMap;
 use super::data::FrameView;
 use super::item::Item;
 use super::sorting::Entry;
-use super::tiles::{Patch, Tiles};
+use super::tiles::{Patch, Tiles, coarsen};
 use crate::basics::reserve_total;
 use crate::math::smoothstep;
 use crate::object::PartId;
@@ -71,6 +71,7 @@ impl Batcher {
             let footprint =
                 |item: &Item| if is_crowd && !item.is_screen { core_of(item.footprint) } else { item.footprint };
             self.patches.extend(items.map(footprint).map(Patch::under));
+            coarsen(&mut self.patches);
         }
         self.join_earliest(entries, view.is_optimized);
         self.move_to_latest(entries);

@@ -8,6 +8,9 @@ use crate::view::Footprint;
 /// Tiles along each side of the screen, and cells along each side of a tile. A tile's cells are the bits of a `u64`.
 const SIDE: usize = 64;
 const CELLS: u32 = 8;
+/// A view's patches together may lie on two screens of tiles, and on a few more for each.
+const FREE_TILES: usize = 2 * SIDE * SIDE;
+const TILES_PER_PATCH: usize = 8;
 
 /// A rectangle of cells, with both its corners in it.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +26,10 @@ impl Patch {
         let cell = |at: Vec2| ((at + 1.0) * (ACROSS as f32 / 2.0)).as_uvec2().min(UVec2::splat(ACROSS - 1));
         // A footprint of nothing has its corners the wrong way round.
         Self { first: cell(low).min(cell(high)), last: cell(high) }
+    }
+
+    fn tile_count(self) -> usize {
+        (self.last / CELLS - self.first / CELLS + 1).element_product() as usize
     }
 
     /// Visits each tile's index, with the cells that it covers there.
@@ -41,6 +48,15 @@ impl Patch {
                 visit(y as usize * SIDE + x as usize, cells);
             }
         }
+    }
+}
+
+/// Halves the map's resolution until the patches lie on few tiles, so that large items cost no more than small ones.
+/// Patches that overlapped still do.
+pub(super) fn coarsen(patches: &mut [Patch]) {
+    let max_tiles = FREE_TILES + TILES_PER_PATCH * patches.len();
+    while patches.iter().map(|patch| patch.tile_count()).sum::<usize>() > max_tiles {
+        patches.iter_mut().for_each(|patch| *patch = Patch { first: patch.first / 2, last: patch.last / 2 });
     }
 }
 
@@ -95,5 +111,23 @@ impl Tiles {
             tile.marks = [marks, tile.marks[0].max(tile.marks[1])];
             tile.cells = [cells, tile.cells[0] | tile.cells[1]];
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn large_patches_lie_on_few_tiles_and_still_overlap_their_neighbours() {
+        let patch = |low: f32, high: f32| Patch::under(Footprint { low: Vec2::splat(low), high: Vec2::splat(high) });
+        let mut patches = vec![patch(-1.0, 0.5); 300];
+        patches.extend([patch(0.5, 0.51), patch(0.9, 0.91)]);
+        coarsen(&mut patches);
+        assert!(patches.iter().map(|patch| patch.tile_count()).sum::<usize>() < 11_000);
+
+        let mut tiles = Tiles::default();
+        tiles.mark(patches[0], BlendState::Over, 7);
+        assert_eq!([300, 301].map(|index| tiles.highest(patches[index], BlendState::Over)), [7, 0]);
     }
 }
