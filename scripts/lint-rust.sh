@@ -5,4 +5,5 @@ cd "$(dirname "$0")/.."
 
 cargo fmt --all --check
 cargo clippy --locked --workspace --all-targets --test browser --all-features -- --deny warnings
-RUSTDOCFLAGS='--deny warnings' cargo doc --locked --workspace --all-features --no-deps
+# With the examples, dependencies have the features that clippy has just checked them with.
+RUSTDOCFLAGS='--deny warnings' cargo doc --locked --workspace --lib --examples --bin 'in-*' --bin hazer-web --all-features --no-deps
