@@ -16,16 +16,25 @@ function writeText(name: string, text: string): void {
   writeFileSync(`generated/${name}.ts`, `const text: string = ${JSON.stringify(text)};\nexport default text;\n`);
 }
 
+function readCore(pattern: RegExp): Buffer[] {
+  const paths = readdirSync(CORE, { recursive: true, encoding: "utf8" }).filter((path) => pattern.test(path));
+  return paths.sort().map((path) => readFileSync(`${CORE}/${path}`));
+}
+
+/** Leaves out the methods of `Behavior` that the kind inherits: LLVM merges those with other kinds', under any one name. */
+function ownFunctions(kind: string): string {
+  const names = readCore(new RegExp(`^kinds/${kind}\\b.*\\.rs$`)).join().match(/(?<=fn )\w+/g)!;
+  return `::kinds::${kind}::(?!.*Behavior>::(?!(${names.join("|")})\\b))`;
+}
+
 function kindsIn(module: string): Group {
-  const kinds = Object.keys(MODULES_OF_KINDS).filter((kind) => MODULES_OF_KINDS[kind] === module);
-  const path = `::kinds::(${kinds.join("|").replaceAll("-", "_")})::`;
-  return { cuts: new RegExp(`^hazer[^:]*${path}setup$`), slots: new RegExp(path) };
+  const kinds = Object.keys(MODULES_OF_KINDS).filter((kind) => MODULES_OF_KINDS[kind] === module).map((kind) => kind.replaceAll("-", "_"));
+  return { cuts: new RegExp(`^hazer[^:]*::kinds::(${kinds.join("|")})::setup$`), slots: new RegExp(kinds.map(ownFunctions).join("|")) };
 }
 
 function packModules(): void {
   const wasm = readFileSync("generated/hazer_three_bg.wasm");
-  const shaders = readdirSync(CORE, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".wgsl"));
-  const wgsl = shaders.sort().map((path) => readFileSync(`${CORE}/${path}`));
+  const wgsl = readCore(/\.wgsl$/);
   const modules = split(wasm, {
     clouds: kindsIn("clouds"),
     air: kindsIn("air"),
