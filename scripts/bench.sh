@@ -15,5 +15,6 @@ cargo build "${bench[@]}"
 cargo run --quiet "${bench[@]}" --bin in-bevy pictures "$pictures"
 cargo run --quiet "${bench[@]}" --bin in-bevy gpu
 cargo run --quiet "${bench[@]}" --bin in-bevy cpu
+cargo run --quiet "${bench[@]}" --bin in-bevy presets
 cargo run --quiet "${bench[@]}" --bin in-bevy mixed "$pictures"
 cargo run --quiet "${bench[@]}" --bin in-wgpu "$pictures"

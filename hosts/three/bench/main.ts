@@ -1,4 +1,4 @@
-/** Runs the benchmarks that are named, or all, on the built package: `npm run bench -- particles rain shafts town`. */
+/** Runs the benchmarks that are named, or all, on the built package: `npm run bench -- particles rain shafts town presets`. */
 
 import { mkdirSync, writeFileSync } from "node:fs";
 
@@ -72,7 +72,13 @@ const server = await serve({ "/repository/": "../..", "/": "." }, {
   "/page.js": script.outputFiles[0].text,
 });
 const browser = await launch();
-const benchmarks: Record<string, (page: Page) => Promise<Row[]>> = { particles: (page) => call(page, "particles"), rain: (page) => call(page, "rain"), shafts: (page) => call(page, "shafts"), town };
+const benchmarks: Record<string, (page: Page) => Promise<Row[]>> = {
+  particles: (page) => call(page, "particles"),
+  rain: (page) => call(page, "rain"),
+  shafts: (page) => call(page, "shafts"),
+  town,
+  presets: (page) => call(page, "buildTown").then(() => call(page, "timePresets")),
+};
 mkdirSync(PICTURES, { recursive: true });
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks)) {
   const page = await browser.newPage();

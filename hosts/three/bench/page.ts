@@ -1,3 +1,3 @@
 export { particles, rain } from "./particles.ts";
 export { shafts } from "./shafts.ts";
-export { buildTown, loadEffects, playTown, timeTown } from "./town.ts";
+export { buildTown, loadEffects, playTown, timePresets, timeTown } from "./town.ts";

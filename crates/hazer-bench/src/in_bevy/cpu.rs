@@ -9,7 +9,8 @@ use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use bevy::render::renderer::{PendingCommandBuffers, RenderGraph, RenderGraphSystems};
 use bevy::render::{RenderApp, RenderPlugin};
-use bevy_hazer::{HazeStats, HazerPlugin};
+use bevy_hazer::{Haze, HazeStats, HazerPlugin};
+use hazer::Preset;
 use hazer_bench::times::{Samples, milliseconds_since};
 use hazer_bench::{Result, print_head};
 
@@ -22,6 +23,8 @@ const LEAD_FRAMES: usize = 240;
 const FRAMES: usize = 300;
 /// Each figure is the median of this many runs of [`FRAMES`], so that one hiccup of the machine is no worst frame.
 const RUNS: usize = 3;
+/// A preset is timed over this many frames from its spawn.
+const SPAWN_FRAMES: usize = 120;
 
 fn drop_commands(mut pending: ResMut<PendingCommandBuffers>) {
     drop(pending.take());
@@ -55,15 +58,17 @@ fn start(workload: &Workload, with_hazer: bool) -> Result<Headless> {
     Ok(app)
 }
 
+fn time_frame(app: &mut Headless) -> Result<f64> {
+    let start = Instant::now();
+    app.step(FRAME_SECONDS);
+    let milliseconds = milliseconds_since(start);
+    app.gpu.wait()?;
+    Ok(milliseconds)
+}
+
 /// Each app's frame times. They take turns frame by frame.
 fn run(apps: &mut [Headless; 2], frames: usize) -> Result<[Samples; 2]> {
-    hazer_bench::times::interleave(frames, |index| {
-        let start = Instant::now();
-        apps[index].step(FRAME_SECONDS);
-        let milliseconds = milliseconds_since(start);
-        apps[index].gpu.wait()?;
-        Ok(milliseconds)
-    })
+    hazer_bench::times::interleave(frames, |index| time_frame(&mut apps[index]))
 }
 
 pub fn time(name: &str) -> Result {
@@ -92,6 +97,35 @@ pub fn time(name: &str) -> Result {
             stats.instances,
             stats.draws
         );
+    }
+    Ok(())
+}
+
+pub fn time_presets(name: &str) -> Result {
+    print_head(&["Preset", "The first: mean ms", "Worst", "Draws", "100 at once: mean ms", "Worst", "Draws"]);
+    let street = workloads::street();
+    let mut apps = [start(&street, true)?, start(&street, false)?];
+    for &preset in Preset::ALL.iter().filter(|preset| preset.name().contains(name)) {
+        print!("| `{}` |", preset.name());
+        for count in [1, 100] {
+            let place = |position| (Haze::from(preset), Transform::from_translation(position));
+            let spawned = Vec::from_iter(apps[0].world_mut().spawn_batch(workloads::grid(count, 60.0).map(place)));
+            let (mut times, mut draws) = ([Vec::new(), Vec::new()], 0);
+            for _ in 0..SPAWN_FRAMES {
+                for (app, times) in apps.iter_mut().zip(&mut times) {
+                    times.push(time_frame(app)?);
+                }
+                draws = draws.max(apps[0].world().resource::<HazeStats>().get().draws);
+            }
+            let [with, without] = times.map(Samples::from_iter);
+            print!(" {:.2} | {:.2} | {draws} |", with.mean() - without.mean(), with.max() - without.mean());
+            for entity in spawned {
+                // A burst has despawned itself.
+                apps[0].world_mut().try_despawn(entity).ok();
+            }
+            apps[0].warm_up(0)?;
+        }
+        println!();
     }
     Ok(())
 }

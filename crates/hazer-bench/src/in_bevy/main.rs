@@ -24,6 +24,7 @@ const USAGE: &str = "usage: in-bevy COMMAND [NAME], where NAME picks the rows wh
   pictures FOLDER   Saves their pictures, and compares their cover
   mixed FOLDER      Counts the draws of 300 presets, and saves their picture
   cpu               Times whole frames on the CPU
+  presets           The same for each preset, at its first use and in a crowd
   phone LAUNCHER    Prints the phone model";
 
 fn main() -> ExitCode {
@@ -36,6 +37,7 @@ fn main() -> ExitCode {
         ["pictures", folder, ..] => film::save_pictures(Path::new(folder), name(2)),
         ["mixed", folder] => mixed::count_draws(Path::new(folder)),
         ["cpu", ..] => cpu::time(name(1)),
+        ["presets", ..] => cpu::time_presets(name(1)),
         ["phone", launcher, ..] => phone::model(launcher, name(2)),
         [phone::COMPILE, ..] => phone::compile(name(1)),
         _ => Err(USAGE.into()),

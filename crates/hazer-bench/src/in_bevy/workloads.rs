@@ -66,7 +66,7 @@ fn anywhere(random: &mut Random) -> Vec3 {
 }
 
 /// `count` points on the ground, in rows of a square grid with that side in metres. None lies in a wall's plane.
-fn grid(count: usize, side: f32) -> impl Iterator<Item = Vec3> {
+pub fn grid(count: usize, side: f32) -> impl Iterator<Item = Vec3> {
     let columns = (count as f32).sqrt().ceil() as usize;
     let along = move |cell: usize| ((cell as f32 + 0.7) / columns as f32 - 0.5) * side;
     (0..count).map(move |index| vec3(along(index % columns), 0.0, along(index / columns)))
@@ -127,6 +127,12 @@ fn spawn_lamps<B: Bundle>(world: &mut World, count: usize, at: impl Fn(Vec3) -> 
 fn spawn_on_the_light(world: &mut World, effect: impl Bundle) {
     let light = world.query_filtered::<Entity, With<Spin>>().single(world).expect("the game has one moving light");
     world.entity_mut(light).insert(effect);
+}
+
+/// A street of the town, with no effect yet.
+pub fn street() -> Workload {
+    let camera = Camera { position: vec3(0.0, 25.0, 60.0), ..default() };
+    Workload { name: "", level: levels::town().into(), camera, spawn_game: spawn_day, spawn_effects: |_| () }
 }
 
 pub fn all() -> Result<Vec<Workload>> {

@@ -147,7 +147,7 @@ fn grenade(count: u32, seconds: f32) -> Vec<Particle> {
         let random = &mut Random::with_seed(index.into());
         let offset = direction(index, count) * (0.55 + 0.6 * random.fraction());
         let position = (Vec3::Y * 1.9 + offset * vec3(2.8, 1.7, 2.0)) * growth + Vec3::Y * 0.05 * seconds;
-        let puff = puff(random, position, 3.36 * growth * size_for(count, 24, 0.33), 1.6, age * TAU / 4.0);
+        let puff = puff(random, position, 3.24 * growth * size_for(count, 24, 0.33), 1.6, age * TAU / 4.0);
         Particle { opacity: curve([(0.0, 0.5), (0.08, 0.85), (0.6, 0.75), (0.85, 0.15), (1.0, 0.0)], age), ..puff }
     };
     (0..count).map(particle).collect()
