@@ -164,3 +164,51 @@ fn lamps_in_their_off_phase_shade_nothing() {
     let [thrifty, literal] = fragments_saved(&mut viewer, &Camera::default());
     assert!(thrifty.abs_diff(literal / 2) * 50 < literal, "{thrifty} of {literal}");
 }
+
+/// The sum of a preset's costs over moments that are spread evenly through those seconds.
+fn cost_over_life(file: &SceneFile, camera: &Camera, seconds: f64) -> [f32; 2] {
+    let mut viewer = Viewer::new(&GPU, &file.scene, None, ViewerOptions::sized(480, 270)).unwrap();
+    let mut cost = |step: u8| {
+        viewer.stage.seek((f64::from(step) + 0.5) / 16.0 * seconds);
+        viewer.profile(&viewer.view(camera)).unwrap().total
+    };
+    (0..16).map(&mut cost).fold([0.0; 2], |[fragments, covered], cost| {
+        [fragments + cost.fragments as f32, covered + cost.covered_pixels as f32]
+    })
+}
+
+#[test]
+fn an_explosion_is_about_two_layers_over_its_life() {
+    let layers = [0.0, 0.2, 0.3, 0.5, 0.7].map(|phase| {
+        let file = load(&format!("{}phase = {phase}\n", preset("explosion")), &[]);
+        let [fragments, covered] = cost_over_life(&file, &hazer::Preset::Explosion.camera(), 3.2);
+        fragments / covered
+    });
+    assert!(layers.iter().sum::<f32>() < 2.15 * layers.len() as f32, "{layers:?}");
+}
+
+#[test]
+fn a_clouds_trimming_keys_each_save_fragments_and_keep_its_cover() {
+    let edits: [fn(&mut hazer::Smoke); 3] = [|_| (), |it| it.max_density = 1.0, |it| it.trim_hidden = false];
+    let [trimmed, untrimmed @ ..] = edits.map(|edit| {
+        let mut file = load(&preset("explosion"), &[]);
+        file.scene.effects[0].parts.retain(|part| matches!(part.material, hazer::Material::Smoke(_)));
+        let hazer::Material::Smoke(fireball) = &mut file.scene.effects[0].parts[0].material else { unreachable!() };
+        edit(fireball);
+        cost_over_life(&file, &hazer::Preset::Explosion.camera(), 3.2)
+    });
+    for [fragments, covered] in untrimmed {
+        assert!(trimmed[0] < 0.85 * fragments && trimmed[1] > 0.9 * covered, "{trimmed:?} {untrimmed:?}");
+    }
+}
+
+#[test]
+fn a_far_lamp_is_four_vertices_and_the_same_picture() {
+    let mut viewer = viewer(&format!("background = [0, 0, 0]\n{}", preset("faulty-lamp")));
+    let vertices = [3.0, 40.0].map(|distance| {
+        let camera = camera([0.0, 0.0, distance], Vec3::ZERO);
+        assert!(fragments_saved(&mut viewer, &camera)[0] > 0);
+        viewer.profile(&viewer.view(&camera)).unwrap().total.vertices
+    });
+    assert!(vertices[0] > 4 && vertices[1] == 4, "{vertices:?}");
+}
