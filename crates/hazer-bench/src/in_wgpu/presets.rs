@@ -82,7 +82,7 @@ fn play(gpu: &Gpu, level: &WorldMesh, layout: &Layout, preset: Preset, count: us
     };
     let spawning = (0..SPAWN_FRAMES).map(&mut frame).collect::<Result<_>>()?;
     let steady = (SPAWN_FRAMES..SPAWN_FRAMES + STEADY_FRAMES).map(frame).collect::<Result<_>>()?;
-    Ok(Run { spawning, steady, draws: game.renderer.stats(0).draws as usize })
+    Ok(Run { spawning, steady, draws: game.renderer.stats(0).draws })
 }
 
 pub fn print(gpu: &Gpu, level: &WorldMesh) -> Result {
