@@ -90,6 +90,8 @@ export async function timeTown(): Promise<Record<string, number>> {
 /** For each preset: the seconds until the first shows, and then the stage's milliseconds after 100 are added at once. */
 export async function timePresets(): Promise<Row[]> {
   const stage = hazeStage(scene);
+  // The stage joins the scene with its first effect. This one is out of view.
+  scene.add(new Haze("beacon", { position: [0, 0, 1000] }));
   await settle();
   const { root, own } = timeStage();
   const rows = [];
