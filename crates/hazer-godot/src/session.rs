@@ -15,7 +15,10 @@ use crate::scene::{Clock, Effects, Geometry, Lights, LitAir, Skies, Staging};
 
 /// A longer step of time than this many seconds, or any step back, is a jump.
 const MAX_STEP: f64 = 0.5;
+const IDLE_FRAMES_TO_READY: u32 = 2;
 const LONGEST_FADE: f64 = 10.0;
+/// A frame of a loading screen does this many more frames' work on the world and its shafts.
+const LOADING_STEPS: usize = 15;
 /// The fractions of the ambient light and of the sun's that a level is taken to show.
 const ALBEDOS: [f32; 2] = [0.35, 0.05];
 
@@ -47,6 +50,10 @@ pub struct Session {
     pub shift: Option<Vec3>,
     /// Frames since anything was left to do.
     idle_frames: u32,
+    /// From a warm-up until it is ready.
+    is_warming_up: bool,
+    /// Whether the game has waited for that since the last frame, and so shows a loading screen.
+    is_awaited: bool,
     /// Seconds of real time that fades have been told to skip.
     skipped: f64,
     is_new: bool,
@@ -68,6 +75,8 @@ impl Session {
             drawing: None,
             shift: None,
             idle_frames: 0,
+            is_warming_up: false,
+            is_awaited: false,
             skipped: 0.0,
             is_new: true,
         }
@@ -112,8 +121,15 @@ impl Session {
         self.idle_frames = 0;
     }
 
-    pub fn is_ready(&self) -> bool {
-        self.idle_frames >= 2 && !self.effects.has_news()
+    pub fn begin_warm_up(&mut self) {
+        self.is_warming_up = true;
+        self.unsettle();
+    }
+
+    /// Whether it is ready. During a warm-up, asking makes the next frame work longer.
+    pub fn poll_ready(&mut self) -> bool {
+        self.is_awaited = self.is_warming_up;
+        self.idle_frames >= IDLE_FRAMES_TO_READY && !self.effects.has_news()
     }
 
     pub fn forget_level(&mut self) {
@@ -150,6 +166,9 @@ impl Session {
         }
         let eye = shots.first().map_or(Vec3::ZERO, |shot| shot.view.uniform().eye);
         self.lit_air.report_sun(&mut self.staging.stage, eye, || self.effects.has_baked_shafts());
+        if std::mem::take(&mut self.is_awaited) {
+            self.hurry(inbox);
+        }
         self.light(conditions, &world, shots);
 
         // A frame that Godot has left out brings nothing nearer to being drawn.
@@ -172,6 +191,17 @@ impl Session {
             && self.skies.is_idle()
             && self.drawing.as_ref().is_none_or(Drawing::is_idle);
         self.idle_frames = if is_idle { self.idle_frames.saturating_add(1) } else { 0 };
+        self.is_warming_up &= self.idle_frames < IDLE_FRAMES_TO_READY;
+    }
+
+    /// Does now what would be spread over many frames of play.
+    fn hurry(&mut self, inbox: &Gd<HazeInbox>) {
+        for _ in 0..LOADING_STEPS {
+            if !self.geometry.is_idle() && self.geometry.build(&mut self.staging.stage, inbox) {
+                self.forget_level();
+            }
+            self.lit_air.search_more(&mut self.staging.stage);
+        }
     }
 
     /// Returns the length of the frame, in seconds.

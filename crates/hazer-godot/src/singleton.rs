@@ -111,12 +111,13 @@ impl Hazer {
     /// Whether all that is in the tree, or has been warmed up, can be drawn, and its world is built.
     #[func]
     fn is_ready(&mut self) -> bool {
-        let sessions = self.sessions();
-        sessions.iter().all(Session::is_ready) && self.running.is_some()
+        let waiting = self.sessions().iter_mut().map(Session::poll_ready).filter(|is_ready| !is_ready).count();
+        waiting == 0 && self.running.is_some()
     }
 
     /// Gets presets, by their names, and [HazeEffect]s ready, so that each shows in the frame in which it is added.
     /// Call it behind a loading screen, with the game's camera and environment in the tree, and wait for [method is_ready].
+    /// While you wait, each frame spends longer on building the world and on finding the sun's shafts.
     #[func]
     fn warm_up(&mut self, effects: AnyArray) {
         let Some(session) = self.main_session() else { return };
@@ -128,7 +129,7 @@ impl Hazer {
                 _ => log::error!("{}", unknown_preset(&name)),
             }
         }
-        session.unsettle();
+        session.begin_warm_up();
     }
 
     /// How much can be seen through smoke from one point to another, from 0 to 1.

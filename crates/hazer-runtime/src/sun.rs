@@ -81,17 +81,27 @@ impl SunShafts {
         self.search.sun = Some(direction);
         self.search.set_center(eye);
         self.changes.update(stage.world_ref(), executor.is_blocking(), &mut work, |bounds| self.search.add(bounds));
-        if !self.search.is_idle() || self.outdated > 0 {
-            self.follow_level(stage.world_ref());
-            while let Some(finding) = self.search.run(stage.world_ref(), &self.current.0, &mut work) {
-                match finding {
-                    Finding::Pane(pane) => self.add(stage.world(), pane),
-                    Finding::Changed(bounds) => self.check(stage.world(), &bounds, &mut work),
-                }
-            }
-            self.renew_densities(stage.world(), if executor.is_blocking() { usize::MAX } else { DENSITIES_PER_FRAME });
-        }
+        self.advance(stage, work, if executor.is_blocking() { usize::MAX } else { DENSITIES_PER_FRAME });
         self.show(stage, Placement { transform: Placement::default().transform, ..style })
+    }
+
+    /// Searches for another frame's worth of time. A loading screen may call it many times in a frame.
+    pub fn search_more(&mut self, stage: &mut Stage) {
+        self.advance(stage, WORK_PER_FRAME, DENSITIES_PER_FRAME);
+    }
+
+    fn advance(&mut self, stage: &mut Stage, mut work: usize, max_densities: usize) {
+        if self.is_idle() {
+            return;
+        }
+        self.follow_level(stage.world_ref());
+        while let Some(finding) = self.search.run(stage.world_ref(), &self.current.0, &mut work) {
+            match finding {
+                Finding::Pane(pane) => self.add(stage.world(), pane),
+                Finding::Changed(bounds) => self.check(stage.world(), &bounds, &mut work),
+            }
+        }
+        self.renew_densities(stage.world(), max_densities);
     }
 
     fn follow_level(&mut self, world: &World) {

@@ -19,6 +19,30 @@ func test_the_sun_shines_through_a_window_and_not_through_a_shutter():
 	check(await brightness() < 0.05 * lit, "it shines through the shutter")
 
 
+func test_a_loading_screen_takes_far_fewer_frames_than_play():
+	var counts = []
+	for warms_up in [false, true]:
+		var level = add(Node3D.new())
+		var file = GLTFDocument.new()
+		var state = GLTFState.new()
+		file.append_from_file(repository + "/tests/bake/hall.glb", state)
+		var hall = file.generate_scene(state)
+		for index in 6:
+			add(hall.duplicate(), {position = Vector3(0, 0, 25 * index)}, level)
+		hall.free()
+		var sun = add(DirectionalLight3D.new(), {}, level)
+		sun.look_at(Vector3(1, -0.4, 0))
+		add(SunShafts3D.new(), {}, sun)
+		if warms_up:
+			Hazer.warm_up([])
+		var start = Engine.get_process_frames()
+		await settle()
+		counts.append(Engine.get_process_frames() - start)
+		level.free()
+		await settle()
+	check(counts[1] < counts[0] / 2, counts)
+
+
 func test_a_roof_keeps_off_the_rain():
 	Hazer.ambient = Color.GRAY
 	haze("rain")

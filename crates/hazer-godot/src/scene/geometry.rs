@@ -132,12 +132,6 @@ impl Geometry {
     /// Returns whether the level has gone.
     pub fn update(&mut self, stage: &mut Stage, inbox: &Gd<HazeInbox>) -> bool {
         self.frame += 1;
-        let start = Instant::now();
-        while start.elapsed() < TIME_PER_FRAME
-            && let Some(id) = self.unread.pop_front()
-        {
-            self.look_at(id, Some(true), stage, inbox);
-        }
         self.moving.retain(|_, moved| self.frame - *moved < FRAMES_TO_REST);
         for id in Vec::from_iter(self.moving.keys().copied()) {
             self.look_at(id, None, stage, inbox);
@@ -158,7 +152,17 @@ impl Geometry {
                 masks.into_iter().for_each(|mask| self.obstacles.mesh_removed(Surfaces { mesh, mask }));
             }
         }
+        self.build(stage, inbox)
+    }
 
+    /// Reads new nodes and builds the world, for one frame's worth of time. Returns whether the level has gone.
+    pub fn build(&mut self, stage: &mut Stage, inbox: &Gd<HazeInbox>) -> bool {
+        let start = Instant::now();
+        while start.elapsed() < TIME_PER_FRAME
+            && let Some(id) = self.unread.pop_front()
+        {
+            self.look_at(id, Some(true), stage, inbox);
+        }
         self.fetched.time.take();
         self.fetched.postponed.take().into_iter().for_each(|surfaces| self.obstacles.mesh_changed(surfaces));
         let is_lost = self.obstacles.update(

@@ -125,6 +125,11 @@ impl LitAir {
             .unwrap_or_else(|error| log::error!("SunShafts3D: {error}"));
     }
 
+    /// Searches for about a millisecond more.
+    pub fn search_more(&mut self, stage: &mut hazer::Stage) {
+        self.shafts.search_more(stage);
+    }
+
     pub fn forget_level(&mut self, stage: &mut hazer::Stage) {
         self.shafts.clear(stage);
     }
