@@ -50,9 +50,9 @@ pub struct Session {
     pub shift: Option<Vec3>,
     /// Frames since anything was left to do.
     idle_frames: u32,
-    /// From a warm-up until it is ready.
+    /// Set by a warm-up, and cleared once the session is ready.
     is_warming_up: bool,
-    /// Whether the game has waited for that since the last frame, and so shows a loading screen.
+    /// Whether the game has polled a warm-up since the last frame, which means that it shows a loading screen.
     is_awaited: bool,
     /// Seconds of real time that fades have been told to skip.
     skipped: f64,
@@ -167,7 +167,7 @@ impl Session {
         let eye = shots.first().map_or(Vec3::ZERO, |shot| shot.view.uniform().eye);
         self.lit_air.report_sun(&mut self.staging.stage, eye, || self.effects.has_baked_shafts());
         if std::mem::take(&mut self.is_awaited) {
-            self.hurry(inbox);
+            self.run_loading_steps(inbox);
         }
         self.light(conditions, &world, shots);
 
@@ -195,7 +195,7 @@ impl Session {
     }
 
     /// Does now what would be spread over many frames of play.
-    fn hurry(&mut self, inbox: &Gd<HazeInbox>) {
+    fn run_loading_steps(&mut self, inbox: &Gd<HazeInbox>) {
         for _ in 0..LOADING_STEPS {
             if !self.geometry.is_idle() && self.geometry.build(&mut self.staging.stage, inbox) {
                 self.forget_level();
@@ -213,7 +213,7 @@ impl Session {
         stage.set_max_layers(conditions.max_layers).expect("it is above 0");
         let step = self.time - stage.time();
         // A still picture is finished when it is ready, so shadows and shafts do not take their time to fade in.
-        if conditions.clock == Clock::Scripted && step == 0.0 && self.idle_frames == 1 {
+        if conditions.clock == Clock::Scripted && step == 0.0 && self.idle_frames == IDLE_FRAMES_TO_READY - 1 {
             self.skipped += LONGEST_FADE;
         }
         stage.set_real_time(conditions.real_time + self.skipped);

@@ -111,6 +111,7 @@ impl Hazer {
     /// Whether all that is in the tree, or has been warmed up, can be drawn, and its world is built.
     #[func]
     fn is_ready(&mut self) -> bool {
+        // Polling speeds up a warm-up, so this must not stop at the first session that is not ready.
         let waiting = self.sessions().iter_mut().map(Session::poll_ready).filter(|is_ready| !is_ready).count();
         waiting == 0 && self.running.is_some()
     }
